@@ -3,8 +3,12 @@ import { BOARD_TABLES } from "./v1-board.ts";
 import { GRAPH_TABLES } from "./v1-graph.ts";
 import { INDEX_TABLES } from "./v1-index.ts";
 import { WEB_TABLES } from "./v1-web.ts";
+import { BOARD_CHANGES } from "./v2-board.ts";
+import { INDEX_CHANGES } from "./v2-index.ts";
+import { REF_CHANGES } from "./v2-refs.ts";
 
 /** The statements that take the schema from each version to the next. A released entry never changes. */
 export const MIGRATIONS: string[][] = [
   [...INDEX_TABLES, ...BOARD_TABLES, ...GRAPH_TABLES, ...ACCESS_TABLES, ...WEB_TABLES],
+  [...INDEX_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
 ];
