@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { migrate } from "../../lib/stores/libsql/schema.ts";
-import { BATCH_BYTES } from "../../lib/uploader/ingest.ts";
+import { BATCH_BYTES } from "../../lib/uploader/send.ts";
 import { startHrana } from "../../test/support/hrana.ts";
 import { bundleWorker, startWorker } from "../../test/support/worker.ts";
 import type { Corpus } from "./corpus.ts";
