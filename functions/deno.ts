@@ -1,6 +1,6 @@
-import { createApp } from "../lib/http/app.ts";
 import { hostsOfListener } from "../lib/http/guard.ts";
 import { startSweepTimer } from "../lib/operations/sweep-timer.ts";
+import { createApp } from "../lib/server/app.ts";
 import { openDatabase } from "../lib/stores/libsql/open.ts";
 import { createServices } from "../lib/stores/services.ts";
 

@@ -1,6 +1,6 @@
-import { createApp } from "../lib/http/app.ts";
 import type { Environment, Services } from "../lib/model/services.ts";
 import { scheduledSweep } from "../lib/operations/sweep-timer.ts";
+import { createApp } from "../lib/server/app.ts";
 import { Database } from "../lib/stores/libsql/database.ts";
 import { openRemote } from "../lib/stores/libsql/remote.ts";
 import { createServices } from "../lib/stores/services.ts";

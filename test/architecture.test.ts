@@ -19,12 +19,13 @@ const MAY_IMPORT = {
   stores: PURE,
   operations: [...PURE, "auth"],
   mcp: [...PURE, "operations"],
-  http: [...SERVER, "web"],
+  http: SERVER,
   web: [...SERVER, "http"],
+  server: [...SERVER, "http", "web"],
   uploader: ["model", "operations", "parsers"],
   client: LOCAL,
   action: LOCAL,
-  cli: [...LOCAL, "http", "web"],
+  cli: [...LOCAL, "http", "server"],
 };
 const ON_NODE = ["parsers", "uploader", "client", "action", "cli"];
 

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
-import { createApp } from "../http/app.ts";
 import { hostsOfListener } from "../http/guard.ts";
 import type { Environment, Services } from "../model/services.ts";
 import { startSweepTimer } from "../operations/sweep-timer.ts";
+import { createApp } from "../server/app.ts";
 
 export interface Listener {
   url: string;

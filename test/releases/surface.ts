@@ -3,10 +3,10 @@ import { parse } from "yaml";
 import { createProgram } from "../../lib/cli/main.ts";
 import * as library from "../../lib/client/library.ts";
 import { CLIENT_TOOLS } from "../../lib/client/registry.ts";
-import { createApp } from "../../lib/http/app.ts";
 import { ERROR_STATUS } from "../../lib/model/errors.ts";
 import { inputSchema } from "../../lib/operations/json-schema.ts";
 import { TOOLS } from "../../lib/operations/registry.ts";
+import { createApp } from "../../lib/server/app.ts";
 
 function toolFacts(door, tool) {
   const { properties, required = [] } = inputSchema(tool);
