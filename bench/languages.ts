@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globby } from "globby";
 import type { Definition } from "../lib/model/structure.ts";
-import { parserFor } from "../lib/parsers/registry.ts";
+import { formatOf } from "../lib/parsers/registry.ts";
 import { decode } from "../lib/uploader/decode.ts";
 
 interface Tag {
@@ -30,8 +30,9 @@ const [root = ".", ...languages] = process.argv.slice(2);
 const definitions = new Map<string, Definition[]>();
 let clean = 0;
 for (const path of await globby("**", { cwd: root, followSymbolicLinks: false })) {
-  const parser = parserFor(path);
-  if (!parser || !languages.includes(parser.language)) continue;
+  const format = formatOf(path);
+  if (!format?.load || !languages.includes(format.language)) continue;
+  const parser = await format.load();
   const structure = await parser.parse(decode(readFileSync(join(root, path))).replaceAll("\r\n", "\n"), path);
   definitions.set(path, structure.definitions);
   if (structure.diagnostics.length === 0) clean++;

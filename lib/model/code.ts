@@ -22,6 +22,10 @@ export interface Artifact {
   language: string;
   parse_status: ParseStatus;
   diagnostics: string[];
+  /** The versions of its parser and of the masking, as the uploader named them. */
+  parsed_by: string;
+  /** Its parse failed for a reason that may pass, so the next ingest tries again. */
+  provisional: boolean;
 }
 
 export interface Span {
@@ -71,6 +75,8 @@ export interface IndexTotals {
   /** Files by language. */
   languages: Record<string, number>;
   skipped: number;
+  /** Files that lost some structure. */
+  partial: number;
 }
 
 /** Reads of the index. Calls made in one tick share a round trip. */
@@ -91,4 +97,6 @@ export interface CodeStore {
   lines(ranges: LineRange[]): Promise<string[][]>;
   totals(view: View): Promise<IndexTotals>;
   skipped(view: View, after: string, limit: number): Promise<SkippedFile[]>;
+  /** The first of the files that lost some structure, each with why. */
+  partial(view: View, limit: number): Promise<SkippedFile[]>;
 }

@@ -49,7 +49,10 @@ export function mergeUncommitted(...lists: Source["uncommitted"][]): Source["unc
   return lists.includes("all") || paths.length > MAX_UNCOMMITTED ? "all" : paths;
 }
 
-export const manifestEntrySchema = z.tuple([pathSchema, sha256Schema]);
+/** The versions of a file's parser and of the masking. The server only compares them. */
+const parsedBySchema = z.string().regex(/^[ -~]{1,100}$/, "not up to 100 characters of ASCII");
+
+export const manifestEntrySchema = z.tuple([pathSchema, sha256Schema, parsedBySchema.optional()]);
 export type ManifestEntry = z.infer<typeof manifestEntrySchema>;
 
 const spanSchema = z.object({
@@ -79,6 +82,8 @@ const fileSchema = z.object({
   parse_status: z.enum(PARSE_STATUSES),
   /** For a skipped file, the first is the reason. */
   diagnostics: z.array(labelSchema(DIAGNOSTIC_CHARS)).max(MAX_DIAGNOSTICS),
+  /** Its parse failed for a reason that may pass, so the next upload is asked for it again. */
+  provisional: z.boolean().optional(),
   text: z.string().max(LIMITS.fileBytes),
   spans: z.array(spanSchema).max(LIMITS.spansPerFile),
   references: fileReferencesSchema.optional(),

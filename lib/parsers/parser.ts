@@ -1,5 +1,5 @@
 import type { FileReferences } from "../model/references.ts";
-import type { Definition, FileKind } from "../model/structure.ts";
+import type { Definition } from "../model/structure.ts";
 
 export interface Structure {
   /** In source order, each after its parent. */
@@ -9,21 +9,20 @@ export interface Structure {
   language?: string;
   /** Why some structure was lost, in words for the user. Any entry makes the file `partial`. */
   diagnostics: string[];
+  /** Structure was lost for a reason that may pass, such as a time limit, so the next ingest tries again. */
+  provisional?: boolean;
 }
 
-/** One language or format. */
+/** One language or format. `formats.ts` says which files it gets. */
 export interface Parser {
-  /** Lower case; the value that the `language` filter takes. */
-  language: string;
-  kind: FileKind;
-  /** With the dot, in lower case. */
-  extensions: string[];
-  /** Whole file names, such as `Gemfile`. */
-  filenames?: string[];
-  /** Programs that a `#!` line may name. */
-  interpreters?: string[];
   /** For a format that is not text: the text that is stored and parsed in place of its bytes. */
   extractText?(bytes: Uint8Array): Promise<string>;
-  /** `text` has no byte-order mark, and its lines end in `\n`. */
+  /**
+   * `text` has no byte-order mark, and its lines end in `\n`. Bad text gives diagnostics. Whatever is thrown, such as
+   * a grammar that does not load, counts as a failure that may pass, and the next ingest tries the file again.
+   */
   parse(text: string, path: string): Promise<Structure>;
 }
+
+/** Thrown by `extractText` when the fault is in the file, so that trying again is useless. The message says why. */
+export class UnreadableDocument extends Error {}

@@ -1,72 +1,37 @@
-import { posix } from "node:path";
-import { json } from "./documents/json.ts";
-import { markdown } from "./documents/markdown.ts";
-import { pdf } from "./documents/pdf.ts";
-import { plainFormats } from "./documents/plain.ts";
-import { toml } from "./documents/toml.ts";
-import { yaml } from "./documents/yaml.ts";
-import { bash } from "./languages/bash.ts";
-import { c } from "./languages/c.ts";
-import { cpp, header } from "./languages/cpp.ts";
-import { csharp } from "./languages/csharp.ts";
-import { elixir } from "./languages/elixir.ts";
-import { go, goModule } from "./languages/go.ts";
-import { java } from "./languages/java.ts";
-import { javascript } from "./languages/javascript.ts";
-import { javascriptManifests } from "./languages/javascript-manifests.ts";
-import { kotlin } from "./languages/kotlin.ts";
-import { lua } from "./languages/lua.ts";
-import { php } from "./languages/php.ts";
-import { python } from "./languages/python.ts";
-import { ruby } from "./languages/ruby.ts";
-import { rust } from "./languages/rust.ts";
-import { scala } from "./languages/scala.ts";
-import { swift } from "./languages/swift.ts";
-import { tsx } from "./languages/tsx.ts";
-import { typescript } from "./languages/typescript.ts";
+import { ENGINE_VERSION, FORMATS, type Format } from "./formats.ts";
 import type { Parser } from "./parser.ts";
 
-/** Part of a file version's identity. Raise it when a parser's output changes, and the next ingest parses again. */
-export const PARSER_VERSION = 1;
+const FORMAT_BY_PATTERN = new Map(
+  FORMATS.flatMap((format) => format.files.split(" ").map((pattern) => [pattern, format] as const)),
+);
 
-const PARSERS: Parser[] = [
-  typescript,
-  tsx,
-  javascript,
-  python,
-  go,
-  goModule,
-  rust,
-  java,
-  kotlin,
-  scala,
-  c,
-  cpp,
-  header,
-  csharp,
-  swift,
-  ruby,
-  php,
-  elixir,
-  lua,
-  bash,
-  markdown,
-  json,
-  javascriptManifests,
-  yaml,
-  toml,
-  pdf,
-  ...plainFormats,
-];
-
-/** The parser for a file, by its name or else by the `#!` line that `head` starts with. */
-export function parserFor(path: string, head = ""): Parser | undefined {
-  const name = posix.basename(path);
-  const extension = posix.extname(name).toLowerCase();
+/** The format of a file, by its name or else by the `#!` line that `head` starts with. */
+export function formatOf(path: string, head = ""): Format | undefined {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const dot = name.lastIndexOf(".");
+  const extension = dot > 0 ? name.slice(dot).toLowerCase() : "";
+  const byName = FORMAT_BY_PATTERN.get(name) ?? FORMAT_BY_PATTERN.get(`*${extension}`);
+  if (byName) return byName;
   const interpreter = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+)*)?([a-z]+)/.exec(head)?.[1] ?? "";
-  return (
-    PARSERS.find((parser) => parser.filenames?.includes(name)) ??
-    PARSERS.find((parser) => parser.extensions.includes(extension)) ??
-    PARSERS.find((parser) => parser.interpreters?.includes(interpreter))
-  );
+  return FORMAT_BY_PATTERN.get(`#!${interpreter}`);
+}
+
+/** Loads the parser for a file, if its format has one. */
+export async function parserFor(path: string, head = ""): Promise<Parser | undefined> {
+  return formatOf(path, head)?.load?.();
+}
+
+/** A file whose name says nothing may be a script in any of these languages. The sum rises with each of them. */
+const SCRIPTS_VERSION = FORMATS.filter(({ files }) => files.includes("#!")).reduce(
+  (sum, { version }) => sum + version,
+  0,
+);
+
+/** Names the parser that a path gets, and its version: `python.2.1`. It reads no file and loads no parser. */
+export function parserVersionOf(path: string): string {
+  const format = formatOf(path);
+  if (!format) return `script.${ENGINE_VERSION}.${SCRIPTS_VERSION}`;
+  const { language, kind, version, load } = format;
+  if (!load) return `${language}.lines`;
+  return kind === "code" ? `${language}.${ENGINE_VERSION}.${version}` : `${language}.${version}`;
 }

@@ -7,11 +7,11 @@ import type { ResultOf } from "../operations/tool.ts";
 import { uploadBegin } from "../operations/upload/begin.ts";
 import { uploadManifest } from "../operations/upload/manifest.ts";
 import { nothingToIndex, uploadPublish } from "../operations/upload/publish.ts";
-import { PARSER_VERSION } from "../parsers/registry.ts";
 import type { Prepared } from "./prepare.ts";
 import { type Scanned, scanner } from "./scan.ts";
 import { type Send, sendFiles } from "./send.ts";
 import { sourceOf } from "./source.ts";
+import { parsedBy, TEXT_VERSION } from "./versions.ts";
 import { type Tree, walk } from "./walk.ts";
 
 export type { Send };
@@ -78,8 +78,10 @@ export async function ingest(tree: Tree, options: IngestOptions, send: Send): Pr
     try {
       const heldBefore = held.size;
       if (source.commit && heldBefore > 0) source.uncommitted = mergeUncommitted(source.uncommitted, [...held.keys()]);
-      const { upload_id } = await send(uploadBegin, { ...plan, parser_version: PARSER_VERSION });
-      const entries = files.map(({ path, sha256 }): ManifestEntry => [path, held.get(path)?.sha256 ?? sha256]);
+      const { upload_id } = await send(uploadBegin, { ...plan, parser_version: TEXT_VERSION });
+      const entries = files.map(
+        ({ path, sha256 }): ManifestEntry => [path, held.get(path)?.sha256 ?? sha256, parsedBy(path)],
+      );
       const needed = await sendManifest(send, upload_id, entries);
       const totalFiles = uploaded + needed.size;
       onProgress?.({ files: uploaded, totalFiles });

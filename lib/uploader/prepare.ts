@@ -11,8 +11,8 @@ import {
   type UploadedFile,
   uploadedFileSchema,
 } from "../model/upload.ts";
-import type { Parser } from "../parsers/parser.ts";
-import { parserFor } from "../parsers/registry.ts";
+import { type Structure, UnreadableDocument } from "../parsers/parser.ts";
+import { formatOf, parserFor } from "../parsers/registry.ts";
 import { cover } from "./cover.ts";
 import { decode } from "./decode.ts";
 import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";
@@ -46,14 +46,16 @@ function skipped({ path, sha256, size_bytes }: Scanned, reason: string): Uploade
   return { path, sha256, size_bytes, ...nothing, spans: [], diagnostics: diagnosticsOf([reason]) };
 }
 
-/** The file with its structure. It throws when the parser does, or gives what the server would refuse. */
-async function structured(plain: UploadedFile, lines: string[], parser: Parser): Promise<UploadedFile> {
-  const {
-    definitions,
-    references,
-    diagnostics,
-    language = plain.language,
-  } = await parser.parse(plain.text, plain.path);
+/** The file without structure, because of `cause`. */
+function byLines(plain: UploadedFile, lines: string[], cause: string): UploadedFile {
+  const failure = `It could not be parsed (${clip(cause, 200)}), so it is indexed by lines.`;
+  const diagnostics = diagnosticsOf([...plain.diagnostics, failure]);
+  return { ...plain, parse_status: "partial", diagnostics, spans: cover(lines, [], plain.kind) };
+}
+
+/** The file with its structure, unless the server would refuse that. */
+function structured(plain: UploadedFile, lines: string[], structure: Structure): UploadedFile {
+  const { definitions, references, diagnostics, provisional, language = plain.language } = structure;
   const file: UploadedFile = {
     ...plain,
     language,
@@ -61,11 +63,11 @@ async function structured(plain: UploadedFile, lines: string[], parser: Parser):
     diagnostics: diagnosticsOf([...plain.diagnostics, ...diagnostics]),
     spans: cover(lines, definitions, plain.kind),
     references,
+    provisional: provisional || undefined,
   };
   const issue = uploadedFileSchema.safeParse(file).error?.issues[0];
   const problem = issue ? `${issue.path.join(".")}: ${issue.message}` : spanProblem(file.spans, lines.length);
-  if (problem) throw new Error(problem);
-  return file;
+  return problem ? byLines(plain, lines, problem) : file;
 }
 
 /** A lone carriage return ends a line only where nothing else does. Elsewhere git counts no line for it. */
@@ -74,11 +76,12 @@ function withNewlines(text: string): string {
 }
 
 async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string): Promise<UploadedFile> {
-  const extractText = parserFor(scanned.path)?.extractText;
-  if (extractText && crashed) return skipped(scanned, `Its text could not be extracted (${crashed}).`);
+  const extracted = formatOf(scanned.path)?.extracted;
+  if (extracted && crashed) throw new Error(`Its text could not be extracted (${crashed}).`);
+  const extractText = extracted ? (await parserFor(scanned.path))?.extractText : undefined;
   const decoded = extractText ? await extractText(bytes) : decode(bytes);
-  const parser = parserFor(scanned.path, decoded.slice(0, 200));
-  const { kind = "text", language = "text" } = parser ?? {};
+  const format = formatOf(scanned.path, decoded.slice(0, 200));
+  const { kind = "text", language = "text", load } = format ?? {};
   const { text, masked } = maskSecrets(withNewlines(decoded.toWellFormed()));
   const lines = splitLines(text);
   const reason = skipText(text, lines, kind);
@@ -101,17 +104,12 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
     text,
     spans: [],
   };
+  if (!load) return { ...plain, spans: cover(lines, [], kind) };
   try {
     if (crashed) throw new Error(crashed);
-    return parser ? await structured(plain, lines, parser) : { ...plain, spans: cover(lines, [], kind) };
+    return structured(plain, lines, await (await load()).parse(text, scanned.path));
   } catch (error) {
-    const failure = `It could not be parsed (${clip(messageOf(error), 200)}), so it is indexed by lines.`;
-    return {
-      ...plain,
-      parse_status: "partial",
-      diagnostics: diagnosticsOf([...diagnostics, failure]),
-      spans: cover(lines, [], kind),
-    };
+    return { ...byLines(plain, lines, messageOf(error)), provisional: true };
   }
 }
 
@@ -126,7 +124,10 @@ async function prepareFile({ root, crashed }: Job, listed: Scanned): Promise<Upl
   }
   // The file may have changed since it was listed. The uploader compares the hashes.
   const scanned = { path: listed.path, sha256: sha256Of(bytes), size_bytes: bytes.length };
-  return fromBytes(scanned, bytes, crashed).catch((error: unknown) => skipped(scanned, messageOf(error)));
+  return fromBytes(scanned, bytes, crashed).catch((error: unknown) => ({
+    ...skipped(scanned, messageOf(error)),
+    provisional: error instanceof UnreadableDocument ? undefined : true,
+  }));
 }
 
 export async function prepare(job: Job): Promise<Prepared[]> {

@@ -3,7 +3,9 @@ import { isSelected } from "../model/paths.ts";
 import type { ResultOf } from "../operations/tool.ts";
 import { fileHashes } from "../operations/upload/hashes.ts";
 import { type Ingested, type IngestOptions, listFiles, type Send } from "./ingest.ts";
+import type { Scanned } from "./scan.ts";
 import { sourceOf } from "./source.ts";
+import { parsedBy } from "./versions.ts";
 import type { Tree } from "./walk.ts";
 
 type Indexed = ResultOf<typeof fileHashes>["files"];
@@ -26,29 +28,43 @@ async function indexedFiles(send: Send, ref?: string): Promise<Indexed> {
   }
 }
 
+export interface Preview extends Omit<Ingested, "ref"> {
+  /** Of the changed files, those whose bytes are the same: their parser is newer, or their last parse failed. */
+  outdated: number;
+  /** The paths whose last parse failed for a reason that may pass. */
+  retried: string[];
+}
+
 /** What an ingest would do, without parsing or writing. A new file that only parsing would skip counts as new. */
-export async function preview(tree: Tree, options: IngestOptions, send?: Send): Promise<Omit<Ingested, "ref">> {
+export async function preview(tree: Tree, options: IngestOptions, send?: Send): Promise<Preview> {
   const [files, all, { commit }] = await Promise.all([
     listFiles(tree, options),
     send ? indexedFiles(send, options.ref) : [],
     sourceOf(tree, new Set()),
   ]);
-  const known = all.filter(({ path }) => isSelected(path, options));
-  const stillSkipped = new Set(
-    known.filter((file) => file.parse_status === "skipped").map((file) => file.sha256 + file.path),
-  );
-  const before = new Map(
-    known.filter((file) => file.parse_status !== "skipped").map((file) => [file.path, file.sha256]),
-  );
-  const after = files.filter(({ path, sha256, skipped }) => !skipped && !stillSkipped.has(sha256 + path));
-  const kept = after.filter(({ path }) => before.has(path));
-  const unchanged = kept.filter(({ path, sha256 }) => before.get(path) === sha256);
+  const known = new Map(all.filter(({ path }) => isSelected(path, options)).map((file) => [file.path, file]));
+  const wasIndexed = ({ path }: { path: string }): boolean =>
+    (known.get(path)?.parse_status ?? "skipped") !== "skipped";
+  const hasSameBytes = ({ path, sha256 }: Scanned): boolean => known.get(path)?.sha256 === sha256;
+  const isCurrent = (file: Scanned): boolean => {
+    const indexed = known.get(file.path);
+    if (!indexed || indexed.provisional || (options.force && indexed.parse_status === "partial")) return false;
+    return hasSameBytes(file) && indexed.parsed_by === parsedBy(file.path);
+  };
+  const staysSkipped = (file: Scanned): boolean =>
+    !wasIndexed(file) && hasSameBytes(file) && !known.get(file.path)?.provisional;
+
+  const after = files.filter((file) => !file.skipped && !staysSkipped(file));
+  const kept = after.filter(wasIndexed);
+  const changed = kept.filter((file) => !isCurrent(file));
   return {
     total: after.length,
     new: after.length - kept.length,
-    changed: kept.length - unchanged.length,
-    removed: before.size - kept.length,
-    already_ingested: unchanged.length,
+    changed: changed.length,
+    removed: [...known.values()].filter(wasIndexed).length - kept.length,
+    already_ingested: kept.length - changed.length,
+    outdated: changed.filter(hasSameBytes).length,
+    retried: after.filter(({ path }) => known.get(path)?.provisional).map(({ path }) => path),
     skipped: files.flatMap(({ path, skipped }) => (skipped ? [{ path, reason: skipped }] : [])),
     diagnostics: [],
     truncated: false,

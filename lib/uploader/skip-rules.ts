@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { LIMITS } from "../model/limits.ts";
 import type { FileKind } from "../model/structure.ts";
-import { parserFor } from "../parsers/registry.ts";
+import { formatOf } from "../parsers/registry.ts";
 import { isSecretFile } from "./secrets.ts";
 
 const BINARY_EXTENSIONS = new Set(
@@ -31,7 +31,7 @@ export function skipUnread(path: string, bytes: number): string | undefined {
   if (BINARY_EXTENSIONS.has(posix.extname(name).slice(1).toLowerCase())) return BINARY;
   if (LOCK_FILE.test(name)) return "It is a lock file, and would crowd out real code.";
   if (MINIFIED_NAME.test(name)) return MINIFIED;
-  return oversized(bytes, parserFor(path)?.extractText ? LIMITS.documentBytes : LIMITS.fileBytes);
+  return oversized(bytes, formatOf(path)?.extracted ? LIMITS.documentBytes : LIMITS.fileBytes);
 }
 
 /** Why a file's text is not indexed, if it is not. */

@@ -4,7 +4,7 @@ import { parserFor } from "../../lib/parsers/registry.ts";
 
 /** Parses a file, and checks what every parser promises: definitions lie in the file and in their parents. */
 export async function structureOf(path, text) {
-  const structure = await parserFor(path, text).parse(text, path);
+  const structure = await (await parserFor(path, text)).parse(text, path);
   const file = { start_line: 1, end_line: text.split("\n").length };
   for (const [index, { start_line, name_line, end_line, parent }] of structure.definitions.entries()) {
     const outer = parent === undefined ? file : structure.definitions[parent];

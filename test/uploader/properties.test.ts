@@ -90,7 +90,7 @@ test("spans cover every line that is not blank, and make each word searchable ex
   const property = fc.asyncProperty(fc.array(line, { maxLength: 30 }), async (pieces) => {
     const text = pieces.join("\n");
     const lines = splitLines(text);
-    const spans = cover(lines, (await parserFor("a.ts").parse(text, "a.ts")).definitions, "code");
+    const spans = cover(lines, (await (await parserFor("a.ts")).parse(text, "a.ts")).definitions, "code");
     expect(spanProblem(spans, lines.length)).toBeUndefined();
     const within = (last) => (index) => spans.some((span) => span.start_line <= index + 1 && index + 1 <= span[last]);
     expect(lines.filter((content, index) => content.trim() !== "" && !within("end_line")(index))).toEqual([]);

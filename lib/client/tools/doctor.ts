@@ -52,11 +52,16 @@ async function freshness(workspace: Workspace, send: Send): Promise<Check> {
   const { preview } = await import("../../uploader/preview.ts");
   const { ref } = found;
   const changes = await preview(workspace, { ref, subtree: "", recursive: true, force: false }, send);
-  const differing = changes.new + changes.changed + changes.removed;
+  const { retried, outdated } = changes;
+  const differing = changes.new + changes.changed + changes.removed - outdated;
   const indexed = renderReading({ ...found, ref });
-  return differing === 0
-    ? check("index", "ok", `${indexed} matches the files here.`)
-    : check("index", "warning", `${indexed} differs from here in ${plural(differing, "file")}. Run \`kairos ingest\`.`);
+  const warn = (problem: string): Check => check("index", "warning", `${indexed} ${problem}. Run \`kairos ingest\`.`);
+  if (retried.length > 0) {
+    return warn(`has ${plural(retried.length, "file")} that could not be parsed last time, such as ${retried[0]}`);
+  }
+  if (differing > 0) return warn(`differs from here in ${plural(differing, "file")}`);
+  if (outdated > 0) return warn(`has ${plural(outdated, "file")} that another version of the parser read`);
+  return check("index", "ok", `${indexed} matches the files here.`);
 }
 
 /** A server tells a bad token, a bad schema and its own absence apart by the error that it gives. */

@@ -6,13 +6,23 @@ import { continuation, cursorArgument, fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
 const SKIPPED_PER_PAGE = 200;
+const PARTIAL_FILES_LISTED = 50;
 /** The text names this many refs and skipped files; the fields have more. */
 const RENDERED_ROWS = 10;
-const NOTHING: IndexTotals = { artifacts: 0, spans: 0, entities: 0, relations: 0, skipped: 0, languages: {} };
+const NOTHING: IndexTotals = {
+  artifacts: 0,
+  spans: 0,
+  entities: 0,
+  relations: 0,
+  skipped: 0,
+  partial: 0,
+  languages: {},
+};
 
 export const status = defineTool({
   name: "kairos_status",
-  description: "What is indexed: counts, refs with their commits, languages, skipped files, and the projects.",
+  description:
+    "What is indexed: counts, refs with their commits, languages, skipped and partly parsed files, and the projects.",
   toolset: "code",
   command: "status",
   roles: READERS,
@@ -24,9 +34,10 @@ export const status = defineTool({
     const { project, services, budget } = context;
     // A project that has a board and no index yet has a status too.
     const ref = context.findRef() || context.scope.ref ? context.ref : undefined;
-    const [{ languages, ...totals }, allSkipped, allRefs, wells] = await Promise.all([
+    const [{ languages, ...totals }, allSkipped, allPartial, allRefs, wells] = await Promise.all([
       ref ? services.code.totals(ref) : NOTHING,
       ref ? services.code.skipped(ref, cursor, SKIPPED_PER_PAGE + 1) : [],
+      ref ? services.code.partial(ref, PARTIAL_FILES_LISTED) : [],
       services.catalog.refs(project.key),
       services.wells.list(project.key),
     ]);
@@ -35,7 +46,7 @@ export const status = defineTool({
       allRefs
         .toSorted((a, b) => Number(b.name === project.default_ref) - Number(a.name === project.default_ref))
         .map(({ name, source, indexed_at }) => ({ name, commit: source.commit ?? null, indexed_at: iso(indexed_at) })),
-      budget / 3,
+      budget / 4,
     );
     if (refs.length < allRefs.length)
       context.leaveOut("Only the newest refs are listed. `kairos ref list` has them all.");
@@ -47,6 +58,7 @@ export const status = defineTool({
       refs,
       languages,
       skipped,
+      partial: fit(allPartial, budget / 8),
       projects: fit(
         context.projects.map(({ id }) => id),
         budget / 6,
@@ -56,7 +68,7 @@ export const status = defineTool({
     };
   },
 
-  render({ project, ref, counts, refs, languages, skipped, projects, well, default_ref }) {
+  render({ project, ref, counts, refs, languages, skipped, partial, projects, well, default_ref }) {
     const sizes = [
       plural(counts.artifacts, "file"),
       plural(counts.spans, "span"),
@@ -74,6 +86,10 @@ export const status = defineTool({
       }),
       ...(counts.skipped > 0 ? [`Skipped ${plural(counts.skipped, "file")}:`] : []),
       ...skipped.slice(0, RENDERED_ROWS).map(({ path, reason }) => `  ${path}: ${reason}`),
+      ...(counts.partial > 0
+        ? [`Parsed ${plural(counts.partial, "file")} only in part, so definitions and edges may be missing:`]
+        : []),
+      ...partial.slice(0, RENDERED_ROWS).map(({ path, reason }) => `  ${path}: ${reason}`),
       `Wells: ${counts.wells}${well ? `, using ${well}` : ""}`,
       `Projects: ${projects.join(", ")}`,
     ].join("\n");

@@ -19,7 +19,13 @@ export const fileHashes = defineTool({
 
   async run({ limit, cursor = "" }, context) {
     const artifacts = await context.services.code.folder(context.ref, "", cursor, limit);
-    const files = artifacts.map(({ path, sha256, parse_status }) => ({ path, sha256, parse_status }));
+    const files = artifacts.map(({ path, sha256, parse_status, parsed_by, provisional }) => ({
+      path,
+      sha256,
+      parse_status,
+      parsed_by,
+      provisional,
+    }));
     return { files, ...context.reading, ...continuation(files.length === limit ? files.at(-1)?.path : undefined) };
   },
 

@@ -45,7 +45,7 @@
  */
 import type { Parser, Structure } from "../parser.ts";
 import { readMatches } from "./captures.ts";
-import { type LoadedGrammar, loadGrammar, TooComplex, withMatches } from "./grammar.ts";
+import { type LoadedGrammar, loadGrammar, TooComplex, TooSlow, withMatches } from "./grammar.ts";
 import type { Language } from "./language.ts";
 import { Outline } from "./outline.ts";
 import { ReferenceReader } from "./references.ts";
@@ -54,18 +54,18 @@ import { Source } from "./source.ts";
 export function codeParser(language: Language): Parser {
   let grammar: Promise<LoadedGrammar> | undefined;
   return {
-    language: language.language,
-    kind: "code",
-    extensions: language.extensions,
-    filenames: language.filenames,
-    interpreters: language.interpreters,
     async parse(text, path) {
-      grammar ??= loadGrammar(language);
+      grammar ??= loadGrammar(language).catch((error: unknown) => {
+        // A process that stays up finds the grammar once it has been installed.
+        grammar = undefined;
+        throw error;
+      });
       try {
         return readStructure(language, await grammar, text, path);
       } catch (error) {
         if (!(error instanceof TooComplex)) throw error;
-        return { definitions: [], diagnostics: [`Indexed as plain lines, because ${error.message}.`] };
+        const diagnostics = [`Indexed as plain lines, because ${error.message}.`];
+        return { definitions: [], diagnostics, provisional: error instanceof TooSlow };
       }
     },
   };

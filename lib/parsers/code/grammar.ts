@@ -13,6 +13,8 @@ const MAX_PROGRESS_REPORTS = 50_000;
 
 /** Thrown when a file is not worth more work. The message is a diagnostic. */
 export class TooComplex extends Error {}
+/** The time limit alone depends on the machine, so it may not be met again. */
+export class TooSlow extends TooComplex {}
 
 export interface LoadedGrammar {
   parser: Parser;
@@ -41,7 +43,7 @@ export function withMatches<Result>(
   try {
     if (reports > MAX_PROGRESS_REPORTS) throw new TooComplex("its syntax tree would take too much memory");
     const matches = tree && query.matches(tree.rootNode, { progressCallback: isLate });
-    if (!tree || !matches || isLate()) throw new TooComplex("it takes too long to parse");
+    if (!tree || !matches || isLate()) throw new TooSlow("it takes too long to parse");
     return read(matches, firstErrorLine(tree.rootNode));
   } finally {
     tree?.delete();

@@ -1,5 +1,4 @@
 import type { Import, Lookup } from "../../model/references.ts";
-import type { Parser } from "../parser.ts";
 
 /** Where a file stands: its path from the project's root, and the text of its `@package` capture. */
 export interface Place {
@@ -8,7 +7,8 @@ export interface Place {
 }
 
 /** All that is particular to one programming language. `engine.ts` lists the captures that `query` may use. */
-export interface Language extends Pick<Parser, "language" | "extensions" | "filenames" | "interpreters"> {
+export interface Language {
+  language: string;
   /** The grammar's `.wasm` file, as a package path. */
   grammar: string;
   query: string;

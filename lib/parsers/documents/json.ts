@@ -7,10 +7,6 @@ import { withinLimits } from "./limits.ts";
 const MAX_CHARACTERS = 1_000_000;
 
 export const json: Parser = {
-  language: "json",
-  kind: "config",
-  extensions: [".json", ".jsonc", ".webmanifest", ".code-workspace", ".avsc"],
-  filenames: [".babelrc", ".swcrc", ".jshintrc"],
   parse: (text) =>
     withinLimits(text, MAX_CHARACTERS, async () => {
       const { parseTree, printParseErrorCode } = await import("jsonc-parser");

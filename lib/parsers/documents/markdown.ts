@@ -26,9 +26,6 @@ interface Heading {
 const readers: { markdown?: MarkdownIt; mdx?: MarkdownIt } = {};
 
 export const markdown: Parser = {
-  language: "markdown",
-  kind: "document",
-  extensions: [".md", ".markdown", ".mdx", ".mdc", ".mkd"],
   parse: (text, path) =>
     withinLimits(text, MAX_CHARACTERS, async () => {
       const frontMatter = FRONT_MATTER.exec(text)?.[0] ?? "";

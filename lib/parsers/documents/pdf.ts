@@ -1,34 +1,38 @@
 import type { Definition } from "../../model/structure.ts";
-import type { Parser, Structure } from "../parser.ts";
+import { type Parser, type Structure, UnreadableDocument } from "../parser.ts";
 
 /** The stored text ends each page with a form feed, so that the pages can be told from the text alone. */
 const PAGE_END = "\f\n";
 const MAX_PAGES = 2000;
 const TIME_LIMIT_SECONDS = 30;
 
-export const pdf: Parser = { language: "pdf", kind: "document", extensions: [".pdf"], extractText, parse };
+export const pdf: Parser = { extractText, parse };
 
 async function extractText(bytes: Uint8Array): Promise<string> {
-  const pages = await readPages(bytes).catch((error: Error) => {
-    if (error.name === "PasswordException") throw new Error("The PDF is encrypted. Save a copy without a password.");
-    throw error instanceof TooLong ? error : new Error(`The PDF is damaged or is not a PDF: ${error.message}`);
+  const library = await import("unpdf");
+  const pages = await readPages(library, bytes).catch((error: Error) => {
+    if (error instanceof TooSlow || error instanceof UnreadableDocument) throw error;
+    if (error.name === "PasswordException")
+      throw new UnreadableDocument("The PDF is encrypted. Save a copy without a password.");
+    throw new UnreadableDocument(`The PDF is damaged or is not a PDF: ${error.message}`);
   });
-  if (pages.every((page) => page === "")) throw new Error("The PDF has no text. If it is a scan, run OCR on it.");
+  if (pages.every((page) => page === ""))
+    throw new UnreadableDocument("The PDF has no text. If it is a scan, run OCR on it.");
   return pages.map((page) => page + PAGE_END).join("");
 }
 
-class TooLong extends Error {}
+class TooSlow extends Error {}
 
-async function readPages(bytes: Uint8Array): Promise<string[]> {
-  const { getDocumentProxy } = await import("unpdf");
+async function readPages({ getDocumentProxy }: typeof import("unpdf"), bytes: Uint8Array): Promise<string[]> {
   const deadline = Date.now() + TIME_LIMIT_SECONDS * 1000;
   // PDF.js takes over the buffer that it is given, and prints its warnings on standard output.
   const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
   try {
-    if (document.numPages > MAX_PAGES) throw new TooLong(`The PDF has more than ${MAX_PAGES} pages. Split it.`);
+    if (document.numPages > MAX_PAGES)
+      throw new UnreadableDocument(`The PDF has more than ${MAX_PAGES} pages. Split it.`);
     const pages: string[] = [];
     for (let number = 1; number <= document.numPages; number++) {
-      if (Date.now() > deadline) throw new TooLong(`The PDF takes over ${TIME_LIMIT_SECONDS} s to read. Split it.`);
+      if (Date.now() > deadline) throw new TooSlow(`The PDF takes over ${TIME_LIMIT_SECONDS} s to read. Split it.`);
       const { items } = await (await document.getPage(number)).getTextContent();
       const pieces = items.map((item) =>
         "str" in item ? item.str.replace(/\p{Cc}/gu, " ") + (item.hasEOL ? "\n" : "") : "",

@@ -7,10 +7,6 @@ import { withinLimits } from "./limits.ts";
 const MAX_CHARACTERS = 100_000;
 
 export const toml: Parser = {
-  language: "toml",
-  kind: "config",
-  extensions: [".toml"],
-  filenames: ["Pipfile"],
   parse: (text) =>
     withinLimits(text, MAX_CHARACTERS, async () => {
       const { parseTOML, ParseError } = await import("toml-eslint-parser");

@@ -11,10 +11,6 @@ const MAX_TOKENS = 100_000;
 const MAX_NESTING = 100;
 
 export const yaml: Parser = {
-  language: "yaml",
-  kind: "config",
-  extensions: [".yaml", ".yml", ".cff"],
-  filenames: [".clang-format", ".clang-tidy"],
   parse: (text) =>
     withinLimits(text, MAX_CHARACTERS, async () => {
       const { Composer, isMap, isNode, isScalar } = await import("yaml");

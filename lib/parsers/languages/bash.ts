@@ -15,9 +15,6 @@ const query = `
 
 export const bash = codeParser({
   language: "bash",
-  extensions: [".sh", ".bash", ".zsh", ".ksh"],
-  filenames: [".bashrc", ".bash_profile", ".profile", ".zshrc"],
-  interpreters: ["bash", "sh", "zsh", "ksh", "dash"],
   grammar: "tree-sitter-wasm/bash/tree-sitter-bash.wasm",
   query,
   lookups: ["globals", "transitive-imports"],

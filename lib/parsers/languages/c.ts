@@ -69,7 +69,6 @@ export const C_FAMILY = {
 export const c = codeParser({
   ...C_FAMILY,
   language: "c",
-  extensions: [".c"],
   grammar: "tree-sitter-wasm/c/tree-sitter-c.wasm",
   query: query + COMMON_QUERY,
   lookups: ["globals", "transitive-imports"],

@@ -42,7 +42,6 @@ const query = `
 export const cpp = codeParser({
   ...C_FAMILY,
   language: "cpp",
-  extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ipp", ".inl", ".cppm", ".cu", ".cuh"],
   grammar: "tree-sitter-wasm/cpp/tree-sitter-cpp.wasm",
   query: query + COMMON_QUERY,
   lookups: ["implicit-self", "globals", "transitive-imports", "overloads", "reopened-types"],
@@ -54,8 +53,5 @@ const ONLY_IN_CPP = /^[ \t]*(?:namespace\b[\w: ]*\{|template ?<|class \w[\w ]*[:
 
 /** A `.h` file may be in either language, and the grammar of C++ reads both. */
 export const header: Parser = {
-  ...cpp,
-  language: "c",
-  extensions: [".h"],
   parse: async (text, path) => ({ ...(await cpp.parse(text, path)), language: ONLY_IN_CPP.test(text) ? "cpp" : "c" }),
 };

@@ -65,7 +65,6 @@ const query = `
 export const csharp = codeParser({
   ...DECLARED_PACKAGES,
   language: "csharp",
-  extensions: [".cs", ".csx"],
   grammar: "tree-sitter-wasm/c_sharp/tree-sitter-c_sharp.wasm",
   query,
   prepare: withoutConditionals,

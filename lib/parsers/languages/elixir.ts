@@ -45,8 +45,6 @@ ${form("import", "(arguments . (alias) @import.all)")}
 
 export const elixir = codeParser({
   language: "elixir",
-  extensions: [".ex", ".exs"],
-  interpreters: ["elixir"],
   grammar: "tree-sitter-wasm/elixir/tree-sitter-elixir.wasm",
   query,
   lookups: ["implicit-self", "qualified-names", "overloads", "reopened-types"],

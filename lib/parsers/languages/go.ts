@@ -53,7 +53,6 @@ function importKey(importPath: string): string {
 
 export const go = codeParser({
   language: "go",
-  extensions: [".go"],
   grammar: "tree-sitter-wasm/go/tree-sitter-go.wasm",
   query,
   modules: ({ path }) => [folderKey(path)],
@@ -65,10 +64,6 @@ export const go = codeParser({
 
 /** Says under which import path the packages of its folder are known. */
 export const goModule: Parser = {
-  language: "gomod",
-  kind: "config",
-  extensions: [],
-  filenames: ["go.mod"],
   async parse(text, path) {
     const name = /^module[ \t]+"?([^\s"]{1,300})/m.exec(text)?.[1];
     return {

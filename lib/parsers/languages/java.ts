@@ -50,7 +50,6 @@ export const java = codeParser({
   ...DECLARED_PACKAGES,
   language: "java",
   family: "jvm",
-  extensions: [".java"],
   grammar: "tree-sitter-wasm/java/tree-sitter-java.wasm",
   query,
   lookups: ["implicit-self", "qualified-names", "overloads"],

@@ -18,9 +18,6 @@ const SOURCE_FOLDERS = ["src", ".", "lib"];
 
 /** JSON that also says where the imports of a workspace package or a path alias lead. */
 export const javascriptManifests: Parser = {
-  ...json,
-  extensions: [],
-  filenames: ["package.json", "tsconfig.json", "tsconfig.base.json", "tsconfig.app.json", "jsconfig.json"],
   async parse(text, path) {
     const structure = await json.parse(text, path);
     if (structure.definitions.length === 0) return structure;

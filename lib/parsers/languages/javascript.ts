@@ -139,8 +139,6 @@ export const ECMASCRIPT = {
 export const javascript = codeParser({
   ...ECMASCRIPT,
   language: "javascript",
-  extensions: [".js", ".mjs", ".cjs", ".jsx"],
-  interpreters: ["node"],
   grammar: "tree-sitter-wasm/javascript/tree-sitter-javascript.wasm",
   query: query + COMMON_QUERY + JSX_QUERY,
 });

@@ -68,7 +68,6 @@ export const kotlin = codeParser({
   ...DECLARED_PACKAGES,
   language: "kotlin",
   family: "jvm",
-  extensions: [".kt", ".kts"],
   grammar: "tree-sitter-wasm/kotlin/tree-sitter-kotlin.wasm",
   query,
   prepare,

@@ -38,8 +38,6 @@ const query = `
 
 export const lua = codeParser({
   language: "lua",
-  extensions: [".lua", ".rockspec"],
-  interpreters: ["lua", "luajit"],
   grammar: "tree-sitter-wasm/lua/tree-sitter-lua.wasm",
   query,
   lookups: ["globals"],

@@ -40,8 +40,6 @@ const query = `
 export const php = codeParser({
   ...DECLARED_PACKAGES,
   language: "php",
-  extensions: [".php", ".phtml"],
-  interpreters: ["php"],
   grammar: "tree-sitter-wasm/php/tree-sitter-php.wasm",
   query,
   lookups: ["qualified-names", "globals"],

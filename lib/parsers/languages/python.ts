@@ -54,8 +54,6 @@ const query = `
 
 export const python = codeParser({
   language: "python",
-  extensions: [".py", ".pyi", ".pyw"],
-  interpreters: ["python"],
   grammar: "tree-sitter-wasm/python/tree-sitter-python.wasm",
   query,
   lookups: ["transitive-imports", "submodules", "top-level-modules"],

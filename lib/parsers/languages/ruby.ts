@@ -47,9 +47,6 @@ const query = `
 
 export const ruby = codeParser({
   language: "ruby",
-  extensions: [".rb", ".rake", ".gemspec", ".ru"],
-  filenames: ["Gemfile", "Rakefile", "Guardfile", "Podfile", "Vagrantfile"],
-  interpreters: ["ruby"],
   grammar: "tree-sitter-wasm/ruby/tree-sitter-ruby.wasm",
   query,
   lookups: ["implicit-self", "globals", "transitive-imports", "reopened-types"],

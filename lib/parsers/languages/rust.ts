@@ -63,7 +63,6 @@ function crateKey(path: string): string {
 
 export const rust = codeParser({
   language: "rust",
-  extensions: [".rs"],
   grammar: "tree-sitter-wasm/rust/tree-sitter-rust.wasm",
   query,
   lookups: ["submodules", "transitive-imports"],

@@ -47,7 +47,6 @@ export const scala = codeParser({
   ...DECLARED_PACKAGES,
   language: "scala",
   family: "jvm",
-  extensions: [".scala", ".sc", ".sbt"],
   grammar: "tree-sitter-wasm/scala/tree-sitter-scala.wasm",
   query,
   lookups: ["implicit-self", "qualified-names", "overloads"],

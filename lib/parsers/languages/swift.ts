@@ -58,7 +58,6 @@ function prepare(text: string): string {
 
 export const swift = codeParser({
   language: "swift",
-  extensions: [".swift"],
   grammar: "tree-sitter-wasm/swift/tree-sitter-swift.wasm",
   query,
   prepare,

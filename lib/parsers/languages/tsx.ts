@@ -4,7 +4,6 @@ import { TYPESCRIPT } from "./typescript.ts";
 
 export const tsx = codeParser({
   ...TYPESCRIPT,
-  extensions: [".tsx"],
   grammar: "tree-sitter-wasm/tsx/tree-sitter-tsx.wasm",
   query: TYPESCRIPT.query + JSX_QUERY,
 });

@@ -58,7 +58,5 @@ export const TYPESCRIPT = {
 
 export const typescript = codeParser({
   ...TYPESCRIPT,
-  extensions: [".ts", ".mts", ".cts"],
-  interpreters: ["deno", "tsx", "bun"],
   grammar: "tree-sitter-wasm/typescript/tree-sitter-typescript.wasm",
 });

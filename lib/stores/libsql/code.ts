@@ -6,7 +6,7 @@ import { type Database, json, list } from "./database.ts";
 import { below, SPAN_COLUMNS, spanOf, visible } from "./rows.ts";
 import { readLines } from "./text.ts";
 
-type ArtifactRow = Omit<Artifact, "diagnostics"> & { diagnostics: string };
+type ArtifactRow = Omit<Artifact, "diagnostics" | "provisional"> & { diagnostics: string; provisional: number };
 type LanguageRow = Omit<IndexTotals, "languages"> & { language: string };
 
 export function codeStore(db: Database): CodeStore {
@@ -15,10 +15,14 @@ export function codeStore(db: Database): CodeStore {
   async function artifactsWhere(condition: Sql): Promise<Artifact[]> {
     const rows = await db.read<ArtifactRow>(sql`
       SELECT v.id AS version, v.artifact_id AS id, v.path, v.sha256, v.size_bytes, v.line_count, v.kind, v.language,
-             v.parse_status, v.diagnostics
+             v.parse_status, v.diagnostics, v.parsed_by, v.provisional
       FROM versions v
       WHERE ${condition}`);
-    return rows.map((row) => ({ ...row, diagnostics: JSON.parse(row.diagnostics) as string[] }));
+    return rows.map((row) => ({
+      ...row,
+      diagnostics: JSON.parse(row.diagnostics) as string[],
+      provisional: row.provisional === 1,
+    }));
   }
 
   return {
@@ -61,6 +65,7 @@ export function codeStore(db: Database): CodeStore {
     async totals(view) {
       const rows = await db.read<LanguageRow>(sql`
         SELECT v.language, sum(v.parse_status != 'skipped') AS artifacts, sum(v.parse_status = 'skipped') AS skipped,
+               sum(v.parse_status = 'partial') AS partial,
                sum(v.span_count) AS spans, sum(v.definition_count) AS entities, sum(v.relation_count) AS relations
         FROM versions v
         WHERE ${inView(view)}
@@ -74,6 +79,7 @@ export function codeStore(db: Database): CodeStore {
         entities: total("entities"),
         relations: total("relations"),
         skipped: total("skipped"),
+        partial: total("partial"),
         languages: Object.fromEntries(rows.filter((row) => row.artifacts).map((row) => [row.language, row.artifacts])),
       };
     },
@@ -83,6 +89,14 @@ export function codeStore(db: Database): CodeStore {
         SELECT v.path, v.diagnostics ->> 0 AS reason
         FROM versions v
         WHERE v.parse_status = 'skipped' AND v.path > ${after} AND ${inView(view)}
+        ORDER BY v.path
+        LIMIT ${limit}`),
+
+    partial: (view, limit) =>
+      db.read<SkippedFile>(sql`
+        SELECT v.path, v.diagnostics ->> '$[#-1]' AS reason
+        FROM versions v
+        WHERE v.parse_status = 'partial' AND ${inView(view)}
         ORDER BY v.path
         LIMIT ${limit}`),
   };

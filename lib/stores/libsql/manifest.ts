@@ -19,28 +19,32 @@ export async function listPage(db: Database, upload: Upload, page: ManifestPage,
   const through = page.files.at(-1)?.[0] ?? page.after;
   const inPage = sql`v.project = ${project} AND v.path > ${page.after} ${page.last ? empty : sql`AND v.path <= ${through}`}`;
   const inParent = parent ? visible(parent, "v.id") : sql`0`;
+  const entries = page.files.map(([path, sha256, parsedBy = ""]) => [path, sha256, parsedBy, artifactId(path)]);
   const listed = sql`
     listed AS MATERIALIZED (
-      SELECT value ->> 0 AS path, value ->> 1 AS sha256, value ->> 2 AS artifact_id
-      FROM json_each(${json(page.files.map(([path, sha256]) => [path, sha256, artifactId(path)]))}))`;
+      SELECT value ->> 0 AS path, value ->> 1 AS sha256, value ->> 2 AS parsed_by, value ->> 3 AS artifact_id
+      FROM json_each(${json(entries)}))`;
+  const worthAnotherTry = sql`(v.provisional OR (${plan.force} AND v.parse_status IS 'partial'))`;
   // The server cannot parse a file again, so it trusts a version by who sent it.
   const reusable = sql`
-    v.parser_version = ${plan.parser_version}
+    v.parser_version = ${plan.parser_version} AND NOT ${worthAnotherTry}
     AND (v.origin = ${plan.origin} OR (v.origin = ${TRUSTED} AND v.parse_status IS NOT NULL))`;
-  const matching = sql`v.project = ${project} AND v.path = listed.path AND v.sha256 = listed.sha256 AND ${reusable}`;
+  const matching = sql`
+    v.project = ${project} AND v.path = listed.path AND v.sha256 = listed.sha256
+    AND v.parsed_by = listed.parsed_by AND ${reusable}`;
 
   const isNextPage = sql`(SELECT state = 'listing' AND listed_to = ${page.after} FROM snapshots WHERE id = ${id})`;
   await db.writeIf(isNextPage, [
     sql`
       WITH ${listed}
-      INSERT INTO versions (project, path, artifact_id, sha256, parser_version, origin)
-      SELECT ${project}, path, artifact_id, sha256, ${plan.parser_version}, ${plan.origin}
+      INSERT INTO versions (project, path, artifact_id, sha256, parsed_by, parser_version, origin)
+      SELECT ${project}, path, artifact_id, sha256, parsed_by, ${plan.parser_version}, ${plan.origin}
       FROM listed
       WHERE NOT EXISTS (SELECT 1 FROM versions v WHERE ${matching})`,
     sql`
       WITH ${listed}
       INSERT INTO snapshot_files
-      SELECT ${id}, (SELECT v.id FROM versions v WHERE ${matching} ORDER BY v.parse_status IS NULL LIMIT 1), 1
+      SELECT ${id}, (SELECT v.id FROM versions v WHERE ${matching} ORDER BY v.parse_status IS NULL, v.id DESC LIMIT 1), 1
       FROM listed
       WHERE NOT EXISTS (SELECT 1 FROM versions v WHERE ${matching} AND ${inParent})`,
     sql`
@@ -49,7 +53,8 @@ export async function listPage(db: Database, upload: Upload, page: ManifestPage,
       SELECT ${id}, v.id, 0
       FROM versions v
       WHERE ${inPage} AND ${inSubtree(plan)} AND ${inParent}
-        AND NOT (${reusable} AND v.sha256 || v.path IN (SELECT sha256 || path FROM listed))`,
+        AND NOT (${reusable} AND v.parsed_by || char(10) || v.sha256 || v.path IN (
+          SELECT parsed_by || char(10) || sha256 || path FROM listed))`,
     sql`
       UPDATE snapshots
       SET listed_to = ${through}, listed = listed + ${page.files.length}, touched_at = ${now},

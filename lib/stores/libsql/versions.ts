@@ -47,13 +47,14 @@ function markStored(files: NumberedFile[]): Sql {
       (file.references?.uses?.length ?? 0) +
       (file.references?.imports?.length ?? 0),
     diagnostics: file.diagnostics,
+    provisional: file.provisional ?? false,
   }));
   return sql`
     UPDATE versions
     SET parse_status = value ->> 'status', kind = value ->> 'kind', language = value ->> 'language',
         size_bytes = value ->> 'size', line_count = value ->> 'lines', span_count = value ->> 'spans',
         definition_count = value ->> 'definitions', relation_count = value ->> 'relations',
-        diagnostics = value -> 'diagnostics'
+        diagnostics = value -> 'diagnostics', provisional = value ->> 'provisional'
     FROM json_each(${json(rows)})
     WHERE versions.id = value ->> 'id'`;
 }

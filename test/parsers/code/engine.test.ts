@@ -94,14 +94,14 @@ describe("bad source", () => {
 
   it("gives up on deep nesting", async () => {
     const structure = await structureOf("a.js", `${"function f() {".repeat(300)}${"}".repeat(300)}`);
-    expect(structure).toEqual({ definitions: [], diagnostics: [expect.stringContaining("nests")] });
+    expect(structure).toEqual({ definitions: [], provisional: false, diagnostics: [expect.stringContaining("nests")] });
   });
 
   it("gives up when time runs out, and reads the next file afresh", async () => {
     let now = 0;
     const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 60_000));
     const late = await structureOf("a.py", PYTHON.repeat(200)).finally(() => clock.mockRestore());
-    expect(late).toEqual({ definitions: [], diagnostics: [expect.stringContaining("too long")] });
+    expect(late).toEqual({ definitions: [], provisional: true, diagnostics: [expect.stringContaining("too long")] });
     expect(outline(await structureOf("b.py", "def f(): pass"))).toEqual(["1-1 function f"]);
   });
 

@@ -18,7 +18,7 @@ function pdfOf(pages, trailer = "") {
   return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R${trailer}>>\n%%EOF\n`);
 }
 
-const extractText = (bytes) => parserFor("Manual.PDF").extractText(bytes);
+const extractText = async (bytes) => (await parserFor("Manual.PDF")).extractText(bytes);
 
 it("gives each page with text its number and its lines", async () => {
   const text = await extractText(pdfOf([["Refunds", "take five days"], [], ["Returns"]]));
