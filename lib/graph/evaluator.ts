@@ -1,4 +1,5 @@
-import { BASE, DEFAULT_EXPORT, definitionIndex, INSTANCE, RESULT, UNKNOWN, type Use } from "../model/references.ts";
+import { BASE, definitionIndex, INSTANCE, RESULT, UNKNOWN } from "../model/expressions.ts";
+import { DEFAULT_EXPORT, type Use } from "../model/references.ts";
 import type { Library } from "./library.ts";
 import { Memo } from "./memo.ts";
 import { type Modules, moduleRequest } from "./modules.ts";

@@ -1,5 +1,6 @@
+import { definitionExpression } from "../model/expressions.ts";
 import type { Predicate, Term } from "../model/graph.ts";
-import { DEFAULT_EXPORT, definitionExpression, type Import, type Use } from "../model/references.ts";
+import { DEFAULT_EXPORT, type Import, type Use } from "../model/references.ts";
 import type { Edge, File, Node } from "./nodes.ts";
 import type { Resolver } from "./resolver.ts";
 import { isProse } from "./roots.ts";

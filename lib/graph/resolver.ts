@@ -1,6 +1,7 @@
+import { isName } from "../model/expressions.ts";
 import type { Mount } from "../model/graph.ts";
 import { artifactId } from "../model/ids.ts";
-import { EVERY_NAME, type Import, isName, type Use } from "../model/references.ts";
+import { EVERY_NAME, type Import, type Use } from "../model/references.ts";
 import { baseSense, Evaluator } from "./evaluator.ts";
 import type { Library } from "./library.ts";
 import { Memo } from "./memo.ts";

@@ -1,7 +1,9 @@
 /** The terms under which a file is stored, and by which a walk asks for files. */
+
+import { isName } from "../model/expressions.ts";
 import type { Term } from "../model/graph.ts";
 import { artifactId, quickHash } from "../model/ids.ts";
-import { EVERY_NAME, type FileReferences, type Import, isName, type Use } from "../model/references.ts";
+import { EVERY_NAME, type FileReferences, type Import, type Use } from "../model/references.ts";
 
 /** Two that collide only fetch a file in vain. */
 export const TERMS = {

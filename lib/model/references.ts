@@ -1,20 +1,12 @@
 /**
  * What one file says about other code, as the file states it and in no language's terms. `lib/graph` resolves it
  * against the ref being read. A number that names a definition is its index in the file's list of definitions.
- *
- * An **expression** is a start and then steps, separated by spaces. The start is a name that the file does not define,
- * `#3` for definition 3, or `?` for a value of unknown type. A step is a member's name, `()` for the result of a call,
- * `:` for an instance of a type, or `^` for a base type. So `this.cart().total` inside class 3 is `#3 : cart () total`.
+ * `expressions.ts` describes the expressions.
  *
  * A **module key** is a `/`-separated name under which files can be imported. Several files can share one, as those of
  * a package do. An import's key that starts with `/` must equal a file's key. Any other may match its last segments.
  */
 import * as z from "zod";
-
-export const UNKNOWN = "?";
-export const RESULT = "()";
-export const INSTANCE = ":";
-export const BASE = "^";
 
 /** Stands for the file itself where a definition's index is expected. */
 export const FILE_LEVEL = -1;
@@ -28,6 +20,10 @@ export const MAX_USES = 50_000;
 export const MAX_DECLARATIONS = 20_000;
 export const MAX_REFERENCE_LENGTH = 500;
 export const MAX_MODULE_KEYS = 16;
+/** A call with more arguments than this is recorded without them. */
+export const MAX_ARGUMENTS = 32;
+/** As the most arguments that a function takes: any number. */
+export const ANY_NUMBER = -1;
 
 export const USE_PREDICATES = ["calls", "extends", "implements", "references", "links_to", "mentions"] as const;
 export type UsePredicate = (typeof USE_PREDICATES)[number];
@@ -78,11 +74,16 @@ const importSchema = z.object({
 });
 export type Import = z.infer<typeof importSchema>;
 
+/** How many arguments a call passes or, where functions can be overloaded, an expression for each. */
+const argumentsSchema = z.union([z.int().min(0).max(MAX_ARGUMENTS), z.array(text).max(MAX_ARGUMENTS)]);
+export type Arguments = z.infer<typeof argumentsSchema>;
+
 /**
- * `[user, predicate, target, line]`; a tuple because there are very many. The target is an expression, except that
- * `links_to` takes a path from the project's root with an optional `#anchor`, and `mentions` a name like `Cart.total`.
+ * `[user, predicate, target, line, arguments]`; a tuple because there are very many. The target is an expression,
+ * except that `links_to` takes a path from the project's root with an optional `#anchor`, and `mentions` a name like
+ * `Cart.total`. There is one for each line of a target. Release 0.1.0 stored only a definition's first.
  */
-const useSchema = z.tuple([z.int().min(FILE_LEVEL), z.enum(USE_PREDICATES), text, line]);
+const useSchema = z.tuple([z.int().min(FILE_LEVEL), z.enum(USE_PREDICATES), text, line, argumentsSchema.optional()]);
 export type Use = z.infer<typeof useSchema>;
 
 export const fileReferencesSchema = z.object({
@@ -98,12 +99,23 @@ export const fileReferencesSchema = z.object({
   exports: declarations(z.tuple([text, text])),
   /** Top-level definitions that importing every name does not bring. */
   hidden: declarations(definition),
-  /** `[definition, expression]`: what a variable holds or a function returns. */
+  /** `[definition, expression]`: what a variable holds or a function returns. Of several, it is any or all. */
   values: declarations(z.tuple([definition, text])),
-  /** `[type, name, expression]`: what a field holds that is assigned but has no definition. */
+  /**
+   * `[definition, name, expression]`: what a field holds that is assigned but has no definition. The name `$0` is the
+   * first parameter of a function or function type, and `()` what a call of a value of this type gives.
+   */
   fields: declarations(z.tuple([definition, text, text])),
   /** `[definition, expression]`: the type that a member declared outside it belongs to. */
   owners: declarations(z.tuple([definition, text])),
+  /** `[definition, least, most, types]`: the arguments that a function takes, with their types where it has overloads. */
+  parameters: declarations(
+    z.tuple([definition, z.int().min(0), z.int().min(ANY_NUMBER), z.array(text).max(MAX_ARGUMENTS).optional()]),
+  ),
+  /** `[first, last]`: the lines of each comment or string that has several. */
+  quotations: declarations(z.tuple([line, line])),
+  /** `[name, first, last]`: the lines on which a parameter or local variable hides a name of the file's top level. */
+  shadows: declarations(z.tuple([text, line, line])),
   uses: z.array(useSchema).max(MAX_USES).optional(),
 });
 export type FileReferences = z.infer<typeof fileReferencesSchema>;
@@ -111,19 +123,4 @@ export type FileReferences = z.infer<typeof fileReferencesSchema>;
 /** The relations that a file states. One may resolve to no edge, or to several. */
 export function countRelations({ uses = [], imports = [] }: FileReferences = {}): number {
   return uses.length + imports.filter(({ line }) => line !== undefined).length;
-}
-
-/** The expression that stands for a definition of the same file. */
-export function definitionExpression(index: number): string {
-  return `#${index}`;
-}
-
-/** The definition that an expression's start names, if it names one. */
-export function definitionIndex(start: string): number | undefined {
-  return /^#\d+$/.test(start) ? Number(start.slice(1)) : undefined;
-}
-
-/** Whether a part of an expression is a name and not a mark. */
-export function isName(part: string): boolean {
-  return !/^(?:[?:^]|\(\)|#\d+)$/.test(part);
 }

@@ -1,4 +1,5 @@
-import { BASE, definitionExpression, INSTANCE, MAX_REFERENCE_LENGTH, RESULT, UNKNOWN } from "../../model/references.ts";
+import { BASE, definitionExpression, INSTANCE, RESULT, UNKNOWN } from "../../model/expressions.ts";
+import { MAX_REFERENCE_LENGTH } from "../../model/references.ts";
 import { CALLABLE_KINDS, TYPE_KINDS } from "../../model/structure.ts";
 import { type Capture, type Match, nameOf } from "./captures.ts";
 import type { Language } from "./language.ts";

@@ -1,14 +1,10 @@
+import { definitionExpression, definitionIndex, INSTANCE, isName, UNKNOWN } from "../../model/expressions.ts";
 import {
   DEFAULT_EXPORT,
-  definitionExpression,
-  definitionIndex,
   FILE_LEVEL,
   type FileReferences,
-  INSTANCE,
-  isName,
   MAX_DECLARATIONS,
   MAX_USES,
-  UNKNOWN,
   type Use,
   type UsePredicate,
 } from "../../model/references.ts";
