@@ -18,6 +18,10 @@ const defaultsSchema = z.object({
     .regex(/^[\w.-]{1,80}$/)
     .optional(),
   branch: refNameSchema.optional(),
+  digest: z
+    .string()
+    .regex(/^[0-9a-f]{1,64}$/)
+    .optional(),
   // `kairos mcp` asks for the smaller replies that MCP has room for.
   budget: z.coerce
     .number()
@@ -32,8 +36,8 @@ function settingsOf(c: RequestContext): Pick<Connection, "defaults" | "budget"> 
   const parsed = defaultsSchema.safeParse(Object.fromEntries(given.filter(([, value]) => value)));
   const [issue] = parsed.error?.issues ?? [];
   if (!parsed.success) throw new HiveError("invalid", `In the URL, ${issue?.path.join(".")}: ${issue?.message}.`);
-  const { checkout: name, branch, budget, ...defaults } = parsed.data;
-  return { defaults: name && branch ? { ...defaults, checkout: { name, branch } } : defaults, budget };
+  const { checkout: name, branch, digest, budget, ...defaults } = parsed.data;
+  return { defaults: name && branch ? { ...defaults, checkout: { name, branch, digest } } : defaults, budget };
 }
 
 function bearerOf(c: RequestContext): string {

@@ -1,3 +1,4 @@
+import type { Selection } from "./paths.ts";
 import type { Well } from "./wells.ts";
 
 export interface Project {
@@ -21,7 +22,7 @@ export interface View {
 export const FORGES = ["github", "gitlab", "bitbucket", "gitea"] as const;
 export type Forge = (typeof FORGES)[number];
 
-/** Where a snapshot's files came from: all that a permalink needs. */
+/** Where a snapshot's files came from: what a permalink needs, and what a sync compares. */
 export interface Source {
   commit?: string;
   remote?: string;
@@ -29,20 +30,43 @@ export interface Source {
   forge?: Forge;
   /** The project's folder within its repository, ending in `/` unless empty. */
   prefix?: string;
-  /** The files whose indexed text is not the commit's. */
+  /** The paths that are not as the commit has them: edited, new or deleted. */
   uncommitted?: string[] | "all";
+  /** The parts of the project that were ingested, unless that is all of it. */
+  covers?: Selection[];
+  /** A hash of what the uploader lists and how it parses. With one commit and the same rules, files are the same. */
+  rules?: string;
+  /** A hash of the rules, the commit and every uncommitted file. Only an upload of all that is covered has one. */
+  digest?: string;
+  /** A hash of the path of the folder that was uploaded; see `folderKey`. */
+  folder_key?: number;
+}
+
+/** Whether a snapshot's files are not those of the commit that it names. */
+export function isDirty({ commit, uncommitted = [] }: Source): boolean {
+  return commit !== undefined && uncommitted.length > 0;
+}
+
+/** The files at the point where a ref left the default ref. On the default ref, those of its own commit. */
+export interface Fork extends View {
+  commit: string | null;
+  /** False for a stand-in: the ref's earlier fork, else the default ref as it was when this one was written. */
+  exact: boolean;
 }
 
 export interface Ref extends View {
   name: string;
   indexed_at: number;
   source: Source;
+  fork?: Fork;
 }
 
 /** What a request may need to know before its handler runs. */
 export interface Wanted {
   /** Ref names, and `<checkout>/<branch>` for personal refs. Default refs always come. */
   refs: string[];
+  /** Personal refs that were written from one of these folders, or that follow this branch. */
+  personal?: { folder_keys: number[]; branch?: string };
   /** Pairs of a project id and a folder that may be indexed in it. */
   folders: [project: string, folder: string][];
   well?: string;

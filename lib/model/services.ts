@@ -17,6 +17,13 @@ export type Environment = Record<string, string | undefined>;
 /** Takes one structured line. No field may hold a token or source text. */
 export type Log = (line: { level: "info" | "error"; event: string } & Record<string, unknown>) => void;
 
+/** The working copy that `kairos serve` was started in. */
+export interface ServedFolder {
+  project: string;
+  /** Brings the index up to date with it. Gives nothing when `ref` is not the one that follows it. */
+  sync(ref?: string): Promise<{ checkout: { name: string; branch: string }; warnings: string[] } | undefined>;
+}
+
 /** All that operations need from the world outside. Entries choose the implementations. */
 export interface Services {
   clock: Clock;
@@ -32,4 +39,5 @@ export interface Services {
   wells: WellStore;
   activity: ActivityStore;
   board: BoardStore;
+  servedFolder?: ServedFolder;
 }

@@ -1,8 +1,10 @@
 import type { Agent, Caller } from "../model/access.ts";
 import type { Activity } from "../model/activity.ts";
-import type { Catalog, Project, Ref } from "../model/catalog.ts";
+import { type Catalog, isDirty, type Project, type Ref } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
+import { isPersonalRef } from "../model/names.ts";
 import type { Services } from "../model/services.ts";
+import { iso } from "../model/time.ts";
 import type { Well } from "../model/wells.ts";
 import { type Located, locate, type Place } from "./links.ts";
 import { type ChosenProject, chooseRef, type Defaults, listProjects, visibleProjects } from "./scope.ts";
@@ -18,6 +20,14 @@ export interface Connection {
   budget?: number;
   /** The catalog for this very call, when the door fetched it together with the credential. */
   catalog?: Catalog;
+}
+
+/** The fields with which every reply about code names what it read. */
+export interface Reading {
+  ref: string;
+  commit: string | null;
+  /** Set when the files are not exactly that commit's. */
+  dirty?: boolean;
 }
 
 /** One call's surroundings: who asks, about which project and ref, and when. Nothing here costs a round trip. */
@@ -78,6 +88,11 @@ export class Context {
     if (!ref) {
       throw new HiveError("not_found", `The project "${id}" has no default ref yet. Run \`kairos ingest\` in it.`);
     }
+    // The files are as this ref has them, whatever its name or age.
+    if (checkout?.digest) return ref;
+    if (!checkout && isPersonalRef(ref.name) && ref.name !== asked) {
+      this.warn(`This is your checkout as it was last synced, at ${iso(ref.indexed_at)}. Later edits are missing.`);
+    }
     if (!asked && checkout && ref.name === default_ref && checkout.branch !== default_ref) {
       this.warn(`The branch "${checkout.branch}" is not indexed, so this is from "${default_ref}".`);
     }
@@ -88,10 +103,9 @@ export class Context {
     return ref;
   }
 
-  /** The fields with which every reply about code names what it read. */
-  get reading(): { ref: string; commit: string | null } {
+  get reading(): Reading {
     const { name, source } = this.ref;
-    return { ref: name, commit: source.commit ?? null };
+    return { ref: name, commit: source.commit ?? null, ...(isDirty(source) && { dirty: true }) };
   }
 
   get activeWell(): Well | undefined {

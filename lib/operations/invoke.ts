@@ -5,6 +5,7 @@ import { LIMITS } from "../model/limits.ts";
 import type { Services } from "../model/services.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Connection, Context } from "./context.ts";
+import { requireCurrentRef, syncServedFolder } from "./freshness.ts";
 import { chooseProject, type Defaults, listProjects, visibleProjects, wantedBy } from "./scope.ts";
 import type { ResultOf, Tool } from "./tool.ts";
 
@@ -76,14 +77,10 @@ export async function invoke<T extends Tool>(
     const scope = scopeOf(args, connection.defaults);
     const catalog = connection.catalog ?? (await lookUp(services, args, connection.defaults));
     const chosen = tool.scope === "workspace" ? undefined : chooseProject(scope, catalog, caller);
-    const context = new Context(
-      connection,
-      scope,
-      catalog,
-      chosen,
-      (connection.budget ?? LIMITS.replyChars) - ENVELOPE_CHARS,
-    );
+    const budget = (connection.budget ?? LIMITS.replyChars) - ENVELOPE_CHARS;
     if (chosen) named = { project: chosen.id };
+    const context = await syncServedFolder(tool, args, new Context(connection, scope, catalog, chosen, budget));
+    requireCurrentRef(context);
 
     if (chosen && !chosen.record && tool.scope === "project") {
       const existing = listProjects(visibleProjects(catalog, caller));

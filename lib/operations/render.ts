@@ -1,5 +1,6 @@
 import type { Envelope } from "../model/errors.ts";
 import { inert, oneLine } from "../model/text.ts";
+import type { Reading } from "./context.ts";
 import type { Declaration } from "./tool.ts";
 
 /** The text that the CLI prints and MCP sends. It adds the warnings and the cursor, so no tool has to. */
@@ -16,7 +17,7 @@ export function renderEnvelope(tool: Pick<Declaration, "render" | "commentMark">
   return text.replace(/^([ \t]*)::/gm, "$1\\::");
 }
 
-/** `shop@main (1a2b3c4d)`: what a reply about code was read from. */
-export function renderReading(reading: { project?: string; ref: string; commit: string | null }): string {
-  return `${reading.project}@${reading.ref}${reading.commit ? ` (${reading.commit.slice(0, 8)})` : ""}`;
+/** `shop@main (1a2b3c4d, dirty)`: what a reply about code was read from. */
+export function renderReading({ project, ref, commit, dirty }: Reading & { project?: string }): string {
+  return `${project}@${ref}${commit ? ` (${commit.slice(0, 8)}${dirty ? ", dirty" : ""})` : ""}`;
 }

@@ -1,6 +1,7 @@
 import { type Caller, mayUseProject } from "../model/access.ts";
 import type { Catalog, Project, Ref, Wanted } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
+import { quickHash } from "../model/ids.ts";
 import { projectIdFrom } from "../model/names.ts";
 import { fromFileUrl, isAbsolutePath } from "../model/paths.ts";
 import type { ScopeArguments } from "./arguments.ts";
@@ -10,6 +11,8 @@ export interface Checkout {
   /** Tells one person's clones and worktrees apart. */
   name: string;
   branch: string;
+  /** The state of its files. A read is refused until the ref has the same; see `requireCurrentRef`. */
+  digest?: string;
 }
 
 /** What a connection supplies for arguments that a call leaves out. */
@@ -62,6 +65,16 @@ export function personalRef(caller: Caller, { name, branch }: Checkout): string 
   return `~${caller.name}/${name}/${branch}`;
 }
 
+/** Stands for a folder's path, which the server compares and does not keep. */
+export function folderKey(directory: string): number {
+  return quickHash(segmentsOf(directory).join("/"));
+}
+
+/** The keys of a directory and of the folders above it, nearest first. */
+function folderKeysFrom(directory?: string): number[] {
+  return readings(directory).map(({ root }) => quickHash(root));
+}
+
 export function wantedBy(scope: Defaults, well: string | undefined, now: number): Wanted {
   const { ref, checkout } = scope;
   const branch = ref ?? checkout?.branch;
@@ -69,6 +82,7 @@ export function wantedBy(scope: Defaults, well: string | undefined, now: number)
   const folders = checkout ? [] : readings(scope.directory).slice(1);
   return {
     refs: refs.filter((name) => name !== undefined),
+    personal: { folder_keys: folderKeysFrom(scope.directory), branch: ref },
     folders: folders.map(({ id, folder }) => [id, folder]),
     well,
     holder: wellHolder(scope),
@@ -111,11 +125,26 @@ export function chooseProject(scope: Defaults, catalog: Catalog, caller: Caller)
   };
 }
 
-/** The ref to read. A local client gets its own copy of its branch, else the team's, else the default ref. */
+/** The caller's personal refs that the catalog has brought, the last written first. */
+export function ownRefs(project: Project, catalog: Catalog, caller: Caller): Ref[] {
+  return catalog.refs
+    .filter((ref) => ref.project === project.key && ref.name.startsWith(`~${caller.name}/`))
+    .sort((a, b) => b.snapshot - a.snapshot);
+}
+
+/** For a caller that names no checkout: the ref that was synced from its directory, or its copy of a branch. */
+function ownRefFor({ ref: branch, directory }: Defaults, refs: Ref[]): Ref | undefined {
+  const fitting = refs.filter(({ name }) => !branch || name.split("/").slice(2).join("/") === branch);
+  const [nearest] = folderKeysFrom(directory).flatMap((key) => fitting.filter((ref) => ref.source.folder_key === key));
+  return nearest ?? (branch ? fitting[0] : undefined);
+}
+
+/** The ref to read. A caller gets its own copy of its branch, else the team's, else the default ref. */
 export function chooseRef(scope: Defaults, project: Project, catalog: Catalog, caller: Caller): Ref | undefined {
   const { ref, checkout } = scope;
-  const own = checkout && personalRef(caller, { name: checkout.name, branch: ref ?? checkout.branch });
-  const names = ref ? [ref, own] : [own, checkout?.branch, project.default_ref];
+  const here = checkout && personalRef(caller, { name: checkout.name, branch: ref ?? checkout.branch });
+  const anywhere = checkout && !ref ? undefined : ownRefFor(scope, ownRefs(project, catalog, caller))?.name;
+  const names = ref ? [ref, here, anywhere] : [here, anywhere, checkout?.branch, project.default_ref];
   const refs = catalog.refs.filter((candidate) => candidate.project === project.key);
   return names.map((name) => refs.find((candidate) => candidate.name === name)).find((found) => found !== undefined);
 }

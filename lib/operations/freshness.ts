@@ -1,0 +1,69 @@
+import { MEMBERS } from "../model/access.ts";
+import type { Source } from "../model/catalog.ts";
+import { HiveError } from "../model/errors.ts";
+import { isPersonalRef } from "../model/names.ts";
+import { Context } from "./context.ts";
+import { ownRefs, wantedBy } from "./scope.ts";
+import type { Declaration } from "./tool.ts";
+
+/** What a client is told when the ref that it would read is not as its files are. */
+export interface Behind {
+  /** The ref that would be read. There is none before the first ingest. */
+  ref?: { name: string; source: Source };
+  project_exists: boolean;
+  may_write: boolean;
+}
+
+/** Whether a call's answer is about code, so that the index has to match the files first. */
+export function readsCode({ scope }: Declaration, { anchors }: Record<string, unknown>): boolean {
+  return scope === "ref" || (anchors !== undefined && anchors !== null);
+}
+
+/** Whether a call's answer may tell the state of anchors. It is worth a sync, and not a first ingest. */
+export function showsAnchors({ toolset, effect }: Declaration): boolean {
+  return effect === "read" && (toolset === "board" || toolset === "memory");
+}
+
+/**
+ * A client sends the digest of its files with each read, so an index that is up to date costs no round trip to check.
+ * This refuses the call, before it has done anything, when the ref has another digest.
+ */
+export function requireCurrentRef(context: Context): void {
+  const { scope, chosen, catalog, caller } = context;
+  const { checkout } = scope;
+  if (!checkout?.digest || !chosen) return;
+  const ref = context.findRef();
+  const own = chosen.record ? ownRefs(chosen.record, catalog, caller) : [];
+  // A remote read takes a checkout's last written ref for the branch that it is on.
+  const last = own.find(({ name }) => name.split("/")[1] === checkout.name);
+  const isOfBranch = ref && (isPersonalRef(ref.name) || ref.name === checkout.branch);
+  if (isOfBranch && ref.source.digest === checkout.digest && (!last || last === ref)) return;
+  const behind: Behind = {
+    ref: ref && { name: ref.name, source: ref.source },
+    project_exists: chosen.record !== undefined,
+    may_write: MEMBERS.includes(caller.role),
+  };
+  throw new HiveError("conflict", "The index is not as the files are. Sync, then read again.", { behind });
+}
+
+/** On `kairos serve`, a caller with no files of its own reads those of the served folder, as they are now. */
+export async function syncServedFolder(
+  tool: Declaration,
+  args: Record<string, unknown>,
+  context: Context,
+): Promise<Context> {
+  const { connection, services, scope, chosen, budget, now } = context;
+  const folder = services.servedFolder;
+  if (!folder || chosen?.id !== folder.project || scope.checkout) return context;
+  if (!readsCode(tool, args) && !showsAnchors(tool)) return context;
+  const hasOwnFiles = isPersonalRef(context.findRef()?.name ?? "") && context.caller.role !== "admin";
+  const synced = hasOwnFiles ? undefined : await folder.sync(scope.ref);
+  if (!synced) return context;
+
+  const inFolder = { ...scope, checkout: synced.checkout };
+  const well = typeof args.well === "string" ? args.well : undefined;
+  const catalog = await services.catalog.lookup(wantedBy(inFolder, well, now));
+  const current = new Context(connection, inFolder, catalog, chosen, budget);
+  for (const warning of synced.warnings) current.warn(warning);
+  return current;
+}
