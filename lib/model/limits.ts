@@ -27,6 +27,10 @@ export const LIMITS = {
   /** Each costs a code search several lookups, so a pasted paragraph is judged by its start. */
   searchKeywords: 24,
   queryNesting: 16,
+  patternChars: 2000,
+  patternNesting: 32,
+  /** A pattern with its repetitions written out. At worst, each character of a line costs this many steps. */
+  patternSteps: 2000,
   wellMembers: 500,
   projectsPerAccount: 100,
   /** The patterns that one glob's braces may stand for. */
