@@ -1,6 +1,7 @@
-import { type Command, CommanderError, InvalidArgumentError } from "commander";
+import { type Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import type { LocalTool } from "../client/local-tool.ts";
 import { localFailure } from "../client/session.ts";
+import { REPLY_FORMS } from "../mcp/replies.ts";
 import { VERSION } from "../model/version.ts";
 import { CODE_TOOLS } from "../operations/code/index.ts";
 import type { Tool } from "../operations/tool.ts";
@@ -37,6 +38,7 @@ export function createProgram(tools: (Tool | LocalTool)[]): Command {
     .command("mcp")
     .description("Speak MCP over standard input and output")
     .option("--agent-id <name>", "by default a new name for each process")
+    .addOption(new Option("--reply <form>", "fields and text, or text alone").choices(REPLY_FORMS).default("both"))
     .action(async (flags, command) => (await import("./commands/mcp.ts")).mcp(flags, command));
 
   for (const tool of tools) if (tool.command) addToolCommand(program, tool, tool.command);

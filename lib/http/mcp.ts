@@ -6,7 +6,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { Hono } from "hono";
 import * as z from "zod";
-import { createMcpServer, MCP_BUDGET } from "../mcp/server.ts";
+import { REPLY_FORMS, RESULT_BUDGETS, type ReplyForm } from "../mcp/replies.ts";
+import { createMcpServer } from "../mcp/server.ts";
 import { HiveError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { invoke } from "../operations/invoke.ts";
@@ -31,6 +32,12 @@ function toolsFor(query: string | undefined): Tool[] {
   return TOOLS.filter(({ toolset }) => toolset !== undefined && wanted.includes(toolset));
 }
 
+function replyFormFor(query: string | undefined): ReplyForm {
+  const form = REPLY_FORMS.find((name) => name === (query?.trim().toLowerCase() || "both"));
+  if (form) return form;
+  throw new HiveError("invalid", `In the URL, reply takes one of: ${REPLY_FORMS.join(", ")}.`);
+}
+
 /** The SDK's own handler answers 2025 clients with an event stream, so they get a transport that answers in JSON. */
 async function exchange(server: Server, request: Request, parsedBody: unknown): Promise<Response> {
   if (!(await isLegacyRequest(request, parsedBody))) {
@@ -52,17 +59,19 @@ export const mcp = new Hono<AppEnv>()
   .post("/", async (c) => {
     const message = await bodyOf(c, LIMITS.requestBytes);
     const tools = toolsFor(c.req.query("toolsets"));
+    const reply = replyFormFor(c.req.query("reply"));
     const params = toolCall.safeParse(message).data?.params;
     const called = tools.find(({ name }) => name === params?.name);
     const connection = await connect(c, called && { tool: called, args: params?.arguments ?? {} });
     if (Array.isArray(message) && message.length > MAX_BATCH) {
       throw new HiveError("too_large", `A batch may have ${MAX_BATCH} messages.`);
     }
-    const server = createMcpServer(
+    const server = createMcpServer({
       tools,
-      (tool, args) => invoke(tool, args, { ...connection, budget: MCP_BUDGET }),
-      tools.filter(({ roles }) => roles.includes(connection.caller.role)),
-    );
+      listed: tools.filter(({ roles }) => roles.includes(connection.caller.role)),
+      call: (tool, args) => invoke(tool, args, { ...connection, budget: RESULT_BUDGETS[reply] }),
+      reply,
+    });
     return exchange(server, c.req.raw, message);
   })
 

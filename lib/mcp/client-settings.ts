@@ -13,7 +13,9 @@ export interface AgentClient {
 
 export const SERVER_NAME = "kairos";
 export const TOKEN_VARIABLE = "KAIROS_TOKEN";
-const STDIO = { command: "kairos", args: ["mcp"] };
+const STDIO = { command: "kairos", args: ["mcp", "--reply", "text"] };
+/** The arguments in the settings that version 0.1.0 wrote, which are still ours to replace. */
+export const EARLIER_STDIO_ARGS = ["mcp"];
 
 /** Each client has its own way to name an environment variable, so no file ever holds the token itself. */
 function typedSettings(tokenReference: string): ServerSettings {
@@ -32,7 +34,8 @@ export const AGENT_CLIENTS: AgentClient[] = [
 ];
 
 /** Built from the origin and path alone, because a password or a query in the URL may be a secret. */
-export function mcpEndpoint(serverUrl: string, project: string): string {
+export function mcpEndpoint(serverUrl: string, project?: string): string {
   const { origin, pathname } = new URL(serverUrl);
-  return `${origin}${pathname.replace(/(\/mcp)?\/*$/, "")}/mcp?${new URLSearchParams({ project })}`;
+  const query = new URLSearchParams({ ...(project && { project }), reply: "text" });
+  return `${origin}${pathname.replace(/(\/mcp)?\/*$/, "")}/mcp?${query}`;
 }

@@ -21,8 +21,11 @@ export interface Declaration<
   command?: string;
   /** What else people type for the last of those words. */
   aliases?: readonly string[];
-  /** A `write` tool with the scope `project` creates its project when that is new. */
-  effect: "read" | "write" | "destructive";
+  /**
+   * A `write` tool with the scope `project` creates its project when that is new. An `update`
+   * changes only what exists, and a `destructive` tool can delete something for good.
+   */
+  effect: "read" | "write" | "update" | "destructive";
   /** What it acts on, and so which of `project`, `directory` and `ref` it lists. Every tool accepts them all. */
   scope: "workspace" | "project" | "ref";
   input: Shape;

@@ -7,7 +7,8 @@ import { attachAgents } from "../../lib/client/agents/attach.ts";
 import { folderWith } from "../support/files.ts";
 
 const URL = "https://hive.example";
-const ENDPOINT = "https://hive.example/mcp?project=shop";
+const ENDPOINT = "https://hive.example/mcp?project=shop&reply=text";
+const STDIO_ARGS = ["mcp", "--reply", "text"];
 
 function repository(files = {}) {
   const root = folderWith(files);
@@ -39,7 +40,14 @@ describe("attaching agents to a repository", () => {
     expect(repo.read(".claude/commands/catchup.md")).toContain("`catchup`");
     expect(repo.read(".claude/commands/wrap.md")).toContain("`wrap`");
     expect(repo.read(".claude/skills/kairos-agent-tool/SKILL.md")).toMatch(/^---\nname: kairos-agent-tool\n/);
-    expect(JSON.parse(repo.read(".mcp.json")).mcpServers.kairos).toMatchObject({ command: "kairos", args: ["mcp"] });
+    expect(JSON.parse(repo.read(".mcp.json")).mcpServers.kairos).toMatchObject({ command: "kairos", args: STDIO_ARGS });
+  });
+
+  it("brings the settings that 0.1.0 wrote up to date", async () => {
+    const kairos = { type: "stdio", command: "kairos", args: ["mcp"] };
+    const repo = repository({ ".mcp.json": JSON.stringify({ mcpServers: { kairos } }) });
+    await repo.attach();
+    expect(JSON.parse(repo.read(".mcp.json")).mcpServers.kairos.args).toEqual(STDIO_ARGS);
   });
 
   it("changes nothing when repeated, and follows a new URL", async () => {

@@ -82,9 +82,9 @@ describe("MCP", () => {
     const hive = await openHive();
     const text = await (await rpc(hive, "/mcp", "tools/list")).text();
     const { tools } = JSON.parse(text).result;
-    expect([tools.length <= 24, text.length]).toEqual([true, expect.toSatisfy((length) => length <= 16_000)]);
-    for (const { annotations } of tools)
-      expect(annotations.readOnlyHint || "destructiveHint" in annotations).toBe(true);
+    expect([tools.length <= 28, text.length]).toEqual([true, expect.toSatisfy((length) => length <= 19_000)]);
+    const hints = { readOnlyHint: expect.any(Boolean), destructiveHint: expect.any(Boolean), openWorldHint: false };
+    for (const { annotations } of tools) expect(annotations).toEqual(hints);
     const trimmed = (await (await rpc(hive, "/mcp?toolsets=code", "tools/list")).json()).result.tools;
     expect(trimmed).toEqual(tools.filter(({ name }) => name.startsWith("kairos_")));
     expect((await rpc(hive, "/mcp?toolsets=cod", "tools/list")).status).toBe(400);
@@ -129,6 +129,18 @@ describe("MCP", () => {
       expect(reply.length).toBeLessThanOrEqual(40_000);
       expect(JSON.parse(reply).result.structuredContent).toMatchObject({ truncated: true, cursor: expect.any(String) });
     }
+  });
+
+  test("with reply=text a reply is its text alone, which has all of the room", async () => {
+    const hive = await hiveWith({ "widgets.py": 'widget = "one of very many"\n'.repeat(3000) });
+    const read = (query, span_id = "widgets.py") =>
+      rpc(hive, `/mcp${query}`, "tools/call", { name: "kairos_source_content", arguments: { span_id } });
+    const reply = await (await read("?reply=text")).text();
+    expect(reply.length).toSatisfy((length) => length > 30_000 && length <= 40_000);
+    const text = expect.stringMatching(/\n +1 widget = .*pass cursor "\d+"\.$/s);
+    expect(JSON.parse(reply).result).toEqual({ content: [{ type: "text", text }], isError: false });
+    expect((await (await read("?reply=text", "gone.py")).json()).result.isError).toBe(true);
+    expect((await (await read("?reply=txt")).json()).error).toBe("In the URL, reply takes one of: both, text.");
   });
 
   test.each(["server-initialize", "ping", "tools-list", "dns-rebinding-protection"])(

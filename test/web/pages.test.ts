@@ -172,7 +172,7 @@ test("the settings to copy are valid, and name the token's variable", async () =
   const browser = await signedIn(await busyHive());
   const settings = async (client) =>
     textOf((await browser.text(`/p/shop/connect?client=${client}`)).match(/<pre>.*?<\/pre>/gs)[1]);
-  expect(JSON.parse(await settings("VS+Code")).servers.kairos.url).toBe("http://localhost/mcp?project=shop");
+  expect(JSON.parse(await settings("VS+Code")).servers.kairos.url).toBe("http://localhost/mcp?project=shop&reply=text");
   expect(await settings("Codex")).toMatch(/\[mcp_servers.kairos]\n.*\nbearer_token_env_var = "KAIROS_TOKEN"/);
 });
 

@@ -5,6 +5,7 @@ import { signInLink } from "../../auth/sessions.ts";
 import { newToken } from "../../auth/tokens.ts";
 import { ingest } from "../../client/tools/ingest.ts";
 import { ensureDataFolder } from "../../client/workspace.ts";
+import { mcpEndpoint } from "../../mcp/client-settings.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { renderEnvelope } from "../../operations/render.ts";
 import { type Listener, type ListenOptions, listen } from "../listen.ts";
@@ -85,7 +86,7 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
     console.error(ingested.status === "ok" ? renderEnvelope(ingest, ingested) : `Not indexed: ${ingested.error}`);
 
   const { url, close } = await listenOn(flags.port, { env, services, host: flags.host });
-  const mcp_url = `${url}/mcp${ingested?.status === "ok" ? `?project=${encodeURIComponent(workspace.project)}` : ""}`;
+  const mcp_url = mcpEndpoint(url, ingested?.status === "ok" ? workspace.project : undefined);
   const sign_in_url = await signInLink(services, url, env.KAIROS_ADMIN_TOKEN?.trim() ?? "");
   const serving = { url, mcp_url, sign_in_url, token };
   print(command, { render: () => renderWelcome(serving) }, { status: "ok", ...serving });

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import * as z from "zod";
-import { SERVER_NAME, type ServerSettings } from "../../mcp/client-settings.ts";
+import { EARLIER_STDIO_ARGS, SERVER_NAME, type ServerSettings } from "../../mcp/client-settings.ts";
 
 /**
  * The new text of a file, given its text with LF line ends, or undefined if it does not exist. An edit that would
@@ -44,6 +44,7 @@ function isOutdated(current: unknown, settings: ServerSettings, url: string | un
   const plain: unknown = JSON.parse(JSON.stringify(current));
   if (isDeepStrictEqual(plain, settings(url))) return false;
   if (isDeepStrictEqual(plain, settings(z.object({ url: z.string() }).safeParse(plain).data?.url))) return true;
+  if (isDeepStrictEqual(plain, { ...settings(undefined), args: EARLIER_STDIO_ARGS })) return true;
   throw new Error(`it has your own "${SERVER_NAME}" server; remove that to get ours`);
 }
 
