@@ -6,10 +6,11 @@ import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
+await import("./build-web.mjs");
 
 /** What every command loads. One file loads several times faster than their hundreds; the rest stay packages. */
 const START_UP =
-  /^(zod|commander|smol-toml|sql-template-tag|stemmer|fastest-levenshtein|brace-expansion|balanced-match|p-limit|yocto-queue|p-retry|is-network-error|@noble|@exodus)($|\/)/;
+  /^(#web-assets|zod|commander|smol-toml|sql-template-tag|stemmer|fastest-levenshtein|brace-expansion|balanced-match|p-limit|yocto-queue|p-retry|is-network-error|@noble|@exodus)($|\/)/;
 
 const bundleStartUpPackages = {
   name: "bundle-start-up-packages",

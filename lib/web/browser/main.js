@@ -1,5 +1,3 @@
-/** What every page does in the browser. Without it, links and forms still work and pages just do not refresh. */
-export const PAGE_SCRIPT = /* js */ String.raw`
 const REFRESH_MS = 3000;
 const NOTICE_MS = 6000;
 const $ = (selector, within = document) => within.querySelector(selector);
@@ -97,14 +95,14 @@ function markLines() {
   const listing = $(".listing");
   const [first, last = first] = /^#L\d/.test(location.hash) ? location.hash.match(/\d+/g).map(Number) : [];
   if (!listing || !first || first > listing.dataset.lines) return;
-  const start = $("#L" + first);
+  const start = $(`#L${first}`);
   if (!start) {
     const url = new URL(location);
     url.searchParams.set("cursor", first - 1 - ((first - 1) % listing.dataset.linesPerPage));
     return url.href === location.href || location.replace(url);
   }
   for (const line of $$(".line.chosen")) line.classList.remove("chosen");
-  for (let number = first; number <= last && $("#L" + number); number++) $("#L" + number).classList.add("chosen");
+  for (let number = first; number <= last && $(`#L${number}`); number++) $(`#L${number}`).classList.add("chosen");
   return start;
 }
 const showLines = () => markLines()?.scrollIntoView?.();
@@ -118,7 +116,7 @@ document.addEventListener("click", async (event) => {
     event.preventDefault();
     const from = (event.shiftKey && /\d+/.exec(location.hash)?.[0]) || target.textContent;
     const ends = [...new Set([from, target.textContent])].sort((a, b) => a - b);
-    history.replaceState(null, "", "#L" + ends.join("-L"));
+    history.replaceState(null, "", `#L${ends.join("-L")}`);
     markLines();
   }
   if (target.matches("[data-copy]")) {
@@ -150,4 +148,66 @@ if (root) {
   const [around, at] = [graph, root].map((element) => element.getBoundingClientRect());
   graph.scrollBy(at.x - around.x - (around.width - at.width) / 2, at.y - around.y - (around.height - at.height) / 2);
 }
-`;
+function move(card, status) {
+  const form = status === "done" ? $("#finish form") : $("#move");
+  form.setAttribute("action", card.dataset.move);
+  form.elements.status.value = status;
+  if (status !== "done") return form.requestSubmit();
+  $(".quote", form).textContent = $("a", card).textContent;
+  $(".problem", form)?.remove();
+  $("#finish").showModal();
+}
+
+function dropTarget(event) {
+  const [card, target] = [$(".dragging"), event.target.closest?.("[data-status]")];
+  return card && target && !target.contains(card) ? target : undefined;
+}
+
+function endDrag() {
+  for (const element of $$(".dragging, .over")) element.classList.remove("dragging", "over");
+}
+
+document.addEventListener("dragstart", ({ target, dataTransfer }) => {
+  if (!target.matches?.(".card")) return;
+  dataTransfer.setData("text/plain", $("a", target).href);
+  target.classList.add("dragging");
+});
+document.addEventListener("dragover", (event) => {
+  const target = dropTarget(event);
+  for (const place of $$("[data-status]")) place.classList.toggle("over", place === target);
+  if (target) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
+  const target = dropTarget(event);
+  if (!target) return;
+  event.preventDefault();
+  move($(".dragging"), target.dataset.status);
+  endDrag();
+});
+document.addEventListener("dragend", endDrag);
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function neighbour(card, across, down) {
+  const columns = $$(".column").filter((column) => $(".card", column));
+  const own = card.closest(".column");
+  const cards = $$(".card", columns[columns.indexOf(own) + across] ?? own);
+  return cards[Math.min($$(".card", own).indexOf(card) + down, cards.length - 1)];
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!$(".board") || isTyping(event) || hasModifier(event)) return;
+  if (event.key === "c" && $("#new-task")) {
+    event.preventDefault();
+    return $("#new-task").showModal();
+  }
+  if (!Object.hasOwn(ARROWS, event.key)) return;
+  event.preventDefault();
+  const [across, down] = ARROWS[event.key];
+  const card = event.target.closest(".card");
+  if (!card) return $(".card a")?.focus();
+  if (!event.shiftKey) return $("a", neighbour(card, across, down) ?? card).focus();
+  const places = $$("[data-status]");
+  const target = places[places.indexOf(card.closest(".column")) + across];
+  if (across && target && card.dataset.move) move(card, target.dataset.status);
+});
