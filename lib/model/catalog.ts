@@ -59,6 +59,10 @@ export interface Ref extends View {
   indexed_at: number;
   source: Source;
   fork?: Fork;
+  /** The name of the token that last wrote it. */
+  writer: string;
+  /** When it was made, or last began to differ from its fork. */
+  changed_since: number;
 }
 
 /** What a request may need to know before its handler runs. */

@@ -17,6 +17,10 @@ export const LIMITS = {
   lineChars: 1_000_000,
   filesPerIngest: 250_000,
   filesPerManifestPage: 4000,
+  /** The folders that a partly ingested ref lists. Past that, a sync takes the whole project. */
+  partsPerRef: 200,
+  /** How far back a new ref looks for an indexed commit to start from. */
+  ancestors: 500,
   filesPerBatch: 500,
   /** A span's row id keeps 16 bits for its place in the file. */
   spansPerFile: 65_536,

@@ -21,6 +21,10 @@ export interface UploadPlan {
   replaces: number | null;
   sequence?: number;
   force: boolean;
+  /** A client made it to follow its files, and no person asked for it. */
+  sync?: boolean;
+  /** Publishing it moves no ref: it becomes the fork of the snapshot in `replaces`. */
+  fork?: boolean;
   /** What publishing records about the project. */
   default_ref?: string;
   remote?: string;
@@ -46,12 +50,19 @@ export interface Upload {
   listed: number;
   /** Set once it is published. */
   outcome: UploadCounts | null;
+  /** Whether its fork is known exactly. */
+  fork_exact: boolean;
 }
 
-/** A page of the manifest, in path order. It speaks for every path after `after` up to its last, or to the end. */
+/** A page of the manifest, in path order. It speaks for every path after `after` up to `through`, or to the end. */
 export interface ManifestPage {
   after: string;
+  through: string;
   files: ManifestEntry[];
+  /** Makes the page a patch, which speaks only for its files and for these paths. */
+  removed?: string[];
+  /** Paths that stay as the parent has them. */
+  kept?: string[];
   last: boolean;
 }
 
@@ -73,6 +84,13 @@ export interface SweepCutoffs {
   retired: number;
 }
 
+export interface Publication {
+  counts: UploadCounts;
+  /** The commit at which the upload left the default ref, if the uploader knows it. */
+  fork_commit?: string;
+  activity: Activity;
+}
+
 export interface UploadStore {
   pointer(project: number, ref: string): Promise<RefPointer | undefined>;
   begin(draft: { project: number; parent?: View; plan: UploadPlan; source: Source }, now: number): Promise<number>;
@@ -84,7 +102,7 @@ export interface UploadStore {
   /** What publishing would change, and how many files have yet to arrive. */
   review(upload: Upload): Promise<{ counts: UploadCounts; missing: number }>;
   /** Points the ref at the upload. False when the ref or the upload has changed meanwhile. */
-  publish(upload: Upload, counts: UploadCounts, activity: Activity): Promise<boolean>;
+  publish(upload: Upload, outcome: Publication): Promise<boolean>;
   /** The files in a published upload's subtree that are skipped, or that have diagnostics. */
   remarks(upload: Upload, limit: number): Promise<(SkippedFile & { skipped: number })[]>;
   /** False when a higher sequence has written the ref. */

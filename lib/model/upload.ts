@@ -23,11 +23,12 @@ const labelSchema = (chars: number): z.ZodString =>
     .max(chars)
     .regex(/^[^\0\n]*$/, "not one line of text");
 
+export const commitSchema = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, "not a full commit hash");
+const shortHashSchema = z.string().regex(/^[0-9a-f]{1,64}$/, "not a hash in lower-case hex");
+const selectionSchema = z.strictObject({ subtree: z.union([z.literal(""), pathSchema]), recursive: z.boolean() });
+
 export const sourceSchema = z.strictObject({
-  commit: z
-    .string()
-    .regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, "not a full commit hash")
-    .optional(),
+  commit: commitSchema.optional(),
   remote: z
     .string()
     .max(500)
@@ -42,6 +43,10 @@ export const sourceSchema = z.strictObject({
     .refine((prefix) => prefix === "" || (prefix.endsWith("/") && isIndexablePath(prefix.slice(0, -1))), "not a folder")
     .optional(),
   uncommitted: z.union([z.literal("all"), z.array(pathSchema).max(MAX_UNCOMMITTED)]).optional(),
+  covers: z.array(selectionSchema).max(LIMITS.partsPerRef).optional(),
+  rules: shortHashSchema.optional(),
+  digest: shortHashSchema.optional(),
+  folder_key: z.int().min(0).optional(),
 });
 
 export function mergeUncommitted(...lists: Source["uncommitted"][]): Source["uncommitted"] {

@@ -33,7 +33,7 @@ export interface IngestOptions extends Selection {
   onProgress?(progress: Progress): void;
 }
 
-export type Ingested = ResultOf<typeof uploadPublish> & { commit: string | null; uploaded: number };
+export type Ingested = Omit<ResultOf<typeof uploadPublish>, "fork_exact"> & { commit: string | null; uploaded: number };
 
 /** Every path that an ingest covers, hashed, in the manifest's order. */
 export async function listFiles(tree: Tree, selection: Selection): Promise<Scanned[]> {

@@ -55,7 +55,8 @@ describe.each(["an embedded file", "Hrana over HTTP"])("the index on %s", (trans
     await hive.ingest(root, { ref: "topic" });
     writeFiles(root, numbered(400, "new"));
     await hive.ingest(root);
-    expect(await sweepAll()).toBe(10);
+    // The ten files that the branch replaced are kept too, in its fork.
+    expect(await sweepAll()).toBe(0);
     const first = async (query, ref) => (await call("kairos_search", { query, ref })).hits[0]?.name;
     expect([
       await first("old_77", "topic"),
@@ -66,7 +67,7 @@ describe.each(["an embedded file", "Hrana over HTTP"])("the index on %s", (trans
 
     const { key } = await hive.services.catalog.ensureProject(project, hive.now);
     await hive.services.uploads.dropRef(key, "topic", undefined, hive.now);
-    expect(await sweepAll()).toBe(400);
+    expect(await sweepAll()).toBe(410);
   });
 
   test("merging the search index changes no answer, and comes to an end", async () => {

@@ -1,25 +1,26 @@
 import * as z from "zod";
 import { type Caller, UPLOADERS } from "../../model/access.ts";
-import type { Project, Ref, Source } from "../../model/catalog.ts";
+import type { Project } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { isBranchRef, isPersonalRef, isPullRequestRef, refNameSchema } from "../../model/names.ts";
-import { isSelected } from "../../model/paths.ts";
-import { mergeUncommitted, pathSchema, sourceSchema } from "../../model/upload.ts";
+import { commitSchema, pathSchema, sourceSchema } from "../../model/upload.ts";
 import { TRUSTED } from "../../model/upload-store.ts";
 import type { Context } from "../context.ts";
 import { personalRef } from "../scope.ts";
 import { defineTool } from "../tool.ts";
 import { mayWriteRef } from "./permissions.ts";
+import { nearestRef, sourceOfPart, sourceOfSparse } from "./starting-point.ts";
 
 const NO_CHECKOUT = { name: "checkout", branch: "main" };
 
-function refToWrite({ caller, scope }: Context): string {
+function refToWrite({ caller, scope }: Context, personal: boolean): string {
   const { ref = caller.job?.writes, checkout = NO_CHECKOUT } = scope;
   if (caller.job && !caller.job.writes) {
     throw new HiveError("forbidden", "A job that this event started may write no ref. Index on push and pull_request.");
   }
   if (ref === undefined) {
-    if (caller.role === "member") return personalRef(caller, checkout);
+    if (personal || caller.role === "member") return personalRef(caller, checkout);
     if (isBranchRef(checkout.branch)) return checkout.branch;
     throw new HiveError("invalid", `The branch "${checkout.branch}" has a reserved name. Pass another with --ref.`);
   }
@@ -43,13 +44,6 @@ function originOf(caller: Caller, ref: string, defaultRef: string | null): strin
   return ref === defaultRef || (caller.role === "admin" && !isPullRequestRef(ref)) ? TRUSTED : `ref:${ref}`;
 }
 
-/** The files outside a partial upload stay as the parent had them, which may not be as the new commit has them. */
-function sourceOfPart(source: Source, parent: Ref, replaces: (path: string) => boolean): Source {
-  const { uncommitted: earlier = [], commit } = parent.source;
-  const kept = commit !== source.commit || earlier === "all" ? "all" : earlier.filter((path) => !replaces(path));
-  return { ...source, uncommitted: mergeUncommitted(kept, source.uncommitted) };
-}
-
 export const uploadBegin = defineTool({
   name: "kairos_upload_begin",
   description: "Start an upload. `kairos ingest` then sends the manifest, the missing files, and publishes.",
@@ -66,20 +60,32 @@ export const uploadBegin = defineTool({
     sequence: z.int().min(0).optional().describe("A lower one never replaces a higher one"),
     default_ref: refNameSchema.optional().describe("The forge's default branch"),
     force: z.boolean().default(false),
+    sync: z.boolean().default(false).describe("It follows a checkout's edits, and is told what its parent holds"),
+    personal: z.boolean().default(false).describe("With no ref, write the caller's own, whatever the role"),
+    ancestors: z
+      .array(commitSchema)
+      .max(LIMITS.ancestors)
+      .optional()
+      .describe("A new ref starts from the first indexed"),
+    sparse: z.boolean().default(false).describe("The checkout lacks some files, and the manifest will keep them"),
+    fork_of: z.int().min(1).optional().describe("It has the files at which that upload left the default ref"),
   },
 
-  async run({ parser_version, source, subtree = "", recursive, force, ...args }, context) {
+  async run({ parser_version, source, subtree = "", recursive, force, sync, ancestors, fork_of, ...args }, context) {
     const { project, caller, services } = context;
     const sequence = caller.job?.sequence ?? args.sequence;
     if (force && caller.job) throw new HiveError("forbidden", "A job that signs in through OIDC may not use force.");
+    if ((sync || args.personal) && caller.role === "ci") {
+      throw new HiveError("forbidden", "A CI token has no checkout to follow, and no personal ref. Ingest a branch.");
+    }
     if (project.remote && source.remote && project.remote !== source.remote) {
       const problem = `The project "${project.id}" belongs to ${project.remote}, and this is ${source.remote}.`;
       throw new HiveError("conflict", `${problem} Set another \`project\` in kairos.toml.`);
     }
-    const ref = refToWrite(context);
+    const ref = refToWrite(context, args.personal);
     const [pointer, refs] = await Promise.all([
       services.uploads.pointer(project.key, ref),
-      services.catalog.refs(project.key, [ref, project.default_ref ?? ref]),
+      services.catalog.refs(project.key, ancestors ? undefined : [ref, project.default_ref ?? ref]),
     ]);
     // A dropped ref stays dropped even for a repeat of the run that last wrote it.
     const newest = (pointer?.sequence ?? -1) + (pointer?.snapshot === null ? 1 : 0);
@@ -89,7 +95,12 @@ export const uploadBegin = defineTool({
       throw new HiveError("conflict", `${problem} Pass --force to write it anyway.`, { superseded: true });
     }
 
-    const parent = refs.find(({ name }) => name === ref) ?? refs[0];
+    const current = refs.find(({ name }) => name === ref);
+    if (fork_of !== undefined && (current?.snapshot !== fork_of || current.writer !== caller.name)) {
+      throw new HiveError("conflict", `"${ref}" is no longer at your upload ${fork_of}, so it needs no fork.`);
+    }
+    const shared = refs.find(({ name }) => name === project.default_ref);
+    const parent = current ?? nearestRef(refs, ancestors ?? [], caller) ?? shared;
     const default_ref = newDefaultRef(caller, project, ref, args.default_ref);
     const plan = {
       writer: caller.name,
@@ -97,12 +108,15 @@ export const uploadBegin = defineTool({
       origin: originOf(caller, ref, default_ref ?? project.default_ref),
       replaces: pointer?.snapshot ?? null,
       remote: isBranchRef(ref) ? source.remote : undefined,
-      ...{ parser_version, subtree, recursive, sequence, force, default_ref },
+      fork: fork_of !== undefined,
+      ...{ parser_version, subtree, recursive, sequence, force, sync, default_ref },
     };
-    const isPartial = parent && (subtree !== "" || !recursive);
-    const merged = isPartial ? sourceOfPart(source, parent, (path) => isSelected(path, plan)) : source;
+    const present = args.sparse ? sourceOfSparse(source, parent?.source) : source;
+    const isPart = subtree !== "" || !recursive;
+    const merged = isPart ? sourceOfPart(present, parent?.source, { subtree, recursive }) : present;
     const upload_id = await services.uploads.begin({ project: project.key, parent, plan, source: merged }, context.now);
-    return { upload_id, ref };
+    const trunk = { ref: default_ref ?? project.default_ref ?? args.default_ref, commit: shared?.source.commit };
+    return { upload_id, ref, default: trunk, parent: sync ? parent?.source : undefined };
   },
 
   render: ({ upload_id, ref }) => `Upload ${upload_id} will write ${ref}.`,

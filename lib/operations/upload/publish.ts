@@ -2,6 +2,7 @@ import { UPLOADERS } from "../../model/access.ts";
 import type { SkippedFile } from "../../model/code.ts";
 import { HiveError } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
+import { commitSchema } from "../../model/upload.ts";
 import type { Upload, UploadCounts } from "../../model/upload-store.ts";
 import type { Context } from "../context.ts";
 import { fit } from "../paging.ts";
@@ -23,19 +24,21 @@ export function nothingToIndex(place: string, skipped?: SkippedFile): HiveError 
   return new HiveError("invalid", `${problem} ${cause} To empty the index there, pass --force.`);
 }
 
-async function publish(upload: Upload, context: Context): Promise<UploadCounts> {
+async function publish(upload: Upload, fork_commit: string | undefined, context: Context): Promise<UploadCounts> {
   const { uploads } = context.services;
-  const { ref, force, subtree } = upload.plan;
+  const { ref, force, subtree, sync, fork } = upload.plan;
   if (upload.state === "listing") throw new HiveError("invalid", "The last page of the manifest has not been sent.");
   const { counts, missing } = await uploads.review(upload);
   if (missing > 0)
     throw new HiveError("invalid", `The upload still lacks ${plural(missing, "file")}. Send them first.`);
-  if (counts.total === 0 && !force) {
+  // A sync follows the files even when the last one is deleted, and a first commit may be empty.
+  const mayBeEmpty = force || fork || (sync && upload.parent);
+  if (counts.total === 0 && !mayBeEmpty) {
     const [skipped] = await uploads.remarks(upload, 1);
     throw nothingToIndex(subtree ?? "the project", skipped);
   }
-  if (await uploads.publish(upload, counts, context.activity("ref.published", ref, renderCounts(counts))))
-    return counts;
+  const activity = context.activity("ref.published", ref, renderCounts(counts));
+  if (await uploads.publish(upload, { counts, fork_commit, activity })) return counts;
   // A repeat of this very request may have won.
   const { outcome } = await openUpload(upload.id, context);
   if (outcome) return outcome;
@@ -49,18 +52,26 @@ export const uploadPublish = defineTool({
   effect: "write",
   scope: "project",
   idempotent: true,
-  input: { upload_id: uploadIdArgument },
+  input: {
+    upload_id: uploadIdArgument,
+    fork_commit: commitSchema.optional().describe("The merge base with the default branch"),
+  },
 
-  async run({ upload_id }, context) {
+  async run({ upload_id, fork_commit }, context) {
     const upload = await openUpload(upload_id, context);
-    const counts = upload.outcome ?? (await publish(upload, context));
-    const all = await context.services.uploads.remarks(upload, MAX_REMARKS);
+    const counts = upload.outcome ?? (await publish(upload, fork_commit, context));
+    const isAskedFor = !upload.plan.sync && !upload.plan.fork;
+    const [{ fork_exact }, all] = await Promise.all([
+      openUpload(upload_id, context),
+      isAskedFor ? context.services.uploads.remarks(upload, MAX_REMARKS) : [],
+    ]);
     const remarks = fit(all, context.budget / 2);
     const listOf = (skipped: number): SkippedFile[] =>
       remarks.filter((remark) => remark.skipped === skipped).map(({ path, reason }) => ({ path, reason }));
     return {
       ref: upload.plan.ref,
       ...counts,
+      fork_exact,
       skipped: listOf(1),
       diagnostics: listOf(0),
       truncated: remarks.length < all.length,

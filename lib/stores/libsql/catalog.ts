@@ -1,18 +1,22 @@
 import sql, { empty, raw } from "sql-template-tag";
-import type { CatalogStore, Project, Ref, Source, Wanted } from "../../model/catalog.ts";
+import type { CatalogStore, Fork, Project, Ref, Source, Wanted } from "../../model/catalog.ts";
 import { type Database, json, list } from "./database.ts";
 import { visible } from "./rows.ts";
 import { requireCurrentSchema } from "./schema.ts";
 import { toWell, WELL_COLUMNS, type WellRow } from "./wells.ts";
 
-type RefRow = Omit<Ref, "source"> & { source: string };
+type RefRow = Omit<Ref, "source" | "fork"> & { source: string; fork: string | null };
 
 const SELECT_REFS = raw(`
-  SELECT r.project, r.name, r.snapshot, s.base, r.updated_at AS indexed_at, s.source
+  SELECT r.project, r.name, r.snapshot, s.base, r.updated_at AS indexed_at, s.source,
+         r.changed_since, s.plan ->> 'writer' AS writer,
+         (SELECT json_object('project', f.project, 'snapshot', f.id, 'base', f.base,
+                             'commit', f.source ->> 'commit', 'exact', json(iif(s.fork_exact, 'true', 'false')))
+          FROM snapshots f WHERE f.id = s.fork) AS fork
   FROM refs r JOIN snapshots s ON s.id = r.snapshot`);
 
-function toRef(row: RefRow): Ref {
-  return { ...row, source: JSON.parse(row.source) as Source };
+function toRef({ source, fork, ...row }: RefRow): Ref {
+  return { ...row, source: JSON.parse(source) as Source, ...(fork && { fork: JSON.parse(fork) as Fork }) };
 }
 
 export function catalogStore(db: Database): CatalogStore {
@@ -42,7 +46,9 @@ export function catalogStore(db: Database): CatalogStore {
         db.read<Project>(sql`SELECT key, id, remote, default_ref, created_at FROM projects ORDER BY id`),
         db.read<RefRow>(sql`
           ${SELECT_REFS}
-          WHERE r.branch IN (SELECT value FROM json_each(${json(wanted.refs)}) UNION SELECT default_ref FROM projects)`),
+          WHERE r.branch IN (SELECT value FROM json_each(${json(wanted.refs)}) UNION SELECT default_ref FROM projects)
+             OR r.folder_key IN ${list(wanted.personal?.folder_keys ?? [])}
+             OR r.personal_branch = ${wanted.personal?.branch}`),
         indexedFolders(wanted.folders),
         namedWells(wanted.well),
         db.read<WellRow & { token: string }>(sql`

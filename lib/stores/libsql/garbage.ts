@@ -11,15 +11,17 @@ const VERSIONS_PER_STEP = 200;
 const BYTES_PER_STEP = 2_000_000;
 const PROJECTS_PER_STEP = 10;
 
-/** The snapshots that someone may still read or publish. A draft has no base until it is published. */
+/** The snapshots that someone may still read or publish, and their forks. A draft has no base until it is published. */
 function liveSnapshots({ drafts, retired }: SweepCutoffs): Sql {
   return sql`
-    live AS MATERIALIZED (
-      SELECT id, base, project
+    held AS MATERIALIZED (
+      SELECT id, fork
       FROM snapshots s
       WHERE touched_at >= iif(state = 'published', ${retired}, ${drafts})
          OR EXISTS (SELECT 1 FROM refs WHERE snapshot = s.id)
-         OR id IN (SELECT parent FROM snapshots WHERE state != 'published' AND touched_at >= ${drafts}))`;
+         OR id IN (SELECT parent FROM snapshots WHERE state != 'published' AND touched_at >= ${drafts})),
+    live AS MATERIALIZED (
+      SELECT id, base, project FROM snapshots WHERE id IN (SELECT id FROM held UNION SELECT fork FROM held))`;
 }
 
 export async function sweepSnapshots(db: Database, cutoffs: SweepCutoffs): Promise<number> {

@@ -1,7 +1,7 @@
 import sql, { empty, type Sql } from "sql-template-tag";
 import { artifactId } from "../../model/ids.ts";
 import { type ManifestPage, TRUSTED, type Upload, type UploadPlan } from "../../model/upload-store.ts";
-import { type Database, json } from "./database.ts";
+import { type Database, json, list } from "./database.ts";
 import { below, visible } from "./rows.ts";
 
 /** Whether `v.path` is among the paths that an upload replaces. */
@@ -10,14 +10,21 @@ export function inSubtree({ subtree, recursive }: UploadPlan): Sql {
   return sql`(v.path = ${subtree} OR (${below(subtree)} AND (${recursive} OR instr(${rest}, '/') = 0)))`;
 }
 
+/** Whether `v.path` is one that a page lists, or removes by leaving it out. */
+function spokenFor({ after, through, last, files, removed, kept }: ManifestPage): Sql {
+  if (removed) return sql`v.path IN ${list([...files.map(([path]) => path), ...removed])}`;
+  return sql`
+    v.path > ${after} ${last ? empty : sql`AND v.path <= ${through}`}
+    ${kept ? sql`AND v.path NOT IN ${list(kept)}` : empty}`;
+}
+
 /**
  * Records how a page differs from the upload's parent, and nothing about the files that are the same. So an upload's
  * rows grow with the change and not with the project.
  */
 export async function listPage(db: Database, upload: Upload, page: ManifestPage, now: number): Promise<string[]> {
   const { id, project, parent, plan } = upload;
-  const through = page.files.at(-1)?.[0] ?? page.after;
-  const inPage = sql`v.project = ${project} AND v.path > ${page.after} ${page.last ? empty : sql`AND v.path <= ${through}`}`;
+  const inPage = sql`v.project = ${project} AND ${spokenFor(page)}`;
   const inParent = parent ? visible(parent, "v.id") : sql`0`;
   const entries = page.files.map(([path, sha256, parsedBy = ""]) => [path, sha256, parsedBy, artifactId(path)]);
   const listed = sql`
@@ -57,7 +64,7 @@ export async function listPage(db: Database, upload: Upload, page: ManifestPage,
           SELECT parsed_by || char(10) || sha256 || path FROM listed))`,
     sql`
       UPDATE snapshots
-      SET listed_to = ${through}, listed = listed + ${page.files.length}, touched_at = ${now},
+      SET listed_to = ${page.through}, listed = listed + ${page.files.length}, touched_at = ${now},
           state = ${page.last ? "listed" : "listing"}
       WHERE id = ${id}`,
   ]);

@@ -1,8 +1,9 @@
 import sql, { type Sql } from "sql-template-tag";
-import type { Activity } from "../../model/activity.ts";
-import type { Upload, UploadCounts } from "../../model/upload-store.ts";
+import { isPersonalRef } from "../../model/names.ts";
+import type { Publication, Upload, UploadCounts } from "../../model/upload-store.ts";
 import { insertActivity } from "./activity.ts";
 import { type Database, json } from "./database.ts";
+import { attachFork, recordFork } from "./forks.ts";
 import { inSubtree } from "./manifest.ts";
 import { visible } from "./rows.ts";
 
@@ -59,34 +60,44 @@ export function retire(project: number, ref: string, now: number): Sql {
     WHERE id = (SELECT snapshot FROM refs WHERE project = ${project} AND name = ${ref})`;
 }
 
-export async function publishUpload(
-  db: Database,
-  upload: Upload,
-  counts: UploadCounts,
-  activity: Activity,
-): Promise<boolean> {
+function moveRef({ id, project, plan }: Upload, now: number): Sql[] {
+  const hadChanges = sql`(SELECT fork IS NOT id FROM snapshots WHERE id = refs.snapshot)`;
+  const folderKey = isPersonalRef(plan.ref)
+    ? sql`(SELECT source ->> 'folder_key' FROM snapshots WHERE id = ${id})`
+    : null;
+  return [
+    retire(project, plan.ref, now),
+    sql`
+      INSERT INTO refs (project, name, snapshot, sequence, updated_at, changed_since, folder_key)
+      VALUES (${project}, ${plan.ref}, ${id}, ${plan.sequence}, ${now}, ${now}, ${folderKey})
+      ON CONFLICT DO UPDATE
+      SET snapshot = excluded.snapshot, sequence = coalesce(excluded.sequence, sequence), updated_at = ${now},
+          changed_since = iif(${hadChanges}, changed_since, ${now}), folder_key = excluded.folder_key`,
+    sql`
+      UPDATE projects
+      SET default_ref = coalesce(${plan.default_ref}, default_ref), remote = coalesce(remote, ${plan.remote})
+      WHERE key = ${project}`,
+  ];
+}
+
+export async function publishUpload(db: Database, upload: Upload, publication: Publication): Promise<boolean> {
   const { id, project, plan } = upload;
+  const { counts, fork_commit, activity } = publication;
+  const now = activity.at;
   const ref = sql`FROM refs WHERE project = ${project} AND name = ${plan.ref}`;
   const unchanged = sql`
     (SELECT state FROM snapshots WHERE id = ${id}) = 'listed'
     AND (SELECT snapshot ${ref}) IS ${plan.replaces}
     AND (${plan.force} OR (SELECT sequence ${ref}) > ${plan.sequence} IS NOT TRUE)`;
+  // A line for each saved file would bury the rest of the activity.
+  const isNews = !plan.fork && !(plan.sync && plan.replaces !== null);
   const written = await db.writeIf(unchanged, [
     ...settleFiles(upload),
-    retire(project, plan.ref, activity.at),
     sql`
-      UPDATE snapshots SET state = 'published', parent = NULL, outcome = ${json(counts)}, touched_at = ${activity.at}
+      UPDATE snapshots SET state = 'published', parent = NULL, outcome = ${json(counts)}, touched_at = ${now}
       WHERE id = ${id}`,
-    sql`
-      INSERT INTO refs (project, name, snapshot, sequence, updated_at)
-      VALUES (${project}, ${plan.ref}, ${id}, ${plan.sequence}, ${activity.at})
-      ON CONFLICT DO UPDATE
-      SET snapshot = excluded.snapshot, sequence = coalesce(excluded.sequence, sequence), updated_at = excluded.updated_at`,
-    sql`
-      UPDATE projects
-      SET default_ref = coalesce(${plan.default_ref}, default_ref), remote = coalesce(remote, ${plan.remote})
-      WHERE key = ${project}`,
-    insertActivity([activity]),
+    ...(plan.fork ? attachFork(upload, now) : [...recordFork(upload, fork_commit), ...moveRef(upload, now)]),
+    ...(isNews ? [insertActivity([activity])] : []),
   ]);
   return written !== undefined;
 }

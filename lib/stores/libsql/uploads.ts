@@ -13,12 +13,14 @@ interface UploadRow extends Pick<Upload, "id" | "project" | "state" | "listed_to
   parent_base: number;
   plan: string;
   outcome: string | null;
+  fork_exact: number;
 }
 
 function toUpload({ parent, parent_base, plan, outcome, ...row }: UploadRow): Upload {
   return {
     ...row,
     parent: parent === null ? null : { project: row.project, snapshot: parent, base: parent_base },
+    fork_exact: row.fork_exact === 1,
     plan: JSON.parse(plan) as UploadPlan,
     outcome: outcome === null ? null : (JSON.parse(outcome) as UploadCounts),
   };
@@ -45,7 +47,8 @@ export function uploadStore(db: Database): UploadStore {
 
     async find(id) {
       const rows = await db.read<UploadRow>(sql`
-        SELECT s.id, s.project, s.state, s.listed_to, s.listed, s.plan, s.outcome, s.parent, p.base AS parent_base
+        SELECT s.id, s.project, s.state, s.listed_to, s.listed, s.plan, s.outcome, s.fork_exact,
+               s.parent, p.base AS parent_base
         FROM snapshots s LEFT JOIN snapshots p ON p.id = s.parent
         WHERE s.id = ${id} AND (s.parent IS NULL OR p.id IS NOT NULL)`);
       return rows.map(toUpload)[0];
@@ -54,7 +57,7 @@ export function uploadStore(db: Database): UploadStore {
     list: (upload, page, now) => listPage(db, upload, page, now),
     store: (upload, files, now) => storeFiles(db, upload, files, now),
     review: (upload) => reviewUpload(db, upload),
-    publish: (upload, counts, activity) => publishUpload(db, upload, counts, activity),
+    publish: (upload, publication) => publishUpload(db, upload, publication),
 
     remarks: ({ id, project, plan }, limit) =>
       db.read(sql`
