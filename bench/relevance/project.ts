@@ -1,0 +1,37 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { pathToFileURL } from "node:url";
+import { workspaceAt } from "../../lib/client/workspace.ts";
+import { FIRST_ADMIN } from "../../lib/model/access.ts";
+import { unwrap } from "../../lib/model/errors.ts";
+import type { Services } from "../../lib/model/services.ts";
+import { invoke } from "../../lib/operations/invoke.ts";
+import { openDatabase } from "../../lib/stores/libsql/open.ts";
+import { createServices } from "../../lib/stores/services.ts";
+import { ingest, type Send } from "../../lib/uploader/ingest.ts";
+
+/** A folder as the one project of a database file. The folder is only read. */
+export interface BenchProject {
+  id: string;
+  services: Services;
+  send: Send;
+  /** Makes a ref match the folder as it is now. By default that is the ref of its branch. */
+  index(ref?: string): Promise<void>;
+}
+
+export async function openProject(folder: string, databaseFile: string): Promise<BenchProject> {
+  mkdirSync(dirname(databaseFile), { recursive: true });
+  const services = createServices(await openDatabase({ LIBSQL_URL: pathToFileURL(databaseFile).href }));
+  const workspace = await workspaceAt(folder);
+  const defaults = { project: workspace.project, checkout: workspace.checkout };
+  const send: Send = async (tool, args) =>
+    unwrap(await invoke(tool, args, { services, caller: FIRST_ADMIN, defaults }));
+  return {
+    id: workspace.project,
+    services,
+    send,
+    async index(ref) {
+      await ingest(workspace, { subtree: "", recursive: true, force: false, ref }, send);
+    },
+  };
+}

@@ -1,0 +1,108 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { groupBy } from "../../lib/model/lists.ts";
+import { status } from "../../lib/operations/code/status.ts";
+import { type BenchProject, openProject } from "./project.ts";
+import type { Place } from "./score.ts";
+
+export interface Lines {
+  start_line: number;
+  end_line: number;
+}
+
+/** A bug report or a commit's message, with what its fix changed. */
+export interface Report {
+  /** `owner/name`, or the name alone. The clone is in the folder of that name. */
+  repo: string;
+  /** The commit before the fix. */
+  commit: string;
+  text: string;
+  files: { path: string; functions: Lines[] }[];
+}
+
+export interface IndexedReport extends Report {
+  project: BenchProject;
+  ref: string;
+}
+
+export function readReports(folder: string): Report[] {
+  return JSON.parse(readFileSync(join(folder, "labels.json"), "utf8")) as Report[];
+}
+
+/**
+ * Gives each report a ref of its commit, in one database a repository. A commit costs only the
+ * files that are new, and nothing on a later run. It is checked out in `cache`, not in `clones`.
+ */
+export async function indexReports(reports: Report[], clones: string, cache: string): Promise<IndexedReport[]> {
+  const indexed: IndexedReport[] = [];
+  for (const [name, own] of groupBy(reports, ({ repo }) => basename(repo))) {
+    const folder = join(cache, name);
+    if (!existsSync(folder)) execFileSync("git", ["clone", "-q", "--shared", "-n", join(clones, name), folder]);
+    const project = await openProject(folder, join(cache, `${name}.db`));
+    for (const report of own) {
+      const ref = report.commit.slice(0, 12);
+      const isIndexed = await project.send(status, { ref }).then(
+        () => true,
+        () => false,
+      );
+      if (!isIndexed) {
+        checkOut(folder, report.commit);
+        await project.index(ref);
+      }
+      indexed.push({ ...report, project, ref });
+    }
+  }
+  return indexed;
+}
+
+/** A clone may lack a large data file, about which git complains while it checks out the rest. */
+function checkOut(folder: string, commit: string): void {
+  const { stderr } = spawnSync("git", ["checkout", "-q", "--force", "--detach", commit], { cwd: folder });
+  const head = execFileSync("git", ["rev-parse", "HEAD"], { cwd: folder, encoding: "utf8" });
+  if (head.trim() !== commit) throw new Error(`${folder} cannot be brought to ${commit}: ${stderr}`);
+}
+
+/** The hits that the published figures look at. */
+export const SCORED_HITS = 40;
+const FUNCTION_RANKS = 10;
+/** A hit much longer than a function, such as its class, does not count as finding it. */
+const EXTRA_LINES = 30;
+
+export function isHitFor(hit: Required<Place>, path: string, wanted: Lines): boolean {
+  const overlaps = hit.start_line <= wanted.end_line && hit.end_line >= wanted.start_line;
+  const extra = hit.end_line - hit.start_line - (wanted.end_line - wanted.start_line);
+  return hit.path === path && overlaps && extra <= EXTRA_LINES;
+}
+
+export interface Outcome {
+  fileFirst: boolean;
+  fileInFive: boolean;
+  /** Undefined when the fix changed no function that existed. */
+  functionInTen?: boolean;
+}
+
+/** Each is true only if it holds for every changed file or function. */
+export function outcomeOf({ files }: Report, hits: Required<Place>[]): Outcome {
+  const paths = [...new Set(hits.slice(0, SCORED_HITS).map(({ path }) => path))];
+  const allWithin = (count: number): boolean => files.every(({ path }) => paths.slice(0, count).includes(path));
+  const found = files.flatMap(({ path, functions }) =>
+    functions.map((lines) => hits.slice(0, FUNCTION_RANKS).some((hit) => isHitFor(hit, path, lines))),
+  );
+  return {
+    fileFirst: allWithin(1),
+    fileInFive: allWithin(5),
+    functionInTen: found.length > 0 ? found.every(Boolean) : undefined,
+  };
+}
+
+export const OUTCOME_HEADING = "| Percent | Reports | File first | File in 5 | Function in 10 |\n|---|--:|--:|--:|--:|";
+
+export function renderOutcomes(name: string, outcomes: Outcome[]): string {
+  const percent = (figure: keyof Outcome): string => {
+    const known = outcomes.flatMap((outcome) => outcome[figure] ?? []);
+    return ((100 * known.filter(Boolean).length) / Math.max(1, known.length)).toFixed(1);
+  };
+  const figures = (["fileFirst", "fileInFive", "functionInTen"] as const).map(percent);
+  return `| ${name} | ${outcomes.length} | ${figures.join(" | ")} |`;
+}
