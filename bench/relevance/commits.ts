@@ -38,12 +38,14 @@ function commitsOf(clones: string, repo: string): Report[] {
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,
   });
-  const commits = [...log.matchAll(/\0(\w+)\0([^\0]*)\0([^\0]*)/g)].map(([, commit = "", message = "", patch = ""]) => ({
-    repo,
-    commit,
-    text: message.replace(TRAILER, "").trim(),
-    files: changesIn(patch),
-  }));
+  const commits = [...log.matchAll(/\0(\w+)\0([^\0]*)\0([^\0]*)/g)].map(
+    ([, commit = "", message = "", patch = ""]) => ({
+      repo,
+      commit,
+      text: message.replace(TRAILER, "").trim(),
+      files: changesIn(patch),
+    }),
+  );
   const isTelling = ({ text }: Report): boolean =>
     text.split(/\s+/).length >= MIN_MESSAGE_WORDS && !CHORE.test(text.split("\n")[0] ?? "");
   const isSmall = ({ files }: Report): boolean =>

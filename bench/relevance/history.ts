@@ -9,7 +9,8 @@ const QUESTIONS_KEPT = 40;
 const MAX_CHANGED_FILES = 3;
 const MIN_SUBJECT_WORDS = 4;
 /** Chores name no part of the code. */
-export const CHORE = /\b(bump|release|version|typos?|merge|revert|lint|changelog|chore|deps|copyright|format(ting)?)\b/i;
+export const CHORE =
+  /\b(bump|release|version|typos?|merge|revert|lint|changelog|chore|deps|copyright|format(ting)?)\b/i;
 /** It changes with everything. */
 const CHANGE_LOG = /(^|\/)(change|history|news|release)[^/]*$/i;
 

@@ -3,7 +3,7 @@ import { ROUTINES } from "../board/prompts.ts";
 import { clip } from "../model/text.ts";
 import { renderEnvelope } from "../operations/render.ts";
 import type { Declaration } from "../operations/tool.ts";
-import type { CallTool } from "./server.ts";
+import type { CallTool } from "./call.ts";
 
 const DIRECTORY = { name: "directory", description: "The checkout's path, which picks the project", required: false };
 const AGENT = { name: "agent_id", description: "The agent's own name", required: false };

@@ -1,19 +1,27 @@
-import { type Tool as McpTool, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
-import type { Envelope } from "../model/errors.ts";
+import {
+  type Tool as McpTool,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { clip } from "../model/text.ts";
 import { VERSION } from "../model/version.ts";
 import { inputSchema } from "../operations/json-schema.ts";
 import type { Declaration } from "../operations/tool.ts";
+import type { CallTool, ReportProgress } from "./call.ts";
 import { getPrompt, listPrompts } from "./prompts.ts";
 import { type ReplyForm, replyOf } from "./replies.ts";
 
-const INSTRUCTIONS = `Kairos Hive is your team's shared map of the code, task board and memory.
-Pass your working directory as \`directory\` (it picks the project and makes links local),
-and one \`agent_id\` of your own. Start with catchup.
-Find code with kairos_search, then read it with kairos_source_content or follow it with kairos_trace.
-Cite source_link. Move a task to doing before you work on it, and end with wrap.`;
-
-export type CallTool<T> = (tool: T, args: unknown) => Promise<Envelope<object>>;
+/** Clients put this before the model in every conversation, so it has the shortest path and no more. */
+const INSTRUCTIONS = `Kairos Hive is your team's map of the code, task board and memory.
+Pass your working directory as \`directory\`, and one \`agent_id\` of your own. The short path:
+1. catchup, for work in progress and decisions. Claim a task before you work on it.
+2. kairos_explore with the question, the whole bug report or a task_id. Its reply has the code,
+   callers and tests; read more with kairos_source_content, by name.
+3. Edit. kairos_references lists every use of a name, and kairos_changes what your edits affect.
+4. wrap.
+Use kairos_grep for exact text. Cite code as path:line, or by its link.`;
 
 export function describeTool(tool: Declaration): McpTool {
   return {
@@ -26,6 +34,16 @@ export function describeTool(tool: Declaration): McpTool {
       destructiveHint: tool.effect === "destructive",
       openWorldHint: false,
     },
+  };
+}
+
+function progressReporter({ mcpReq }: ServerContext): ReportProgress | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  return (progress, total, message) => {
+    const params = { progressToken, progress, total, message };
+    // A client that has gone away needs no news, and the call itself goes on.
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
   };
 }
 
@@ -47,11 +65,12 @@ export function createMcpServer<T extends Declaration>(options: ServerOptions<T>
   server.setRequestHandler("tools/list", () => ({ tools: listed.map(describeTool) }));
   server.setRequestHandler("prompts/list", () => ({ prompts: listPrompts(listed) }));
   server.setRequestHandler("prompts/get", ({ params }) => getPrompt(listed, call, params));
-  server.setRequestHandler("tools/call", async ({ params }) => {
+  server.setRequestHandler("tools/call", async ({ params }, context) => {
     const tool = tools.find(({ name }) => name === params.name);
     if (!tool)
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool "${clip(params.name, 100)}".`);
-    return replyOf(tool, await call(tool, params.arguments ?? {}), reply);
+    const envelope = await call(tool, params.arguments ?? {}, progressReporter(context));
+    return replyOf(tool, envelope, reply);
   });
   return server;
 }
