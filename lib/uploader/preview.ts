@@ -2,16 +2,17 @@ import { HiveError } from "../model/errors.ts";
 import { isSelected } from "../model/paths.ts";
 import type { ResultOf } from "../operations/tool.ts";
 import { fileHashes } from "../operations/upload/hashes.ts";
-import { type Ingested, type IngestOptions, listFiles, type Send } from "./ingest.ts";
+import { commitOf, type Ingested, type IngestOptions, type Send } from "./ingest.ts";
+import { presentFiles, wholeManifest } from "./manifest.ts";
 import type { Scanned } from "./scan.ts";
-import { sourceOf } from "./source.ts";
+import { takeSurvey } from "./survey.ts";
 import { parsedBy } from "./versions.ts";
 import type { Tree } from "./walk.ts";
 
 type Indexed = ResultOf<typeof fileHashes>["files"];
 
 /** The files of the ref that an ingest would start from: the one named, else the default ref, else none. */
-async function indexedFiles(send: Send, ref?: string): Promise<Indexed> {
+export async function indexedFiles(send: Send, ref?: string): Promise<Indexed> {
   const files: Indexed = [];
   try {
     let cursor: string | undefined;
@@ -37,12 +38,16 @@ export interface Preview extends Omit<Ingested, "ref"> {
 
 /** What an ingest would do, without parsing or writing. A new file that only parsing would skip counts as new. */
 export async function preview(tree: Tree, options: IngestOptions, send?: Send): Promise<Preview> {
-  const [files, all, { commit }] = await Promise.all([
-    listFiles(tree, options),
+  const survey = await takeSurvey(tree, undefined, options.subtree);
+  const [manifest, all] = await Promise.all([
+    wholeManifest(tree, survey, [options]),
     send ? indexedFiles(send, options.ref) : [],
-    sourceOf(tree, new Set()),
   ]);
-  const known = new Map(all.filter(({ path }) => isSelected(path, options)).map((file) => [file.path, file]));
+  const files = presentFiles(manifest);
+  const absent = new Set(manifest.kept);
+  const known = new Map(
+    all.filter(({ path }) => isSelected(path, options) && !absent.has(path)).map((file) => [file.path, file]),
+  );
   const wasIndexed = ({ path }: { path: string }): boolean =>
     (known.get(path)?.parse_status ?? "skipped") !== "skipped";
   const hasSameBytes = ({ path, sha256 }: Scanned): boolean => known.get(path)?.sha256 === sha256;
@@ -68,7 +73,7 @@ export async function preview(tree: Tree, options: IngestOptions, send?: Send): 
     skipped: files.flatMap(({ path, skipped }) => (skipped ? [{ path, reason: skipped }] : [])),
     diagnostics: [],
     truncated: false,
-    commit: commit ?? null,
+    ...commitOf(survey),
     uploaded: 0,
   };
 }

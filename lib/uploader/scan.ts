@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { LIMITS } from "../model/limits.ts";
 import { isIndexablePath } from "../model/paths.ts";
@@ -29,8 +29,18 @@ export function unreadable(error: unknown): string {
   return `It could not be read (${(error as NodeJS.ErrnoException).code ?? "unknown error"}).`;
 }
 
+/** Spares the reading of a file that has not been written since it was hashed. */
+export interface HashCache {
+  hashOf(path: string, stats: Stats, read: () => string): string;
+}
+
+/** How a manifest names a path. One that cannot be indexed is still listed, to be reported. */
+export function listedName(path: string): string {
+  return isIndexablePath(path) ? path : clip(path.replace(/[\p{Cc}\\]/gu, "\ufffd"), LIMITS.pathChars);
+}
+
 /** Gives a function that hashes one file under `root`, or gives nothing for a file that git lists but is deleted. */
-export function scanner(root: string): (path: string) => Scanned | undefined {
+export function scanner(root: string, hashes?: HashCache): (path: string) => Scanned | undefined {
   const realFolders = new Map<string, boolean>();
   const isRealFolder = (folder: string): boolean => {
     if (!realFolders.has(folder))
@@ -40,8 +50,7 @@ export function scanner(root: string): (path: string) => Scanned | undefined {
 
   return (path) => {
     if (!isIndexablePath(path)) {
-      const printable = clip(path.replace(/[\p{Cc}\\]/gu, "\ufffd"), LIMITS.pathChars);
-      return skippedUnread(printable, 0, "Its name is too long, or has a control character or a backslash.");
+      return skippedUnread(listedName(path), 0, "Its name is too long, or has a control character or a backslash.");
     }
     const file = join(root, path);
     try {
@@ -51,9 +60,9 @@ export function scanner(root: string): (path: string) => Scanned | undefined {
         return skippedUnread(path, 0, "It is a symbolic link, and links are not followed.");
       if (stats.isDirectory()) return skippedUnread(path, 0, folderReason(path, file));
       const reason = stats.isFile() ? skipUnread(path, stats.size) : "It is not a regular file.";
-      return reason
-        ? skippedUnread(path, stats.size, reason)
-        : { path, size_bytes: stats.size, sha256: sha256Of(readFileSync(file)) };
+      if (reason) return skippedUnread(path, stats.size, reason);
+      const read = (): string => sha256Of(readFileSync(file));
+      return { path, size_bytes: stats.size, sha256: hashes?.hashOf(path, stats, read) ?? read() };
     } catch (error) {
       return (error as NodeJS.ErrnoException).code === "ENOTDIR"
         ? undefined
@@ -66,5 +75,5 @@ function folderReason(path: string, folder: string): string {
   if (isInstalledFolder(path)) return "It holds installed or compiled files.";
   // Throws for a folder that may not be read.
   readdirSync(folder);
-  return "It is a submodule or another repository. Index it as a project of its own.";
+  return "It is a submodule or another repository. Run `kairos ingest` in it to make it a project of its own.";
 }

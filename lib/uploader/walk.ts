@@ -1,17 +1,15 @@
-import { readdir, readFile } from "node:fs/promises";
+import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
-import picomatch from "picomatch";
-import { comparePaths, isSelected, type Selection } from "../model/paths.ts";
-import { decode } from "./decode.ts";
+import { comparePaths, isSelected, isWithin, type Selection } from "../model/paths.ts";
 import { entriesOf, git } from "./git.ts";
+import { excluder, type IgnoreFiles, ignoreFilesIn, isIgnored } from "./ignore-rules.ts";
 
 /** A project's files on disk. */
 export interface Tree {
   root: string;
   /** Set when git tracks the root. */
   repository?: { prefix: string; remote?: string };
-  /** Globs from kairos.toml. */
+  /** From kairos.toml. */
   exclude: string[];
 }
 
@@ -23,52 +21,56 @@ export function isInstalledFolder(path: string): boolean {
   return INSTALLED_FOLDERS.includes(path.slice(path.lastIndexOf("/") + 1));
 }
 
+/** The installed folder that stands for a path, else the path. One that `subtree` names is entered. */
+export function collapseInstalled(path: string, subtree = ""): string {
+  const installed = INSTALLED.exec(`/${path.slice(subtree.length)}`);
+  return installed ? path.slice(0, subtree.length + installed.index - 1 + installed[0].length) : path;
+}
+
+/** Of the paths that git or the disk gave, those that a manifest has, each once. */
+export function listable({ root, exclude }: Tree, found: string[], subtree = ""): string[] {
+  const isExcluded = excluder(root, exclude);
+  const paths = found
+    .map((path) => path.replace(/\/$/, ""))
+    .filter((path) => path !== "" && !/(^|\/)\.kairos\//.test(path) && !isExcluded(path))
+    .map((path) => collapseInstalled(path, subtree));
+  return [...new Set(paths)];
+}
+
+export function entriesIn(folder: string): Dirent[] | undefined {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The files at or below some paths, outside a repository, where .gitignore files still count. A folder that cannot be
+ * read is listed, to be reported.
+ */
+export function notIgnored(root: string, scopes: string[], folder = "", above: IgnoreFiles = []): string[] {
+  const entries = entriesIn(join(root, folder));
+  if (!entries) return [folder];
+  const ignoreFiles = ignoreFilesIn(root, folder, entries, above);
+  return entries.flatMap((entry) => {
+    const path = folder + entry.name;
+    const isWanted = scopes.some((scope) => isWithin(path, scope) || isWithin(scope, path));
+    if (!isWanted || entry.name === ".git") return [];
+    if (isIgnored(entry.isDirectory() ? `${path}/` : path, ignoreFiles)) return [];
+    return entry.isDirectory() && !isInstalledFolder(path) ? notIgnored(root, scopes, `${path}/`, ignoreFiles) : path;
+  });
+}
+
 async function trackedOrNew(root: string, subtree: string): Promise<string[]> {
   const flags = ["-z", "--cached", "--others", "--exclude-standard"];
   return entriesOf(await git(root, "--literal-pathspecs", "ls-files", ...flags, "--", subtree || "."));
 }
 
-/** The .gitignore files above a path, nearest first, each with the folder that it speaks for. */
-type IgnoreFiles = { folder: string; rules: Ignore }[];
-
-function isIgnored(path: string, ignoreFiles: IgnoreFiles): boolean {
-  const verdicts = ignoreFiles.map(({ folder, rules }) => rules.test(path.slice(folder.length)));
-  return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
-}
-
-/** Outside a repository, .gitignore files still count. A folder that cannot be read is listed, to be reported. */
-async function notIgnored(root: string, folder = "", above: IgnoreFiles = []): Promise<string[]> {
-  const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => undefined);
-  if (!entries) return [folder];
-  const ignoreFiles = [...above];
-  if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
-    const text = decode(await readFile(join(root, folder, ".gitignore")));
-    ignoreFiles.unshift({ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) });
-  }
-  const found = entries.map((entry) => {
-    const path = folder + entry.name;
-    if (entry.name === ".git" || isIgnored(entry.isDirectory() ? `${path}/` : path, ignoreFiles)) return [];
-    return entry.isDirectory() && !isInstalledFolder(path) ? notIgnored(root, `${path}/`, ignoreFiles) : [path];
-  });
-  return (await Promise.all(found)).flat();
-}
-
 /** The paths that git would see, in the manifest's order. */
-export async function walk({ root, repository, exclude }: Tree, { subtree, recursive }: Selection): Promise<string[]> {
-  const found = repository ? await trackedOrNew(root, subtree) : await notIgnored(root);
-  const globs = exclude
-    .map((glob) => glob.replace(/\/$/, ""))
-    .map((glob) => (glob.includes("/") ? glob.replace(/^\.?\//, "") : `**/${glob}`));
-  const isExcluded = picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
-  const paths = found
-    .map((path) => path.replace(/\/$/, ""))
-    .filter((path) => isSelected(path, { subtree, recursive }) && !/(^|\/)\.kairos\//.test(path) && !isExcluded(path))
-    .map((path) => {
-      const installed = INSTALLED.exec(`/${path.slice(subtree.length)}`);
-      return installed ? path.slice(0, subtree.length + installed.index - 1 + installed[0].length) : path;
-    });
-  return [...new Set(paths)].sort(comparePaths);
+export async function walk(tree: Tree, selection: Selection): Promise<string[]> {
+  const { subtree } = selection;
+  const found = tree.repository ? await trackedOrNew(tree.root, subtree) : notIgnored(tree.root, [subtree]);
+  const selected = found.filter((path) => isSelected(path.replace(/\/$/, ""), selection));
+  return listable(tree, selected, subtree).sort(comparePaths);
 }

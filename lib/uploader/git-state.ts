@@ -1,0 +1,89 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { entriesOf, git } from "./git.ts";
+import { listedName } from "./scan.ts";
+import { collapseInstalled } from "./walk.ts";
+
+export interface Status {
+  /** Undefined before the first commit. */
+  commit?: string;
+  /** The paths that are edited, new or deleted on disk. */
+  changed: string[];
+  /** The paths that git no longer tracks. One that is not in `changed` too is deleted or ignored. */
+  untracked: string[];
+}
+
+/** The fields before the path, by the first character of an entry in git's porcelain format 2. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
+
+/** What `git status` says of some files or folders. Git's index is the stat cache, and minds its own racy case. */
+export async function readStatus(root: string, prefix: string, scopes: string[]): Promise<Status> {
+  const format = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
+  const extent = ["--untracked-files=all", "--ignore-submodules=dirty", "--", ...scopes.map((scope) => scope || ".")];
+  const status: Status = { changed: [], untracked: [] };
+  for (const entry of entriesOf(await git(root, "--literal-pathspecs", "status", ...format, ...extent))) {
+    status.commit ??= /^# branch\.oid ([0-9a-f]+)$/.exec(entry)?.[1];
+    const fields = FIELDS_BEFORE_PATH[entry.charAt(0)];
+    if (fields === undefined) continue;
+    const path = entry.split(" ").slice(fields).join(" ").slice(prefix.length);
+    (entry.startsWith("1 D") ? status.untracked : status.changed).push(path);
+  }
+  return status;
+}
+
+function isOnDisk(file: string): boolean {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** The paths in git's index. */
+export class Tracked {
+  /** Files that `git status` never looks at: they are marked assume-unchanged or skip-worktree. */
+  readonly unchecked: string[] = [];
+  /** Files that a sparse checkout leaves out. */
+  readonly absent: string[] = [];
+  #files?: Map<string, string>;
+  #folders?: Set<string>;
+
+  /** Each entry of the listing is a tag, a space and a path. An ordinary file's tag is H. */
+  private constructor(
+    root: string,
+    private readonly listing: string,
+  ) {
+    for (const [, tag, path = ""] of `\0${listing}`.matchAll(/\0([Ssh]) ([^\0]+)/g)) {
+      (tag === "h" || isOnDisk(join(root, path)) ? this.unchecked : this.absent).push(path);
+    }
+  }
+
+  static async read(root: string): Promise<Tracked> {
+    return new Tracked(root, await git(root, "ls-files", "-z", "-v"));
+  }
+
+  /** The path on disk of the tracked file that a manifest would list under this name. */
+  file(name: string): string | undefined {
+    this.#files ??= new Map(
+      entriesOf(this.listing)
+        .map((entry) => collapseInstalled(entry.slice(2)))
+        .map((path) => [listedName(path), path]),
+    );
+    return this.#files.get(name);
+  }
+
+  /** Whether a folder has a tracked file somewhere below it. */
+  hasFolder(folder: string): boolean {
+    if (!this.#folders) {
+      const folders = new Set<string>();
+      for (const entry of entriesOf(this.listing)) {
+        let end = entry.lastIndexOf("/");
+        for (; end > 0 && !folders.has(entry.slice(2, end)); end = entry.lastIndexOf("/", end - 1)) {
+          folders.add(entry.slice(2, end));
+        }
+      }
+      this.#folders = folders;
+    }
+    return this.#folders.has(folder);
+  }
+}
