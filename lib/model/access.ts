@@ -62,9 +62,10 @@ export interface AccessStore {
   list(kind: Account["kind"]): Promise<Account[]>;
   /** False when the name or the credential is taken. */
   add(account: Account, activity: Activity): Promise<boolean>;
-  /** Sets the role and the projects of the account with that kind and name. */
-  update(account: Account, activity: Activity): Promise<boolean>;
-  remove(kind: Account["kind"], name: string, activity: Activity): Promise<boolean>;
+  /** Sets the role and the projects. False unless the account is still stored as `before`. */
+  update(before: Account, grant: Pick<Account, "role" | "projects">, activity: Activity): Promise<boolean>;
+  /** With `before`, false unless the account is still stored as that. */
+  remove(kind: Account["kind"], name: string, activity: Activity, before?: Account): Promise<boolean>;
 }
 
 /** Many agents may share one token, and two that give no `agent_id` are never assumed to be the same. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Account, Caller, Role } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
+import { sha256Hex } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { projectIdSchema } from "../../model/names.ts";
 import { iso } from "../../model/time.ts";
@@ -19,6 +20,15 @@ export const projectsArgument = z
 /** The name of an account that exists. Any other text is merely not found. */
 export const existingNameArgument = z.string().trim().max(LIMITS.nameChars);
 
+export const revisionArgument = z
+  .string()
+  .max(LIMITS.nameChars)
+  .optional()
+  .describe("Refuse unless it still has this revision, as listed");
+
+/** Enough that no two states of one name are mistaken for each other. */
+const REVISION_CHARS = 12;
+
 export interface ShownAccount {
   name: string;
   role: Role;
@@ -26,10 +36,17 @@ export interface ShownAccount {
   projects: string[] | null;
   created_at: string;
   created_by: string;
+  /** Changes with the role or the projects, and when the name is given to another token or person. */
+  revision: string;
 }
 
-export function shownAccount({ name, role, projects, created_at, created_by }: Account): ShownAccount {
-  return { name, role, projects: projects ?? null, created_at: iso(created_at), created_by };
+function revisionOf({ credential, created_at, role, projects }: Account): string {
+  return sha256Hex(JSON.stringify([credential, created_at, role, projects])).slice(0, REVISION_CHARS);
+}
+
+export function shownAccount(account: Account): ShownAccount {
+  const { name, role, projects = null, created_at, created_by } = account;
+  return { name, role, projects, created_at: iso(created_at), created_by, revision: revisionOf(account) };
 }
 
 /** `member of shop, docs`. */
@@ -60,6 +77,37 @@ export async function addAccount(
   throw new HiveError("conflict", `A token or a member is named "${account.name}" already. ${advice}`);
 }
 
-export function noSuchAccount(kind: Account["kind"], name: string): HiveError {
+function noSuchAccount(kind: Account["kind"], name: string): HiveError {
   return new HiveError("not_found", `There is no ${kind} "${name}". \`kairos ${kind} list\` names them.`);
+}
+
+export function changedMeanwhile(kind: Account["kind"], name: string): HiveError {
+  const news = `The ${kind} "${name}" has been changed or replaced since it was listed`;
+  return new HiveError("conflict", `${news}, so nothing was done. Look at it again.`);
+}
+
+/** The account of that name, provided that it is at `revision` when one is given. */
+export async function requireAccount(
+  context: Context,
+  kind: Account["kind"],
+  name: string,
+  revision?: string,
+): Promise<Account> {
+  const accounts = await context.services.access.list(kind);
+  const account = accounts.find((other) => other.name.toLowerCase() === name.toLowerCase());
+  if (!account) throw noSuchAccount(kind, name);
+  if (revision !== undefined && revision !== revisionOf(account)) throw changedMeanwhile(kind, name);
+  return account;
+}
+
+export async function removeAccount(
+  context: Context,
+  kind: Account["kind"],
+  name: string,
+  revision?: string,
+): Promise<void> {
+  const before = revision === undefined ? undefined : await requireAccount(context, kind, name, revision);
+  const activity = context.activity(kind === "token" ? "token.revoked" : "member.removed", name);
+  if (await context.services.access.remove(kind, name, activity, before)) return;
+  throw before ? changedMeanwhile(kind, name) : noSuchAccount(kind, name);
 }

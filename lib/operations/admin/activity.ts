@@ -20,13 +20,14 @@ export const activityList = defineTool({
   input: {
     project: projectIdSchema.optional().describe("By default every project that you can see"),
     actor: filterArgument.describe("A token's or member's name"),
+    agent: filterArgument.describe("The `agent_id` of one of its agents"),
     action: filterArgument.describe("Such as task.finished or ref.published"),
     subject: filterArgument.describe("The id or name of what changed"),
     limit: z.int().min(1).max(200).default(50),
     cursor: cursorArgument,
   },
 
-  async run({ project, actor, action, subject, limit, cursor }, context) {
+  async run({ project, actor, agent, action, subject, limit, cursor }, context) {
     const { caller, services } = context;
     if (project && !mayUseProject(caller, project)) {
       throw new HiveError("forbidden", `This token may not use the project "${project}". It has: ${caller.projects}.`);
@@ -36,6 +37,7 @@ export const activityList = defineTool({
       project,
       projects: seesAll ? undefined : context.projects.map(({ id }) => id),
       actor,
+      agent_id: agent,
       actions: action ? [action] : undefined,
       subjects: subject ? [subject] : undefined,
       beforeId: cursor ? offsetOf(cursor) : undefined,

@@ -8,10 +8,13 @@ import { cursorArgument, page } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 import {
   addAccount,
+  changedMeanwhile,
   existingNameArgument,
-  noSuchAccount,
   projectsArgument,
+  removeAccount,
   renderGrant,
+  requireAccount,
+  revisionArgument,
   type ShownAccount,
   shownAccount,
   warnOfUnknownProjects,
@@ -87,18 +90,18 @@ export const memberUpdate = defineTool({
     role: roleArgument.optional(),
     project: projectsArgument.describe("Limit them to these projects"),
     all_projects: z.boolean().default(false).describe("Lift their limit to projects"),
+    revision: revisionArgument,
   },
   positional: ["name"],
 
-  async run({ name, role, project, all_projects }, context) {
+  async run({ name, role, project, all_projects, revision }, context) {
     if (project && all_projects) throw new HiveError("invalid", "Pass `project` or `all_projects`, not both.");
-    const { access } = context.services;
-    const before = (await access.list("member")).find((member) => member.name.toLowerCase() === name.toLowerCase());
-    if (!before) throw noSuchAccount("member", name);
+    const before = await requireAccount(context, "member", name, revision);
     const projects = all_projects ? undefined : (project ?? before.projects);
     const member = { ...before, role: role ?? before.role, projects };
-    const updated = await access.update(member, context.activity("member.updated", member.name, renderGrant(member)));
-    if (!updated) throw noSuchAccount("member", name);
+    const activity = context.activity("member.updated", member.name, renderGrant(member));
+    // Otherwise a new role would undo a limit that another admin set in the same moment.
+    if (!(await context.services.access.update(before, member, activity))) throw changedMeanwhile("member", name);
     warnOfUnknownProjects(context, project);
     return { member: shownMember(member) };
   },
@@ -113,13 +116,12 @@ export const memberRemove = defineTool({
   roles: ADMINS,
   effect: "destructive",
   scope: "workspace",
-  input: { name: existingNameArgument },
+  input: { name: existingNameArgument, revision: revisionArgument },
   positional: ["name"],
 
-  async run({ name }, context) {
-    const removed = await context.services.access.remove("member", name, context.activity("member.removed", name));
-    if (!removed) throw noSuchAccount("member", name);
-    return { name, removed };
+  async run({ name, revision }, context) {
+    await removeAccount(context, "member", name, revision);
+    return { name, removed: true };
   },
 
   render: ({ name }) => `Removed ${name}.`,

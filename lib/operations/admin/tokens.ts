@@ -8,9 +8,10 @@ import { defineTool } from "../tool.ts";
 import {
   addAccount,
   existingNameArgument,
-  noSuchAccount,
   projectsArgument,
+  removeAccount,
   renderGrant,
+  revisionArgument,
   type ShownAccount,
   shownAccount,
 } from "./accounts.ts";
@@ -91,15 +92,14 @@ export const tokenRevoke = defineTool({
   roles: ADMINS,
   effect: "destructive",
   scope: "workspace",
-  input: { name: existingNameArgument },
+  input: { name: existingNameArgument, revision: revisionArgument },
   positional: ["name"],
 
-  async run({ name }, context) {
+  async run({ name, revision }, context) {
     if (name === "admin")
       throw new HiveError("invalid", "To replace the first admin's token, change KAIROS_ADMIN_TOKEN.");
-    const revoked = await context.services.access.remove("token", name, context.activity("token.revoked", name));
-    if (!revoked) throw noSuchAccount("token", name);
-    return { name, revoked };
+    await removeAccount(context, "token", name, revision);
+    return { name, revoked: true };
   },
 
   render: ({ name }) => `Revoked ${name}.`,

@@ -20,6 +20,11 @@ export function accessStore(db: Database): AccessStore {
   const exists = (kind: Account["kind"], name: string): Sql =>
     sql`EXISTS (SELECT 1 FROM accounts WHERE kind = ${kind} AND name = ${name})`;
 
+  const isUnchanged = ({ name, credential, role, projects }: Account): Sql => sql`
+    EXISTS (SELECT 1 FROM accounts
+            WHERE name = ${name} AND credential = ${credential} AND role = ${role}
+              AND json(projects) IS json(${projects && json(projects)}))`;
+
   return {
     find: (credentials) => select(sql`credential IN ${list(credentials)}`),
     list: (kind) => select(sql`kind = ${kind}`),
@@ -34,14 +39,18 @@ export function accessStore(db: Database): AccessStore {
         activity,
       ),
 
-    update: ({ kind, name, role, projects }, activity) =>
+    update: (before, { role, projects }, activity) =>
       change(
-        exists(kind, name),
-        sql`UPDATE accounts SET role = ${role}, projects = ${projects && json(projects)} WHERE name = ${name}`,
+        isUnchanged(before),
+        sql`UPDATE accounts SET role = ${role}, projects = ${projects && json(projects)} WHERE name = ${before.name}`,
         activity,
       ),
 
-    remove: (kind, name, activity) =>
-      change(exists(kind, name), sql`DELETE FROM accounts WHERE name = ${name}`, activity),
+    remove: (kind, name, activity, before) =>
+      change(
+        before ? isUnchanged(before) : exists(kind, name),
+        sql`DELETE FROM accounts WHERE name = ${name}`,
+        activity,
+      ),
   };
 }
