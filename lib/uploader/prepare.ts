@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
-import { clip, oneLine, plural, splitLines } from "../model/text.ts";
+import { maskingDiagnostic } from "../model/masking.ts";
+import { clip, oneLine, splitLines } from "../model/text.ts";
 import {
   DIAGNOSTIC_CHARS,
   MAX_DIAGNOSTICS,
@@ -16,8 +17,8 @@ import { formatOf, parserFor } from "../parsers/registry.ts";
 import { cover } from "./cover.ts";
 import { decode } from "./decode.ts";
 import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";
-import { maskSecrets } from "./secrets.ts";
-import { skipText } from "./skip-rules.ts";
+import { maskSecrets } from "./secrets/mask.ts";
+import { skipBinary, skipBytes, skipText } from "./skip-rules.ts";
 
 /** The work that one thread does at a time, and that is then sent as one batch. */
 export interface Job {
@@ -36,6 +37,9 @@ export interface Prepared {
 
 /** Leaves a batch room for the small files that may share it. */
 const MAX_JSON_BYTES = LIMITS.uploadBytes * 0.75;
+
+/** The database ends a text at a NUL, so its picture stands in for it. */
+const VISIBLE_NUL = "\u2400";
 
 function diagnosticsOf(messages: string[]): string[] {
   return messages.slice(0, MAX_DIAGNOSTICS).map((message) => clip(oneLine(message), DIAGNOSTIC_CHARS));
@@ -76,15 +80,20 @@ function withNewlines(text: string): string {
 }
 
 async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string): Promise<UploadedFile> {
+  const unread = skipBytes(bytes);
+  if (unread) return skipped(scanned, unread);
   const extracted = formatOf(scanned.path)?.extracted;
   if (extracted && crashed) throw new Error(`Its text could not be extracted (${crashed}).`);
   const extractText = extracted ? (await parserFor(scanned.path))?.extractText : undefined;
   const decoded = extractText ? await extractText(bytes) : decode(bytes);
   const format = formatOf(scanned.path, decoded.slice(0, 200));
   const { kind = "text", language = "text", load } = format ?? {};
-  const { text, masked } = maskSecrets(withNewlines(decoded.toWellFormed()));
+  const binary = skipBinary(decoded, format);
+  if (binary) return skipped(scanned, binary);
+  const storable = withNewlines(decoded.toWellFormed()).replaceAll("\0", VISIBLE_NUL);
+  const { text, masked } = maskSecrets(storable, format);
   const lines = splitLines(text);
-  const reason = skipText(text, lines, kind);
+  const reason = skipText(text, lines, format);
   if (reason) return skipped(scanned, reason);
 
   const diagnostics: string[] = [];
@@ -93,7 +102,7 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
       "Its encoding is not UTF-8 (Windows-1252, perhaps), so some characters were replaced. Save it as UTF-8.",
     );
   }
-  if (masked > 0) diagnostics.push(`Masked ${plural(masked, "secret")}.`);
+  if (masked > 0) diagnostics.push(maskingDiagnostic(masked));
   const plain: UploadedFile = {
     ...scanned,
     text_sha256: sha256Of(text),

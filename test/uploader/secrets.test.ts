@@ -1,9 +1,15 @@
+import { hash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isSecretFile, maskSecrets } from "../../lib/uploader/secrets.ts";
+import { formatOf } from "../../lib/parsers/registry.ts";
+import { isSecretFile } from "../../lib/uploader/secrets/files.ts";
+import { maskSecrets } from "../../lib/uploader/secrets/mask.ts";
+import { ALPHABETS, FORMS } from "./secret-forms.ts";
 
 // Made-up keys are put together here, so that no scanner finds one in this file.
 const noise = (length) => "a1B2c3D4e5F6g7H8".repeat(20).slice(0, length);
+const randomValue = (alphabet, seed) =>
+  Array.from(hash("sha256", `${seed}`, "buffer").subarray(0, 20), (byte) => alphabet[byte % alphabet.length]).join("");
 const keyLine = (edge) => `-----${edge} RSA PRIVATE ${"KEY"}-----`;
 const TOKENS = {
   kairos: `khv_${noise(41)}-_`,
@@ -14,6 +20,10 @@ const TOKENS = {
   slack: `xoxb-1${noise(40)}`,
   stripe: `sk_live_${noise(24)}`,
   anthropic: `sk-ant-${noise(90)}`,
+  groq: `gsk_${noise(52)}`,
+  figma: `figd_${noise(42)}`,
+  shopify: `shpat_${noise(32)}`,
+  docker: `dckr_pat_${noise(27)}`,
   jwt: `eyJ${noise(20)}.eyJ${noise(30)}.${noise(43)}`,
 };
 
@@ -31,6 +41,10 @@ describe("isSecretFile", () => {
     "config/secrets.yml",
     ".kube/config",
     "terraform.tfstate",
+    "deploy/secrets.prod.yaml",
+    "staging-credentials.json",
+    "prod.auto.tfvars.json",
+    ".env.sh",
   ])("holds back %s", (path) => expect(isSecretFile(path)).toBe(true));
 
   it.each([
@@ -42,6 +56,9 @@ describe("isSecretFile", () => {
     "src/env.ts",
     ".environment.md",
     "config",
+    ".env.d.ts",
+    "locales/en/credentials.json",
+    ".github/workflows/rotate-secrets.yml",
   ])("lets %s through", (path) => expect(isSecretFile(path)).toBe(false));
 });
 
@@ -84,12 +101,48 @@ describe("maskSecrets", () => {
 
   it.each([
     "token = read_token_from_the_environment()",
+    "const token = sha256Base64UrlEncode(user)",
+    'cacheKey = "assets/v2/icons/x64/logo2x"',
+    'key = "assets/v2/icons/x64/logo2x"',
+    'loggerKey = "Slf4jSqlDebugLogger"',
+    'token: "[a-zA-Z_][a-zA-Z0-9_]*"',
+    `publicKey = "${noise(40)}"`,
+    `token_id = "${noise(40)}"`,
+    `TOKEN=\nOTHER=${noise(40)}`,
+    "http://localhost:8080/x7/k2q9/@scope",
     'key: "settings/editor/font_size_in_points"',
     "https://user:password@example.com and http://localhost:8080/a@b",
     "redis://:$REDIS_PASSWORD@cache",
     `task-${noise(40)}`,
     `pem.replace("${keyLine("BEGIN")}", "").replaceEverythingElse("${keyLine("END")}", "")`,
   ])("leaves %s alone", (text) => expect(maskSecrets(text)).toEqual({ text, masked: 0 }));
+
+  it.each(FORMS)("masks 99%% of random values in %s: %j", (path, form, takesSymbols = true) => {
+    const alphabets = takesSymbols
+      ? [ALPHABETS.alphanumeric, ALPHABETS.hex, ALPHABETS.django]
+      : [ALPHABETS.alphanumeric];
+    const values = alphabets.flatMap((alphabet) => Array.from({ length: 400 }, (_, n) => randomValue(alphabet, n)));
+    const expected = `${form.replace("§", "MASKED")}\n`;
+    const missed = values.filter(
+      (value) => maskSecrets(`${form.split("§").join(value)}\n`, formatOf(path)).text !== expected,
+    );
+    expect(missed.length).toBeLessThanOrEqual(values.length / 100);
+  });
+
+  it("masks all of a long value", () => {
+    expect(maskSecrets(`client-key-data: ${noise(300)}==\nnext: 1`).text).toBe("client-key-data: MASKED\nnext: 1");
+  });
+
+  it("leaves a name in a program, however odd", () => {
+    const text = `const token = ${noise(24)};`;
+    expect(maskSecrets(text, formatOf("a.ts")).text).toBe(text);
+  });
+
+  it("masks every value of a Kubernetes Secret, and none of a ConfigMap", () => {
+    const manifest = (kind, value) => `kind: ${kind}\ndata:\n  dsn: ${value}\n`;
+    const both = (secret) => `${manifest("Secret", secret)}---\n${manifest("ConfigMap", "aGk=")}`;
+    expect(maskSecrets(both("aGk="), formatOf("app.yaml")).text).toBe(both("MASKED"));
+  });
 
   it("never moves a line or leaves a token, whatever surrounds it", () => {
     const pieces = fc.oneof(fc.string(), fc.constantFrom("\n", keyLine("BEGIN"), keyLine("END"), noise(64), "://a:"));
