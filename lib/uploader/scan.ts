@@ -59,7 +59,7 @@ export function scanner(root: string, hashes?: HashCache): (path: string) => Sca
       if (stats.isSymbolicLink() || !isRealFolder(dirname(file)))
         return skippedUnread(path, 0, "It is a symbolic link, and links are not followed.");
       if (stats.isDirectory()) return skippedUnread(path, 0, folderReason(path, file));
-      const reason = stats.isFile() ? skipUnread(path, stats.size) : "It is not a regular file.";
+      const reason = stats.isFile() ? skipUnread(path, stats.size, file) : "It is not a regular file.";
       if (reason) return skippedUnread(path, stats.size, reason);
       const read = (): string => sha256Of(readFileSync(file));
       return { path, size_bytes: stats.size, sha256: hashes?.hashOf(path, stats, read) ?? read() };
