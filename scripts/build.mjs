@@ -10,7 +10,7 @@ await import("./build-web.mjs");
 
 /** What every command loads. One file loads several times faster than their hundreds; the rest stay packages. */
 const START_UP =
-  /^(#web-assets|zod|commander|smol-toml|sql-template-tag|stemmer|fastest-levenshtein|brace-expansion|balanced-match|p-limit|yocto-queue|p-retry|is-network-error|@noble|@exodus)($|\/)/;
+  /^(#web-assets|zod|commander|smol-toml|sql-template-tag|stemmer|lru-cache|fastest-levenshtein|brace-expansion|balanced-match|p-limit|yocto-queue|p-retry|is-network-error|@noble|@exodus)($|\/)/;
 
 const bundleStartUpPackages = {
   name: "bundle-start-up-packages",

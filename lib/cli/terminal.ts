@@ -19,9 +19,13 @@ export function sessionFor(command: Command, options: SessionOptions = {}): Sess
 }
 
 /** Prints a result as text or, with `--json`, as its envelope, and sets the exit code. */
-export function print(command: Command, tool: Pick<Declaration, "render">, envelope: Envelope<object>): void {
+export function print(
+  command: Command,
+  tool: Pick<Declaration, "render" | "hasFailed">,
+  envelope: Envelope<object>,
+): void {
   const { json } = command.optsWithGlobals<CommonFlags>();
   const stream = json || envelope.status === "ok" ? process.stdout : process.stderr;
   stream.write(`${json ? inertJson(envelope) : renderEnvelope(tool, envelope)}\n`);
-  if (envelope.status === "error") process.exitCode = EXIT.failed;
+  if (envelope.status === "error" || tool.hasFailed?.(envelope)) process.exitCode = EXIT.failed;
 }

@@ -1,4 +1,5 @@
 import type { Selection } from "./paths.ts";
+import type { View } from "./view.ts";
 import type { Well } from "./wells.ts";
 
 export interface Project {
@@ -11,13 +12,7 @@ export interface Project {
   created_at: number;
 }
 
-/** One immutable state of a project's files. Every read of the index takes one, and so sees no half-made upload. */
-export interface View {
-  project: number;
-  snapshot: number;
-  /** The full snapshot that `snapshot` is a delta on, or `snapshot` itself. */
-  base: number;
-}
+export type { View };
 
 export const FORGES = ["github", "gitlab", "bitbucket", "gitea"] as const;
 export type Forge = (typeof FORGES)[number];
@@ -67,6 +62,10 @@ export interface Ref extends View {
 
 /** What a request may need to know before its handler runs. */
 export interface Wanted {
+  /** The ids of the projects that the request may mean. */
+  projects: string[];
+  /** So many other projects come too, the first by id. All that follows is about these projects alone. */
+  others: number;
   /** Ref names, and `<checkout>/<branch>` for personal refs. Default refs always come. */
   refs: string[];
   /** Personal refs that were written from one of these folders, or that follow this branch. */
@@ -79,9 +78,11 @@ export interface Wanted {
   now: number;
 }
 
-/** The answer to `Wanted`, for all projects, since it is fetched before the caller or the project is known. */
+/** The answer to `Wanted`. It is fetched before the caller is known, so it may have projects that are not the caller's. */
 export interface Catalog {
   projects: Project[];
+  /** Whether the workspace has no other project. */
+  hasEveryProject: boolean;
   refs: Ref[];
   folders: Wanted["folders"];
   namedWells: Well[];
@@ -91,6 +92,8 @@ export interface Catalog {
 export interface CatalogStore {
   /** One round trip, shared with authentication. It refuses a schema of another version. */
   lookup(wanted: Wanted): Promise<Catalog>;
+  /** Those of the named projects that exist, and the first `others` by id. */
+  projectIds(named: string[], others: number): Promise<string[]>;
   /** Creates the project unless it exists. */
   ensureProject(id: string, now: number): Promise<Project>;
   /** Newest first; all of them, or those with the given names. */

@@ -1,5 +1,5 @@
-import type { View } from "./catalog.ts";
 import { DEFINITION_KINDS, type FileKind, type ParseStatus } from "./structure.ts";
+import type { FileList, View } from "./view.ts";
 
 /** `part` is a stretch of a long definition or the code between its members; `lines` is text outside any definition. */
 export const SPAN_KINDS = [...DEFINITION_KINDS, "part", "lines"] as const;
@@ -81,6 +81,8 @@ export interface IndexTotals {
 
 /** Reads of the index. Calls made in one tick share a round trip. */
 export interface CodeStore {
+  /** All of them, skipped ones included. Only a process's first call for a snapshot reads the database. */
+  files(view: View): Promise<FileList>;
   /** The files that the view has under these artifact ids, skipped ones included. */
   artifacts(view: View, ids: string[]): Promise<Artifact[]>;
   /** The files that the view has with any of these contents. */

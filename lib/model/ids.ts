@@ -7,6 +7,7 @@ const SPAN_DIGITS = 6;
 
 const ARTIFACT_ID = new RegExp(`^a_[0-9a-z]{${FILE_DIGITS}}$`);
 const SPAN_ID = new RegExp(`^s_[0-9a-z]{${FILE_DIGITS + SPAN_DIGITS}}$`);
+export const SPAN_KEY = new RegExp(`^[0-9a-z]{${SPAN_DIGITS}}$`);
 
 /** For short texts: unlike `crypto.subtle` it needs no waiting. */
 export function sha256Hex(text: string): string {

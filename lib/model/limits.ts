@@ -24,6 +24,8 @@ export const LIMITS = {
   filesPerBatch: 500,
   /** A span's row id keeps 16 bits for its place in the file. */
   spansPerFile: 65_536,
+  /** Likewise 8 bits for a part of a large file. */
+  partsPerFile: 256,
   pathChars: 1024,
   nameChars: 256,
   queryChars: 2000,

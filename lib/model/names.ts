@@ -15,12 +15,19 @@ export function projectIdFrom(name: string): string {
   return [...id.replace(/^[.-]+/, "")].slice(0, 100).join("").replace(/-+$/, "");
 }
 
-export const projectIdSchema = z
+const PROJECT_ID_RULE = "a project id is up to 100 letters, digits, dots, dashes and underscores";
+
+export const projectIdSchema = z.string().trim().toLowerCase().normalize().refine(isProjectId, PROJECT_ID_RULE);
+
+/** As `project`: the default ref of every project that the caller can see. */
+export const EVERY_PROJECT = "*";
+
+export const projectChoiceSchema = z
   .string()
   .trim()
   .toLowerCase()
   .normalize()
-  .refine(isProjectId, "a project id is up to 100 letters, digits, dots, dashes and underscores");
+  .refine((id) => id === EVERY_PROJECT || isProjectId(id), PROJECT_ID_RULE);
 
 /** What git allows in a branch's name, and the leading `~` of a personal ref. */
 export const refNameSchema = z

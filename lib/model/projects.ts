@@ -21,8 +21,11 @@ export interface ProjectStore {
   restoreWell(well: Well, activity: Activity): Promise<boolean>;
   /** Whether the database can make a project's full-text table. */
   hasFullText(): Promise<boolean>;
+  /** Writes as much as one upload request may, and takes it back. It throws when the database has no room. */
+  tryWrite(): Promise<void>;
   /** Each does one bounded step, and says how many it removed. */
   dropIdleRefs(before: number, now: number): Promise<number>;
   forgetDroppedRefs(before: number): Promise<number>;
-  sweepDeleted(): Promise<number>;
+  /** Lets go of the files of deleted projects, so that the sweep frees them. */
+  releaseDeleted(): Promise<number>;
 }

@@ -1,56 +1,28 @@
-import type { View } from "./catalog.ts";
 import type { Span, SpanKind } from "./code.ts";
-import type { FileKind } from "./structure.ts";
-import type { Bounds } from "./wells.ts";
+import type { View } from "./view.ts";
 
-export interface SearchFilter {
-  /** A span must lie within each of these. */
-  within: Bounds[];
-  language?: string;
-  /** A kind of span or of file. */
-  kind?: string;
+/** What a span must have. The store turns it into its own syntax. */
+export type Match =
+  /** These tokens, one after another. With `isPrefix`, the last need only start a token. */
+  | { type: "tokens"; tokens: string[]; isPrefix?: boolean }
+  /** `except` wants its first part without the others. */
+  | { type: "all" | "any" | "except"; of: Match[] };
+
+/** Where one file has a match. */
+export interface Posting {
+  /** The occurrences of a single token. For any other match, the number of spans. */
+  count: number;
+  /** Their ordinals, in no order. */
+  spans: number[];
 }
 
-/** Asks which spans of the candidate files have something. */
-export interface Probe {
-  spans: string;
-  /** Matches the files that may have it. */
-  files: string;
-  /** Whether the store may answer "none" when a true answer would be slow. */
-  isOptional?: boolean;
-}
-
-/** Full-text expressions, compiled from one query. */
-export interface Retrieval {
-  /** Alternatives, which find and order the candidate files. */
-  files: string[];
-  /** The files that must not be lost among better text matches. */
-  preferred: string;
-  /** Files with this in their path give way to others. */
-  avoided?: string;
-  /** What a span must match to be a hit. */
-  spans: string;
-  /** False when any span with a word of the query matches `spans`, which then needs no checking. */
-  isStrict: boolean;
-  /** The definitions that have a queried name. */
-  definitions: string;
-  probes: Probe[];
-  fileLimit: number;
-}
+/** By version. */
+export type Postings = Map<number, Posting>;
 
 /** Names a span within the store. */
 export interface SpanKey {
   version: number;
   ordinal: number;
-}
-
-export interface CandidateFile {
-  version: number;
-  path: string;
-  kind: FileKind;
-  size_bytes: number;
-  /** BM25; higher is better. */
-  text_score: number;
 }
 
 export interface NamedDefinition extends SpanKey {
@@ -60,27 +32,22 @@ export interface NamedDefinition extends SpanKey {
   lines: number;
 }
 
-/** What the index knows about a query. Every span here lies in one of `files`. */
-export interface Evidence {
-  /** The files in the project's index, on any ref. */
-  fileCount: number;
-  files: CandidateFile[];
-  /** For each probe, how many of `fileCount` may have it, and the spans that do. */
-  findings: { fileCount: number; spans: SpanKey[] }[];
-  definitions: NamedDefinition[];
-  /** When set, no other span may be a hit. */
-  eligible?: SpanKey[];
-}
-
 /** A span with its searchable lines. */
 export interface Passage {
   span: Span;
   lines: string[];
 }
 
-/** Each call is one round trip. */
+/**
+ * Facts from the index of words, which ranks nothing. They cover every ref of the view's project, and the caller keeps
+ * those of the view's files. Calls made in one tick share a round trip.
+ */
 export interface SearchStore {
-  evidence(view: View, retrieval: Retrieval, filter: SearchFilter): Promise<Evidence>;
+  /** For each match. With a kind, only spans of that kind count. */
+  postings(view: View, matches: Match[], kind?: SpanKind): Promise<Postings[]>;
+  /** The spans that match, unless there are more than `most`. */
+  fewDefinitions(view: View, match: Match, most: number): Promise<NamedDefinition[] | undefined>;
+  definitionsIn(view: View, match: Match, versions: number[]): Promise<NamedDefinition[]>;
   /** In the order asked, with a gap for a span that does not exist. */
   passages(spans: SpanKey[]): Promise<(Passage | undefined)[]>;
 }

@@ -4,6 +4,7 @@ import type { BoardStore } from "./board.ts";
 import type { CatalogStore } from "./catalog.ts";
 import type { CodeStore } from "./code.ts";
 import type { GraphStore } from "./graph.ts";
+import type { IndexStore } from "./indexes.ts";
 import type { ProjectStore } from "./projects.ts";
 import type { SearchStore } from "./search.ts";
 import type { SessionStore } from "./sessions.ts";
@@ -33,6 +34,7 @@ export interface Services {
   projects: ProjectStore;
   code: CodeStore;
   graph: GraphStore;
+  indexes: IndexStore;
   search: SearchStore;
   sessions: SessionStore;
   uploads: UploadStore;

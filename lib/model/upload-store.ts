@@ -1,7 +1,9 @@
 import type { Activity } from "./activity.ts";
-import type { Source, View } from "./catalog.ts";
+import type { Source } from "./catalog.ts";
 import type { SkippedFile } from "./code.ts";
 import type { ManifestEntry, UploadedFile } from "./upload.ts";
+import type { CheckedPart } from "./upload-part.ts";
+import type { Snapshot } from "./view.ts";
 
 /** The origin of versions that any ref may reuse: an admin's, and whatever was uploaded to the default ref. */
 export const TRUSTED = "trusted";
@@ -42,7 +44,7 @@ export interface Upload {
   id: number;
   project: number;
   /** The snapshot whose files it starts from. */
-  parent: View | null;
+  parent: Snapshot | null;
   state: "listing" | "listed" | "published";
   plan: UploadPlan;
   /** The last path of the manifest so far, and how many there have been. */
@@ -93,12 +95,14 @@ export interface Publication {
 
 export interface UploadStore {
   pointer(project: number, ref: string): Promise<RefPointer | undefined>;
-  begin(draft: { project: number; parent?: View; plan: UploadPlan; source: Source }, now: number): Promise<number>;
+  begin(draft: { project: number; parent?: Snapshot; plan: UploadPlan; source: Source }, now: number): Promise<number>;
   find(id: number): Promise<Upload | undefined>;
   /** Takes the next page, or the repeat of an earlier one, and gives its paths whose content is still needed. */
   list(upload: Upload, page: ManifestPage, now: number): Promise<string[]>;
   /** Stores those of the files that the upload still needs, and says how many. */
   store(upload: Upload, files: CheckedFile[], now: number): Promise<number>;
+  /** Stores the next part of a large file. False when it was there already. */
+  storePart(upload: Upload, part: CheckedPart, now: number): Promise<boolean>;
   /** What publishing would change, and how many files have yet to arrive. */
   review(upload: Upload): Promise<{ counts: UploadCounts; missing: number }>;
   /** Points the ref at the upload. False when the ref or the upload has changed meanwhile. */
@@ -110,6 +114,4 @@ export interface UploadStore {
   /** Each does one bounded step, and says how many it removed. */
   sweepSnapshots(cutoffs: SweepCutoffs): Promise<number>;
   sweepVersions(cutoffs: SweepCutoffs): Promise<number>;
-  /** Merges the search index of the projects that have been written since then. */
-  sweepSegments(since: number): Promise<number>;
 }

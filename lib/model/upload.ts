@@ -60,7 +60,7 @@ const parsedBySchema = z.string().regex(/^[ -~]{1,100}$/, "not up to 100 charact
 export const manifestEntrySchema = z.tuple([pathSchema, sha256Schema, parsedBySchema.optional()]);
 export type ManifestEntry = z.infer<typeof manifestEntrySchema>;
 
-const spanSchema = z.object({
+export const spanSchema = z.object({
   kind: z.enum(SPAN_KINDS),
   name: labelSchema(LIMITS.nameChars),
   qualified_name: labelSchema(QUALIFIED_NAME_CHARS),
@@ -75,7 +75,7 @@ const spanSchema = z.object({
 });
 export type UploadedSpan = z.infer<typeof spanSchema>;
 
-const fileSchema = z.object({
+export const fileSchema = z.object({
   path: pathSchema,
   /** Of the file as it is on disk. */
   sha256: sha256Schema,
@@ -97,19 +97,24 @@ const fileSchema = z.object({
 export const uploadedFileSchema = z.lazy(() => z.compile(fileSchema));
 export type UploadedFile = z.infer<typeof uploadedFileSchema>;
 
-/** What is wrong with the spans of a file that has `lineCount` lines, if anything. */
-export function spanProblem(spans: UploadedSpan[], lineCount: number): string | undefined {
-  const claimed = new Uint8Array(lineCount + 1);
-  for (const [ordinal, span] of spans.entries()) {
-    const { start_line, end_line, name_line, text_end, parent } = span;
+/** What is wrong with the spans of a file that has `lineCount` lines, if anything. Their own text must lie in `text`. */
+export function spanProblem(
+  spans: (UploadedSpan & { ordinal?: number })[],
+  lineCount: number,
+  text = { first_line: 1, count: lineCount },
+): string | undefined {
+  const claimed = new Uint8Array(text.count);
+  for (const [index, span] of spans.entries()) {
+    const { start_line, end_line, name_line, text_end, parent, ordinal = index } = span;
     const isOrdered =
       start_line <= name_line && name_line <= end_line && start_line - 1 <= text_end && text_end <= end_line;
-    if (!isOrdered || end_line > lineCount) return `span ${ordinal} has lines that the file does not`;
+    const isInText = start_line >= text.first_line && Math.max(start_line, text_end) < text.first_line + text.count;
+    if (!isOrdered || !isInText || end_line > lineCount) return `span ${ordinal} has lines that the file does not`;
     if (parent !== undefined && parent >= ordinal) return `span ${ordinal} comes before its parent`;
     // A line is searchable as one span, or a small upload could cost a great deal to index.
     for (let line = start_line; line <= text_end; line++) {
-      if (claimed[line]) return `line ${line} is the text of two spans`;
-      claimed[line] = 1;
+      if (claimed[line - text.first_line]) return `line ${line} is the text of two spans`;
+      claimed[line - text.first_line] = 1;
     }
   }
   return undefined;

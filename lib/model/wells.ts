@@ -1,4 +1,4 @@
-import type { View } from "./catalog.ts";
+import type { View } from "./view.ts";
 
 export interface WellMember {
   kind: "span" | "path" | "glob";
@@ -20,7 +20,17 @@ export interface Well {
 /** What a search or a walk is held to: all that lies inside any of these members. */
 export type Bounds = WellMember[];
 
+/** A span that lies inside a member of some bounds. */
+export interface BoundedSpan {
+  version: number;
+  ordinal: number;
+  start_line: number;
+  end_line: number;
+}
+
 export interface WellStore {
+  /** The spans that the bounds name, and those inside them. `pathFilter` stands for the other members. */
+  spans(view: View, bounds: Bounds): Promise<BoundedSpan[]>;
   /** False when the name is taken. */
   create(well: Omit<Well, "members">): Promise<boolean>;
   list(project: number): Promise<Well[]>;

@@ -2,13 +2,13 @@ import { closest, distance } from "fastest-levenshtein";
 import * as z from "zod";
 import { HiveError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
-import { projectIdSchema, refNameSchema } from "../model/names.ts";
+import { projectChoiceSchema, refNameSchema } from "../model/names.ts";
 import { clip } from "../model/text.ts";
 import type { Declaration } from "./tool.ts";
 
 /** The arguments that every tool accepts. */
 export const SCOPE_ARGUMENTS = {
-  project: projectIdSchema.optional(),
+  project: projectChoiceSchema.optional(),
   directory: z.string().trim().max(LIMITS.pathChars).optional().describe("Your working directory"),
   ref: refNameSchema.optional().describe("A branch or pr/N"),
   agent_id: z.string().trim().max(100).optional().describe("Your own name, the same on every call"),

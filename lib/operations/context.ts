@@ -2,12 +2,21 @@ import type { Agent, Caller } from "../model/access.ts";
 import type { Activity } from "../model/activity.ts";
 import { type Catalog, isDirty, type Project, type Ref } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
-import { isPersonalRef } from "../model/names.ts";
+import { EVERY_PROJECT, isPersonalRef } from "../model/names.ts";
 import type { Services } from "../model/services.ts";
 import { iso } from "../model/time.ts";
 import type { Well } from "../model/wells.ts";
 import { type Located, locate, type Place } from "./links.ts";
-import { type ChosenProject, chooseRef, type Defaults, listProjects, visibleProjects } from "./scope.ts";
+import {
+  ALL_PROJECTS,
+  type ChosenProject,
+  chooseRef,
+  type Defaults,
+  listProjects,
+  visibleProjects,
+  wantedBy,
+  widened,
+} from "./scope.ts";
 
 /** What a door knows about a call before it reads the arguments. */
 export interface Connection {
@@ -30,7 +39,11 @@ export interface Reading {
   dirty?: boolean;
 }
 
-/** One call's surroundings: who asks, about which project and ref, and when. Nothing here costs a round trip. */
+export function readingOf({ name, source }: Ref): Reading {
+  return { ref: name, commit: source.commit ?? null, ...(isDirty(source) && { dirty: true }) };
+}
+
+/** One call's surroundings: who asks, about which project and ref, and when. No getter here costs a round trip. */
 export class Context {
   readonly services: Services;
   readonly caller: Caller;
@@ -61,8 +74,52 @@ export class Context {
     return this.chosen.id;
   }
 
+  /** The caller's projects that the catalog has. When the chosen one does not exist, that is enough for a message. */
   get projects(): Project[] {
     return visibleProjects(this.catalog, this.caller);
+  }
+
+  /** Every project that the caller can see, with its default ref. This may take a round trip. */
+  async allProjects(): Promise<Pick<Catalog, "projects" | "refs">> {
+    const wanted = widened(wantedBy({}, undefined, this.now), this.caller, ALL_PROJECTS);
+    const catalog = this.catalog.hasEveryProject ? this.catalog : await this.services.catalog.lookup(wanted);
+    return { projects: visibleProjects(catalog, this.caller), refs: catalog.refs };
+  }
+
+  /** The ids of the first `most` projects that the caller can see. */
+  projectIds(most = ALL_PROJECTS): Promise<string[]> {
+    const { projects } = this.caller;
+    return this.services.catalog.projectIds(projects ?? [], projects ? 0 : most);
+  }
+
+  get isAcrossProjects(): boolean {
+    return this.chosen?.id === EVERY_PROJECT;
+  }
+
+  /** The ref being read or, across projects, the default ref of each in order of id. */
+  get refs(): Ref[] {
+    if (!this.isAcrossProjects) return [this.ref];
+    const refs = this.projects.flatMap(({ key, default_ref }) =>
+      this.catalog.refs.filter(({ project, name }) => project === key && name === default_ref),
+    );
+    if (refs.length === 0) this.warn("No project that this token can see has been indexed.");
+    return refs;
+  }
+
+  /** The id of the project that a ref is in. */
+  projectOf(ref: Ref): string {
+    return this.catalog.projects.find(({ key }) => key === ref.project)?.id ?? this.projectId;
+  }
+
+  /** The fields with which one result names where it is from, where the reply as a whole cannot. */
+  whereFrom(ref: Ref): { project?: string } & Partial<Reading> {
+    return ref.project === this.chosen?.record?.key ? {} : { project: this.projectOf(ref), ...readingOf(ref) };
+  }
+
+  /** Says so if one of these indexes is an earlier release's, whose tokens may not be today's. */
+  warnIfStale(...names: string[]): void {
+    const isStale = this.refs.some((ref) => this.services.indexes.stale(ref).some((name) => names.includes(name)));
+    if (isStale) this.warn("The index is being rebuilt for this release. Until then it may miss or misrank results.");
   }
 
   get project(): Project {
@@ -104,8 +161,7 @@ export class Context {
   }
 
   get reading(): Reading {
-    const { name, source } = this.ref;
-    return { ref: name, commit: source.commit ?? null, ...(isDirty(source) && { dirty: true }) };
+    return this.isAcrossProjects ? { ref: "default", commit: null } : readingOf(this.ref);
   }
 
   get activeWell(): Well | undefined {
@@ -114,7 +170,8 @@ export class Context {
   }
 
   locate(place: Place, ref = this.ref): Located {
-    return locate({ project: this.projectId, ref, root: this.chosen?.root, origin: this.connection.origin }, place);
+    const root = ref.project === this.chosen?.record?.key ? this.chosen.root : undefined;
+    return locate({ project: this.projectOf(ref), ref, root, origin: this.connection.origin }, place);
   }
 
   /** A line for the activity log, done by this agent now. */

@@ -1,12 +1,22 @@
 import type { Caller } from "../model/access.ts";
-import type { Catalog } from "../model/catalog.ts";
+import type { Catalog, Wanted } from "../model/catalog.ts";
 import { type Envelope, HiveError, messageOf, toFailure } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
+import { EVERY_PROJECT } from "../model/names.ts";
 import type { Services } from "../model/services.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Connection, Context } from "./context.ts";
 import { requireCurrentRef, syncServedFolder } from "./freshness.ts";
-import { chooseProject, type Defaults, listProjects, visibleProjects, wantedBy } from "./scope.ts";
+import {
+  ALL_PROJECTS,
+  chooseProject,
+  type Defaults,
+  listProjects,
+  settlesProject,
+  visibleProjects,
+  wantedBy,
+  widened,
+} from "./scope.ts";
 import type { ResultOf, Tool } from "./tool.ts";
 
 /** Room for the envelope's own fields and warnings. */
@@ -27,9 +37,29 @@ function scopeOf(args: Arguments, defaults: Defaults = {}): Defaults {
   };
 }
 
-function lookUp(services: Services, args: Arguments, defaults?: Defaults): Promise<Catalog> {
+function wantedFor(services: Services, args: Arguments, defaults?: Defaults): Wanted {
   const well = typeof args.well === "string" ? args.well : undefined;
-  return services.catalog.lookup(wantedBy(scopeOf(args, defaults), well, services.clock()));
+  return wantedBy(scopeOf(args, defaults), well, services.clock());
+}
+
+/** A call that names an existing project reads that one alone. Only a known caller has the others read. */
+async function catalogFor(tool: Tool, args: Arguments, connection: Connection): Promise<Catalog> {
+  const { services, caller, defaults } = connection;
+  const scope = scopeOf(args, defaults);
+  const wanted = wantedFor(services, args, defaults);
+  const catalog = connection.catalog ?? (await services.catalog.lookup(wanted));
+  if (tool.scope === "workspace" || settlesProject(scope, catalog, caller)) return catalog;
+  return services.catalog.lookup(widened(wanted, caller, scope.project === EVERY_PROJECT ? ALL_PROJECTS : undefined));
+}
+
+function requireOneProject(tool: Tool, args: Arguments, scope: Defaults): void {
+  if (scope.project !== EVERY_PROJECT || tool.scope === "workspace") return;
+  if (!tool.acrossProjects) {
+    throw new HiveError("invalid", `${tool.name} takes one project. Only search, grep and references take "*".`);
+  }
+  if (args.ref || args.well) {
+    throw new HiveError("invalid", 'With the project "*", each default ref is read whole. Leave out `ref` and `well`.');
+  }
 }
 
 /**
@@ -43,7 +73,7 @@ export async function prefetch(
   defaults?: Defaults,
 ): Promise<Catalog | undefined> {
   try {
-    return await lookUp(services, parseArguments(tool, sent), defaults);
+    return await services.catalog.lookup(wantedFor(services, parseArguments(tool, sent), defaults));
   } catch {
     return undefined;
   }
@@ -75,7 +105,8 @@ export async function invoke<T extends Tool>(
     requirePermission(tool, caller);
     const args = parseArguments(tool, sent);
     const scope = scopeOf(args, connection.defaults);
-    const catalog = connection.catalog ?? (await lookUp(services, args, connection.defaults));
+    requireOneProject(tool, args, scope);
+    const catalog = await catalogFor(tool, args, connection);
     const chosen = tool.scope === "workspace" ? undefined : chooseProject(scope, catalog, caller);
     const budget = (connection.budget ?? LIMITS.replyChars) - ENVELOPE_CHARS;
     if (chosen) named = { project: chosen.id };
@@ -99,6 +130,8 @@ export async function invoke<T extends Tool>(
     const report = (cause: unknown): void =>
       services.log({ level: "error", event: "tool_failed", tool: tool.name, cause: messageOf(cause) });
     const failure = toFailure(error, report);
+    // Only the caller would know otherwise, and a full disk is the operator's to mend.
+    if (failure.code === "unavailable" && connection.origin) report(error);
     // The project stays, and a mistyped `directory` may be why the call failed.
     return { ...failure, ...(created && { error: `${failure.error} ${created}` }), ...named };
   }

@@ -7,6 +7,7 @@ import { uploadBegin } from "./upload/begin.ts";
 import { uploadFiles } from "./upload/files.ts";
 import { fileHashes } from "./upload/hashes.ts";
 import { uploadManifest } from "./upload/manifest.ts";
+import { uploadPart } from "./upload/part.ts";
 import { uploadPublish } from "./upload/publish.ts";
 import { wellAddMember } from "./wells/add-member.ts";
 import { wellCreate } from "./wells/create.ts";
@@ -27,6 +28,7 @@ export const TOOLS: Tool[] = [
   uploadBegin,
   uploadManifest,
   uploadFiles,
+  uploadPart,
   uploadPublish,
   fileHashes,
   ...ADMIN_TOOLS,

@@ -2,7 +2,7 @@ import { type Caller, mayUseProject } from "../model/access.ts";
 import type { Catalog, Project, Ref, Wanted } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { quickHash } from "../model/ids.ts";
-import { projectIdFrom } from "../model/names.ts";
+import { EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
 import { fromFileUrl, isAbsolutePath } from "../model/paths.ts";
 import type { ScopeArguments } from "./arguments.ts";
 
@@ -30,6 +30,11 @@ export interface ChosenProject {
 
 /** Folders further above the working directory than this are not tried as a project's root. */
 const MAX_FOLDER_DEPTH = 32;
+/** A message names no more projects than this. */
+const LISTED_PROJECTS = 50;
+/** With `project: "*"`, so many are fetched before the caller is known. More take one further round trip. */
+const PREFETCHED_PROJECTS = 64;
+export const ALL_PROJECTS = Number.MAX_SAFE_INTEGER;
 
 /** `C:\dev\shop\` is `C:/dev/shop`, and so are `C:/dev/shop/src/..` and `file:///C:/dev/shop`, as MCP's roots are. */
 function segmentsOf(directory = ""): string[] {
@@ -80,7 +85,12 @@ export function wantedBy(scope: Defaults, well: string | undefined, now: number)
   const branch = ref ?? checkout?.branch;
   const refs = [branch?.replace(/^~[^/]*\//, ""), checkout && `${checkout.name}/${branch}`];
   const folders = checkout ? [] : readings(scope.directory).slice(1);
+  const projects = scope.project ? [scope.project] : readings(scope.directory).map(({ id }) => id);
+  // Two tell whether there is only one.
+  const unnamed = projects.length === 0 ? 2 : 0;
   return {
+    projects,
+    others: scope.project === EVERY_PROJECT ? PREFETCHED_PROJECTS : unnamed,
     refs: refs.filter((name) => name !== undefined),
     personal: { folder_keys: folderKeysFrom(scope.directory), branch: ref },
     folders: folders.map(({ id, folder }) => [id, folder]),
@@ -90,23 +100,44 @@ export function wantedBy(scope: Defaults, well: string | undefined, now: number)
   };
 }
 
+/** The same, with up to `others` of the projects that the caller can see. */
+export function widened(wanted: Wanted, caller: Caller, others = LISTED_PROJECTS + 1): Wanted {
+  if (!caller.projects) return { ...wanted, others };
+  return { ...wanted, projects: [...wanted.projects, ...caller.projects], others: 0 };
+}
+
+/** Whether the catalog has all that it takes to choose the project, and to list the others if the choice is new. */
+export function settlesProject(scope: Defaults, catalog: Catalog, caller: Caller): boolean {
+  if (catalog.hasEveryProject) return true;
+  if (scope.project) return catalog.projects.some(({ id }) => id === scope.project);
+  return fittingReadings(scope, catalog, caller).length > 0;
+}
+
 export function visibleProjects(catalog: Catalog, caller: Caller): Project[] {
   return catalog.projects.filter((project) => mayUseProject(caller, project.id));
 }
 
 export function listProjects(projects: Project[]): string {
-  const ids = projects.slice(0, 50).map((project) => project.id);
-  return ids.length > 0 ? `Existing projects: ${ids.join(", ")}.` : "There are no projects yet.";
+  const ids = projects.slice(0, LISTED_PROJECTS).map((project) => project.id);
+  const more = projects.length > ids.length ? ", and more that `kairos project list` has" : "";
+  return ids.length > 0 ? `Existing projects: ${ids.join(", ")}${more}.` : "There are no projects yet.";
 }
 
-export function chooseProject(scope: Defaults, catalog: Catalog, caller: Caller): ChosenProject {
+/** The readings of the directory that name a project, or an indexed folder of one. */
+function fittingReadings({ directory }: Defaults, catalog: Catalog, caller: Caller): ReturnType<typeof readings> {
   const projects = visibleProjects(catalog, caller);
-  const ways = readings(scope.directory);
-  const fitting = ways.filter(
+  return readings(directory).filter(
     ({ id, folder }) =>
       projects.some((project) => project.id === id) &&
       (folder === "" || catalog.folders.some((indexed) => indexed[0] === id && indexed[1] === folder)),
   );
+}
+
+export function chooseProject(scope: Defaults, catalog: Catalog, caller: Caller): ChosenProject {
+  if (scope.project === EVERY_PROJECT) return { id: EVERY_PROJECT };
+  const projects = visibleProjects(catalog, caller);
+  const ways = readings(scope.directory);
+  const fitting = fittingReadings(scope, catalog, caller);
   const onlyProject = projects.length === 1 ? projects[0]?.id : undefined;
   const onlyGranted = caller.projects?.length === 1 ? caller.projects[0] : undefined;
   const id = scope.project || fitting[0]?.id || ways[0]?.id || onlyProject || onlyGranted;

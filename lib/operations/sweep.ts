@@ -1,6 +1,6 @@
 import { messageOf } from "../model/errors.ts";
 import type { Services } from "../model/services.ts";
-import { DAY, HOUR, MINUTE } from "../model/time.ts";
+import { DAY, MINUTE } from "../model/time.ts";
 import { expireEntries } from "./board/expire.ts";
 
 /** An interrupted upload can resume for this long. */
@@ -13,6 +13,8 @@ export const IDLE_REFS_KEPT = 30 * DAY;
 const DROPPED_REFS_KEPT = 60 * DAY;
 const ACTIVITY_KEPT = 30 * DAY;
 const ACTIVITY_LINES_PER_STEP = 5000;
+/** A step puts aside what it failed on, so it is tried again. More failures than this are the store's own. */
+const FAILURES_PER_STEP = 3;
 
 /** Does a bounded piece of clearing up, and says how many things it removed. */
 type SweepStep = (services: Services, now: number) => Promise<number>;
@@ -20,10 +22,13 @@ type SweepStep = (services: Services, now: number) => Promise<number>;
 const STEPS: Record<string, SweepStep> = {
   idle_refs: ({ projects }, now) => projects.dropIdleRefs(now - IDLE_REFS_KEPT, now),
   dropped_refs: ({ projects }, now) => projects.forgetDroppedRefs(now - DROPPED_REFS_KEPT),
+  orphaned_refs: ({ projects }) => projects.releaseDeleted(),
   snapshots: ({ uploads }, now) => uploads.sweepSnapshots({ drafts: now - DRAFTS_KEPT, retired: now - READERS_GRACE }),
   versions: ({ uploads }, now) => uploads.sweepVersions({ drafts: now - DRAFTS_KEPT, retired: now - READERS_GRACE }),
-  index_segments: ({ uploads }, now) => uploads.sweepSegments(now - HOUR),
-  deleted_projects: ({ projects }) => projects.sweepDeleted(),
+  index_rebuilds: async ({ indexes }, now) => Number(await indexes.rebuild(now)),
+  retired_indexes: ({ indexes }, now) => indexes.dropRetired(now - READERS_GRACE),
+  deleted_projects: ({ indexes }) => indexes.dropDeleted(),
+  index_segments: ({ indexes }) => indexes.merge(),
   active_wells: ({ wells }, now) => wells.sweep(now),
   web_sessions: ({ sessions }, now) => sessions.sweep(now),
   expired_entries: expireEntries,
@@ -42,16 +47,17 @@ export async function sweep(services: Services, rounds: number): Promise<SweepRe
   const report: SweepReport = { removed: {}, failed: [] };
   const now = services.clock();
   // Refuses a schema that is not this release's before anything is deleted.
-  await services.catalog.lookup({ refs: [], folders: [], holder: "", now });
+  await services.catalog.lookup({ projects: [], others: 0, refs: [], folders: [], holder: "", now });
   for (const [name, step] of Object.entries(STEPS)) {
-    try {
-      for (let round = 0, removed = 1; round < rounds && removed > 0; round++) {
-        removed = await step(services, now);
+    for (let round = 0, failures = 0; round < rounds && failures < FAILURES_PER_STEP; round++) {
+      try {
+        const removed = await step(services, now);
         report.removed[name] = (report.removed[name] ?? 0) + removed;
+        if (removed === 0) break;
+      } catch (error) {
+        if (failures++ === 0) report.failed.push(name);
+        services.log({ level: "error", event: "sweep_failed", step: name, cause: messageOf(error) });
       }
-    } catch (error) {
-      report.failed.push(name);
-      services.log({ level: "error", event: "sweep_failed", step: name, cause: messageOf(error) });
     }
   }
   return report;

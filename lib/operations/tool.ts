@@ -28,11 +28,15 @@ export interface Declaration<
   effect: "read" | "write" | "update" | "destructive";
   /** What it acts on, and so which of `project`, `directory` and `ref` it lists. Every tool accepts them all. */
   scope: "workspace" | "project" | "ref";
+  /** Takes `project: "*"`, and then reads `context.refs`. */
+  acrossProjects?: boolean;
   input: Shape;
   /** The arguments that the CLI and the library take by position, in order. */
   positional?: Positional;
   /** Compact text for an agent or a terminal. */
   render(result: Success<Result>): string;
+  /** Whether a result reports a failure, for the exit code of its command. */
+  hasFailed?(result: Success<Result>): boolean;
   /** What starts a comment, where the text is in a language that warnings would otherwise break. */
   commentMark?(result: Success<Result>): string;
 }

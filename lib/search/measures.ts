@@ -1,7 +1,8 @@
-import type { CandidateFile, Evidence, NamedDefinition } from "../model/search.ts";
+import type { NamedDefinition } from "../model/search.ts";
 import { TYPE_KINDS } from "../model/structure.ts";
+import type { CandidateFile, Evidence } from "./evidence.ts";
 import { likeness, type Word, wordsOfPath } from "./file-name.ts";
-import type { Clue, Plan } from "./plan.ts";
+import type { Plan, Probe } from "./plan.ts";
 import { asksFor, type Role, roleOf } from "./roles.ts";
 import { type Signals, sum } from "./signals.ts";
 import { identifiersOf, wholeOf } from "./tokenizer.ts";
@@ -29,22 +30,22 @@ const NAME_IN_WORDS = 0.05;
 /** What tells apart the definitions that share a name. */
 const MARKS = { spelling: 0.3, owner: 0.3, source: 0.2, type: 0.1, length: 0.1, topLevel: 0.025 };
 
-/** A clue with its part of the query: the shares of each type of clue add up to 1, and rare words have more. */
-export interface WeighedClue extends Clue, Word {
+/** A probe with its part of the query: the shares of each type of probe add up to 1, and rare words have more. */
+export interface WeighedProbe extends Probe, Word {
   share: number;
 }
 
-export function weighClues({ clues, spellings }: Plan, { findings, fileCount }: Evidence): WeighedClue[] {
-  const worths = clues.map((clue) => {
-    if (clue.type === "run") return 1;
-    const having = findings[clues.findIndex(({ token }) => token === clue.token)]?.fileCount ?? 0;
+export function weighProbes({ probes, spellings }: Plan, { findings, fileCount }: Evidence): WeighedProbe[] {
+  const worths = probes.map((probe) => {
+    if (probe.type === "run") return 1;
+    const having = findings[probes.findIndex(({ token }) => token === probe.token)]?.fileCount ?? 0;
     return Math.log(1 + (2 * fileCount) / Math.max(1, having)) * (having > 0 ? 1 : ABSENT_WORD_WORTH);
   });
-  return clues.map((clue, index) => ({
-    ...clue,
-    stem: clue.token,
-    spelling: spellings.get(clue.token) ?? clue.token,
-    share: (worths[index] ?? 0) / sum(worths.filter((_, other) => clues[other]?.type === clue.type)),
+  return probes.map((probe, index) => ({
+    ...probe,
+    stem: probe.token,
+    spelling: spellings.get(probe.token) ?? probe.token,
+    share: (worths[index] ?? 0) / sum(worths.filter((_, other) => probes[other]?.type === probe.type)),
   }));
 }
 
@@ -57,21 +58,21 @@ function measureRole(role: Role, query: string): Signals {
   return asksFor(role, query) ? { asked_for: 1 } : { supporting_file: role === "document" ? DOCUMENT_SETBACK : 1 };
 }
 
-/** Gives the measure of a candidate file, from the number of its spans that have each clue. */
+/** Gives the measure of a candidate file, from the number of its spans that have each probe. */
 export function fileMeasurer(
   plan: Plan,
-  clues: WeighedClue[],
+  probes: WeighedProbe[],
   files: CandidateFile[],
 ): (file: CandidateFile, spanCounts: number[]) => Signals {
-  const bestText = Math.max(...files.map((file) => file.text_score));
+  const bestText = Math.max(Number.MIN_VALUE, ...files.map((file) => file.text_score));
   const meanSize = sum(files.map((file) => file.size_bytes)) / files.length;
   const depthOf = (file: CandidateFile): number => file.path.split("/").length;
   const leastDepth = Math.min(...files.map(depthOf));
-  const words = clues.filter((clue) => clue.type === "word");
+  const words = probes.filter((probe) => probe.type === "word");
 
   return (file, spanCounts) => {
-    const over = (type: Clue["type"], measure: (spans: number) => number): number =>
-      sum(clues.map((clue, index) => (clue.type === type ? clue.share * measure(spanCounts[index] ?? 0) : 0)));
+    const over = (type: Probe["type"], measure: (spans: number) => number): number =>
+      sum(probes.map((probe, index) => (probe.type === type ? probe.share * measure(spanCounts[index] ?? 0) : 0)));
     const half = SPREAD_SATURATION * (1 + SPREAD_SIZE_EFFECT * (file.size_bytes / meanSize - 1));
     const { name, folders } = wordsOfPath(file.path);
     const inName = (word: Word): number => Math.max(0, ...name.map((part) => likeness(word, part)));

@@ -1,22 +1,29 @@
+/** Decides what to ask the index about a query. */
 import { LIMITS } from "../model/limits.ts";
-import type { Probe, Retrieval } from "../model/search.ts";
-import { nameToken, symbolToken } from "./document.ts";
-import { allOf, anyOf, boolean, keywordsOf, loose, quoted, STOP_WORDS, strict, word } from "./expressions.ts";
+import type { Match } from "../model/search.ts";
+import { nameToken, pathToken, symbolToken } from "./document.ts";
+import { allOf, anyOf, asTyped, exactly, inOrder, keywordsOf, matchOf, STOP_WORDS, word } from "./matches.ts";
 import type { Query, Term } from "./query.ts";
-import { asksFor } from "./roles.ts";
 import { identifiersOf, partsOf, tokenize, tokensOf, wholeOf } from "./tokenizer.ts";
 
-/** Fewer lose answers that the ranker would have raised, and more change nothing. */
-const CANDIDATE_FILES = 50;
 /** Each costs a lookup, and the first few tell enough. */
 const MAX_PROBED_RUNS = 8;
 
-/** One thing to look for in the candidate files. */
-export interface Clue extends Probe {
+/** One thing to look for in the spans of the candidate files. */
+export interface Probe {
   /** `word`: a keyword or a prefix. `name`: the same in a definition's name. `run`: words together, as in the query. */
   type: "word" | "name" | "run";
   /** The stem, for a word or name. */
   token: string;
+  /** The files that have this tell how rare it is. */
+  files: Match;
+  spans: Match;
+}
+
+/** Something that makes a file a candidate, and where in the file it stands. */
+export interface FileTerm {
+  match: Match;
+  field: "path" | "symbols" | "body";
 }
 
 export interface Plan {
@@ -27,9 +34,15 @@ export interface Plan {
   symbol?: string[];
   /** What looks like code in any other query, by `wholeOf`. */
   mentions: string[];
-  /** In the order of the evidence's findings. */
-  clues: Clue[];
-  retrieval: Retrieval;
+  probes: Probe[];
+  fileTerms: FileTerm[];
+  /** The names that the query as a whole may be. A file that defines one must not be lost among better text matches. */
+  askedNames: Match[];
+  /** The definitions of those, and of the mentions. */
+  definitions: Match;
+  /** What a span must have to be a hit, if more than `anyWord`. */
+  required?: Match;
+  anyWord: Match;
 }
 
 const isCompound = (identifier: string): boolean => tokensOf(identifier).words.length > 1;
@@ -42,78 +55,86 @@ function mentionsIn(text: string, identifiers: string[]): string[] {
 }
 
 /** Identifiers whole, then each two keywords that stand side by side. */
-function runsIn(text: string): Clue[] {
+function runsIn(text: string): Probe[] {
   const wholes = identifiersOf(text).filter(isCompound).map(wholeOf);
   const pairs = tokenize(text)
     .words.map((_, index, words) => words.slice(index, index + 2))
     .filter((pair) => pair.length === 2 && !pair.some((token) => STOP_WORDS.has(token)));
-  const runs = new Map([...wholes.map((whole) => [whole]), ...pairs].map((run) => [quoted(run), run]));
-  return [...runs]
+  const runs = new Map([...wholes.map((whole) => [whole]), ...pairs].map((run) => [run.join(" "), inOrder(run)]));
+  return [...runs.values()]
     .slice(0, MAX_PROBED_RUNS)
-    .map(([spans, run]) => ({ type: "run", token: "", spans, files: allOf(run.map(word)), isOptional: true }));
+    .map((run) => ({ type: "run", token: "", files: run, spans: run }));
 }
 
-function cluesOf(terms: Term[], text: string, isSymbol: boolean): Clue[] {
+interface Keyword {
+  token: string;
+  match: Match;
+  isPrefix: boolean;
+}
+
+function keywordsAndPrefixes(terms: Term[]): Keyword[] {
   const prefixes = terms.filter((term) => term.type === "prefix");
   const keywords = keywordsOf(terms.filter((term) => term.type !== "prefix"));
-  // The parts of one name mean little apart, and are much quicker to find together.
-  const together = isSymbol ? allOf(keywords.map(word)) : undefined;
-  const words = [
-    ...prefixes.map(
-      (term): Clue => ({ type: "word", token: wholeOf(term.text), spans: strict(term), files: loose(term) }),
-    ),
-    ...keywords.map((token): Clue => ({ type: "word", token, spans: together ?? word(token), files: word(token) })),
+  return [
+    ...prefixes.map((term) => ({ token: wholeOf(term.text), match: asTyped(term), isPrefix: true })),
+    ...keywords.map((token) => ({ token, match: word(token), isPrefix: false })),
   ].slice(0, LIMITS.searchKeywords);
-  const names = words.map(({ token }, index): Clue => {
-    const spans = quoted([nameToken(token)]) + (index < prefixes.length ? "*" : "");
-    return { type: "name", token, spans, files: quoted([]) };
+}
+
+function probesOf(keywords: Keyword[], text: string, isOneName: boolean): Probe[] {
+  // The parts of one name mean little apart.
+  const together = isOneName ? allOf(keywords.map(({ match }) => match)) : undefined;
+  const words = keywords.map(
+    ({ token, match }): Probe => ({ type: "word", token, files: match, spans: together ?? match }),
+  );
+  const names = keywords.map(({ token, isPrefix }): Probe => {
+    const inName = inOrder([nameToken(token)], isPrefix);
+    return { type: "name", token, files: inName, spans: inName };
   });
   return [...words, ...names, ...runsIn(text)];
 }
 
 /** What a hit must match, if more than any one word. The parts of a lone identifier are one word together. */
-function requirementOf({ terms, expression }: Query, identifiers: string[]): string | undefined {
-  if (expression) return boolean(expression);
+function requirementOf({ terms, expression }: Query, identifiers: string[]): Match | undefined {
+  if (expression) return matchOf(expression);
   const phrases = terms.filter((term) => term.type === "phrase");
-  if (phrases.length > 0) return allOf(phrases.map(strict));
+  if (phrases.length > 0) return allOf(phrases.map(asTyped));
   const [only = ""] = identifiers;
   if (identifiers.length > 1 || terms[0]?.type !== "word" || !isCompound(only)) return undefined;
-  return anyOf([allOf(tokensOf(only).words.map(word)), quoted([wholeOf(only)])]);
+  return anyOf([allOf(tokensOf(only).words.map(word)), exactly(wholeOf(only))]);
 }
 
-/** Decides what to ask the index for a page of `limit` hits. */
-export function planOf(query: Query, limit: number): Plan {
+export function planOf(query: Query): Plan {
   const { terms } = query;
   const text = terms.map((term) => term.text).join(" ");
   const identifiers = identifiersOf(text);
   const symbol = terms.length === 1 && terms[0]?.type !== "prefix" && !/\s/.test(text) ? identifiers : undefined;
   const mentions = symbol ? [] : mentionsIn(text, identifiers);
-  const clues = cluesOf(terms, text, symbol?.length === 1);
+  const keywords = keywordsAndPrefixes(terms);
 
   // `rotating file handler` may be a name too, and `json.loads` may be defined as plain `loads`.
   const asked = [text, ...(symbol ? [symbol.slice(-2).join(""), ...symbol.slice(-1)] : [])];
-  const symbols = (names: string[]): string => anyOf(names.map((name) => quoted([symbolToken(name)])));
+  const symbols = (names: string[]): Match[] => [...new Set(names.map(symbolToken))].map(exactly);
   const definitions = symbols([...asked, ...mentions]);
-  const wholes = (symbol ?? identifiers.filter(isCompound))
+  const wholes = [...new Set((symbol ?? identifiers.filter(isCompound)).map(wholeOf))]
+    .filter((whole) => whole !== "" && !keywords.some(({ token }) => token === whole))
     .slice(0, LIMITS.searchKeywords)
-    .map((name) => quoted([wholeOf(name)]));
-  const anyWord = (table: "files" | "spans"): string[] => [
-    ...clues.filter((clue) => clue.type === "word").map((clue) => clue[table]),
-    ...wholes,
-  ];
-  const inPath = clues.filter((clue) => clue.type === "name").map((clue) => clue.spans);
-  const required = requirementOf(query, identifiers);
+    .map((token) => ({ token, match: exactly(token), isPrefix: false }));
+  const inBody = [...keywords, ...wholes].map(({ match }) => match);
+  const inPath = [...keywords, ...wholes].map(({ token, isPrefix }) => inOrder([pathToken(token)], isPrefix));
+  const inField = (field: FileTerm["field"], matches: Match[]): FileTerm[] =>
+    matches.map((match) => ({ match, field }));
 
-  const retrieval: Retrieval = {
-    files: [...new Set([...anyWord("files"), ...inPath, definitions, ...(query.expression ? terms.map(loose) : [])])],
-    preferred: symbols(asked),
-    avoided: asksFor("test", text) ? undefined : "test",
-    spans: required ?? anyOf(anyWord("spans")),
-    isStrict: required !== undefined,
-    definitions,
-    probes: clues,
-    fileLimit: Math.max(CANDIDATE_FILES, limit),
+  return {
+    text,
+    spellings: new Map(identifiers.flatMap(partsOf).map((part) => [tokensOf(part).words[0] ?? "", part])),
+    symbol,
+    mentions,
+    probes: probesOf(keywords, text, symbol?.length === 1),
+    fileTerms: [...inField("body", inBody), ...inField("path", inPath), ...inField("symbols", definitions)],
+    askedNames: symbols(asked),
+    definitions: anyOf(definitions),
+    required: requirementOf(query, identifiers),
+    anyWord: anyOf(inBody),
   };
-  const spellings = new Map(identifiers.flatMap(partsOf).map((part) => [tokensOf(part).words[0] ?? "", part]));
-  return { text, spellings, symbol, mentions, clues, retrieval };
 }

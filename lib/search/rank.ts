@@ -1,10 +1,12 @@
 import { comparePaths } from "../model/paths.ts";
-import type { CandidateFile, Evidence, SpanKey } from "../model/search.ts";
-import { fileMeasurer, measureDefinition, type WeighedClue, weighClues } from "./measures.ts";
+import type { SpanKey } from "../model/search.ts";
+import type { CandidateFile, Evidence } from "./evidence.ts";
+import { fileMeasurer, measureDefinition, type WeighedProbe, weighProbes } from "./measures.ts";
 import type { Plan } from "./plan.ts";
 import { SIGNALS, type Signals, sum, weigh } from "./signals.ts";
 
 export interface Ranked extends SpanKey {
+  project: number;
   path: string;
   score: number;
   /** The named parts whose sum is the score. */
@@ -16,7 +18,7 @@ const SPAN_SIGNALS = { word: "span_text", run: "span_runs", name: "span_name" } 
 /** The evidence about one file. */
 interface Tally {
   file: CandidateFile;
-  /** How many spans have each clue. */
+  /** How many spans have each probe. */
   spanCounts: number[];
   /** The sum of its own signals for each span that may be a hit, by ordinal. */
   spans: Map<number, number>;
@@ -24,10 +26,10 @@ interface Tally {
 
 const scoreOf = (signals: Signals): number => sum(Object.values(signals));
 
-/** Thousands of spans have a clue, so only their sums are kept. `spanSignals` takes one sum apart again. */
-function tally(plan: Plan, clues: WeighedClue[], { files, findings, definitions, eligible }: Evidence): Tally[] {
+/** Thousands of spans have a probe, so only their sums are kept. `spanSignals` takes one sum apart again. */
+function tally(plan: Plan, probes: WeighedProbe[], { files, findings, definitions, eligible }: Evidence): Tally[] {
   const tallies = new Map<number, Tally>(
-    files.map((file) => [file.version, { file, spanCounts: clues.map(() => 0), spans: new Map() }]),
+    files.map((file) => [file.version, { file, spanCounts: probes.map(() => 0), spans: new Map() }]),
   );
   for (const { version, ordinal } of eligible ?? []) tallies.get(version)?.spans.set(ordinal, 0);
 
@@ -35,7 +37,7 @@ function tally(plan: Plan, clues: WeighedClue[], { files, findings, definitions,
     if (!eligible || spans.has(ordinal)) spans.set(ordinal, (spans.get(ordinal) ?? 0) + points);
   }
 
-  for (const [index, { type, share }] of clues.entries()) {
+  for (const [index, { type, share }] of probes.entries()) {
     const points = SIGNALS[SPAN_SIGNALS[type]].weight * share;
     for (const { version, ordinal } of findings[index]?.spans ?? []) {
       const found = tallies.get(version);
@@ -53,10 +55,10 @@ function tally(plan: Plan, clues: WeighedClue[], { files, findings, definitions,
   return [...tallies.values()].filter(({ spans }) => spans.size > 0);
 }
 
-function spanSignals(plan: Plan, clues: WeighedClue[], evidence: Evidence, file: CandidateFile, at: number): Signals {
+function spanSignals(plan: Plan, probes: WeighedProbe[], evidence: Evidence, file: CandidateFile, at: number): Signals {
   const isHere = ({ version, ordinal }: SpanKey): boolean => version === file.version && ordinal === at;
   const measures: Signals = {};
-  for (const [index, { type, share }] of clues.entries()) {
+  for (const [index, { type, share }] of probes.entries()) {
     const signal = SPAN_SIGNALS[type];
     if (evidence.findings[index]?.spans.some(isHere)) measures[signal] = (measures[signal] ?? 0) + share;
   }
@@ -66,9 +68,9 @@ function spanSignals(plan: Plan, clues: WeighedClue[], evidence: Evidence, file:
 
 /** The best `count` hits. Ties go by place, so that the order does not depend on when files were uploaded. */
 export function rank(plan: Plan, evidence: Evidence, count: number): Ranked[] {
-  const clues = weighClues(plan, evidence);
-  const measureFile = fileMeasurer(plan, clues, evidence.files);
-  const files = tally(plan, clues, evidence).map(({ file, spanCounts, spans }) => {
+  const probes = weighProbes(plan, evidence);
+  const measureFile = fileMeasurer(plan, probes, evidence.files);
+  const files = tally(plan, probes, evidence).map(({ file, spanCounts, spans }) => {
     const shared = weigh(measureFile(file, spanCounts));
     let bestSpan = 0;
     for (const own of spans.values()) bestSpan = Math.max(bestSpan, own);
@@ -88,10 +90,11 @@ export function rank(plan: Plan, evidence: Evidence, count: number): Ranked[] {
   return best(hits, count).map(({ file, ordinal, score, shared, same_file }) => ({
     version: file.version,
     ordinal,
+    project: file.project,
     path: file.path,
     score,
     signals: () => ({
-      ...spanSignals(plan, clues, evidence, file, ordinal),
+      ...spanSignals(plan, probes, evidence, file, ordinal),
       ...shared,
       ...(same_file < 0 && { same_file }),
     }),

@@ -1,4 +1,4 @@
-import type { CandidateFile } from "../model/search.ts";
+import type { ListedFile } from "../model/view.ts";
 import linguist from "./linguist.json" with { type: "json" };
 
 /** What a file is when it is not the project's own source. Such files are seldom the answer, unless asked for. */
@@ -56,7 +56,7 @@ export function roleOfPath(fullPath: string): Role | undefined {
 const MAX_REMEMBERED_PATHS = 20_000;
 const rolesByPath = new Map<string, Role | undefined>();
 
-export function roleOf({ path, kind }: Pick<CandidateFile, "path" | "kind">): Role | undefined {
+export function roleOf({ path, kind }: Pick<ListedFile, "path" | "kind">): Role | undefined {
   if (!rolesByPath.has(path)) {
     if (rolesByPath.size >= MAX_REMEMBERED_PATHS) rolesByPath.clear();
     rolesByPath.set(path, roleOfPath(path));

@@ -1,6 +1,6 @@
 import { isDefinition, type Span } from "../model/code.ts";
 import { clip } from "../model/text.ts";
-import { keywordsOf } from "./expressions.ts";
+import { keywordsOf } from "./matches.ts";
 import type { Query } from "./query.ts";
 import { identifiersOf, isAscii, isUnspaced, tokensOf, wholeOf } from "./tokenizer.ts";
 

@@ -3,14 +3,16 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import { sessionBearer } from "../auth/sessions.ts";
 import { callerOf } from "../http/connect.ts";
 import type { AppEnv, RequestContext } from "../http/env.ts";
-import { type Caller, READERS } from "../model/access.ts";
+import { type Caller, mayUseProject, READERS } from "../model/access.ts";
 import { HiveError } from "../model/errors.ts";
 import { sha256Hex } from "../model/ids.ts";
 import { clip } from "../model/text.ts";
-import { visibleProjects, wantedBy } from "../operations/scope.ts";
 import { readCookie } from "./cookies.ts";
 import { readForm } from "./forms.ts";
 import { Visit, type Visitor, withQuery } from "./visit.ts";
+
+/** The page of projects lists them all. */
+const PROJECTS_IN_MENU = 100;
 
 export function requireReader(caller: Caller): Caller {
   if (READERS.includes(caller.role)) return caller;
@@ -34,17 +36,13 @@ async function identify(c: RequestContext): Promise<Visitor | undefined> {
   // A proxy in front may have the browser send a Basic header of its own.
   const hasBearer = /^bearer /i.test(c.req.header("authorization") ?? "");
   if (!hasBearer && !readCookie(c, "session")) return undefined;
-  const [caller, catalog] = await Promise.all([
-    hasBearer ? callerOf(c) : sessionCaller(c),
-    services.catalog.lookup(wantedBy({}, undefined, services.clock())),
-  ]);
-  return (
-    caller && {
-      connection: { services, origin, caller: requireReader(caller) },
-      projects: visibleProjects(catalog, caller).map(({ id }) => id),
-      csrf: hasBearer ? undefined : sha256Hex(`csrf:${readCookie(c, "session")}`),
-    }
-  );
+  const caller = await (hasBearer ? callerOf(c) : sessionCaller(c));
+  if (!caller) return undefined;
+  return {
+    connection: { services, origin, caller: requireReader(caller) },
+    projects: await services.catalog.projectIds(caller.projects ?? [], caller.projects ? 0 : PROJECTS_IN_MENU),
+    csrf: hasBearer ? undefined : sha256Hex(`csrf:${readCookie(c, "session")}`),
+  };
 }
 
 /** Lets in a session or a bearer header, and a form only if one of this session's own pages made it. */
@@ -68,8 +66,13 @@ export const requireVisitor: MiddlewareHandler<AppEnv> = async (c, next) => {
 export const requireProject: MiddlewareHandler<AppEnv> = async (c, next) => {
   const { visit } = c.var;
   const project = c.req.param("project")?.toLowerCase() ?? "";
-  if (!visit.visitor.projects.includes(project)) {
-    throw new HiveError("not_found", `There is no project "${clip(project, 100)}" that this token can see.`);
+  const { projects, connection } = visit.visitor;
+  if (!projects.includes(project)) {
+    const exists = (await connection.services.catalog.projectIds([project], 0)).length > 0;
+    if (!exists || !mayUseProject(connection.caller, project)) {
+      throw new HiveError("not_found", `There is no project "${clip(project, 100)}" that this token can see.`);
+    }
+    projects.push(project);
   }
   visit.project = project;
   await next();

@@ -49,6 +49,21 @@ const OPERATIONS = {
   kairos_upload_begin: [UPLOAD, { parser_version: 1 }],
   kairos_upload_manifest: [UPLOAD, { upload_id: "$upload", files: [], last: true }],
   kairos_upload_files: [UPLOAD, { upload_id: "$upload", files: [] }],
+  kairos_upload_part: [
+    UPLOAD,
+    {
+      upload_id: "$upload",
+      part: {
+        path: "a",
+        sha256: "0".repeat(64),
+        text_sha256: "0".repeat(64),
+        text: "",
+        number: 0,
+        first_line: 1,
+        spans: [],
+      },
+    },
+  ],
   kairos_upload_publish: [UPLOAD, { upload_id: "$upload" }],
   kairos_ref_list: [READ],
   kairos_ref_drop: [UPLOAD, { name: "~member/laptop/main" }],

@@ -2,13 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import sql from "sql-template-tag";
+import sql, { raw } from "sql-template-tag";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Session } from "../../lib/client/session.ts";
 import { workspaceExport } from "../../lib/client/tools/workspace-export.ts";
 import { workspaceImport } from "../../lib/client/tools/workspace-import.ts";
 import { HOUR } from "../../lib/model/time.ts";
 import { sweep } from "../../lib/operations/sweep.ts";
+import { words } from "../../lib/stores/libsql/indexes/words.ts";
 import { folderWith } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
 import { publicSurface } from "./surface.ts";
@@ -47,20 +48,20 @@ describe.each(RELEASES)("what release %s made", (version) => {
   });
 
   test("its workspace migrates to the schema of a new one", async () => {
-    expect(await schemaOf(await storedWorkspace())).toEqual(await schemaOf(await hiveWith({ "a.py": "x = 1" })));
+    const hive = await storedWorkspace();
+    hive.now = Date.now() + HOUR;
+    await sweep(hive.services, 10);
+    expect(await schemaOf(hive)).toEqual(await schemaOf(await hiveWith({ "a.py": "x = 1" })));
   });
 
-  test("its files can be replaced and swept without a trace, so the tokens of the index still agree", async () => {
+  test("its files can be replaced and swept without a trace", async () => {
     const hive = await storedWorkspace();
     await hive.ok("kairos_ref_drop", { name: "pr/1" });
     await hive.ingest(folderWith({ "a.txt": "" }));
-    hive.now += HOUR;
+    hive.now = Date.now() + HOUR;
     expect(await sweep(hive.services, 10)).toMatchObject({ failed: [], removed: { versions: 5 } });
-    await hive.db.write([
-      sql`CREATE VIRTUAL TABLE span_words USING fts5vocab(span_text_1, 'instance')`,
-      sql`CREATE VIRTUAL TABLE file_words USING fts5vocab(file_text_1, 'instance')`,
-    ]);
-    expect(await hive.db.read(sql`SELECT term FROM span_words UNION SELECT term FROM file_words`)).toEqual([]);
+    const terms = raw(`words_v${words.version}_1_terms`);
+    expect(await hive.db.read(sql`SELECT term FROM ${terms} UNION SELECT key FROM spans`)).toEqual([]);
   });
 
   test("its export imports whole", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { documentsOf } from "../../lib/search/document.ts";
 import { tokenize } from "../../lib/search/tokenizer.ts";
 
-// Full-text rows are deleted by their tokens. If these change, a migration must rebuild the tables.
+// If these change, raise the version of the index of words, so that every workspace rebuilds it.
 
 test.each([
   ["RotatingFileHandler", "rotat file handler", "rotatingfilehandler"],
@@ -18,9 +18,16 @@ test.each([
 });
 
 test("the rows of a file stay as they are", () => {
-  const spans = [{ kind: "method", name: "addItem", qualified_name: "shop.Cart.addItem", start_line: 1, text_end: 1 }];
-  expect(documentsOf({ path: "src/my_cart.ts", lines: ["addItem(item) { item; item }"], spans })).toEqual({
-    file: ["¶src ¶my ¶cart ¶ts mycart", "§additem §cartadditem", "add item item item additem "],
-    spans: [["add item item item item", "additem mycart §additem §cartadditem ¶add ¶item"]],
-  });
+  const names = { name: "addItem", qualified_name: "shop.Cart.addItem" };
+  const spans = [{ ordinal: 0, kind: "method", ...names, start_line: 1, text_end: 1 }];
+  const lines = ["addItem(item) { item; item }"];
+  const documents = documentsOf({ path: "src/my_cart.ts", first_line: 1, lines, spans });
+  expect(documents.spans).toEqual([
+    {
+      ordinal: 0,
+      words: "add item item item item",
+      extras: "additem mycart ¦src ¦my ¦cart ¦ts ¦mycart §additem §cartadditem ¶add ¶item",
+    },
+  ]);
+  expect(documents.postings.get("item")).toEqual({ count: 4, spans: [0] });
 });

@@ -71,7 +71,7 @@ describe.each(["an embedded file", "Hrana over HTTP"])("the index on %s", (trans
   });
 
   test("merging the search index changes no answer, and comes to an end", async () => {
-    const merge = () => hive.services.uploads.sweepSegments(hive.now);
+    const merge = () => hive.services.indexes.merge();
     for (const word of ["one", "two", "three"]) {
       writeFiles(root, numbered(2, word));
       await hive.ingest(root);

@@ -79,7 +79,7 @@ test("an unknown well is an error, an empty one says so, and a name is taken onc
   expect(await hive.call("kairos_well_add_member", { name: "pay", id: "typo.py" })).toMatchObject({
     code: "not_found",
   });
-  for (const id of ["{a,b}".repeat(20), `**/a/**/b/**/*${"{a,b}".repeat(6)}`]) {
+  for (const id of ["{a,b}".repeat(20), "**/a/**/b/**/c/**"]) {
     expect(await hive.call("kairos_well_add_member", { name: "pay", id })).toMatchObject({ code: "too_large" });
   }
   expect(await hive.call("kairos_well_remove", { name: "pay" })).toMatchObject({ code: "invalid" });
@@ -88,7 +88,7 @@ test("an unknown well is an error, an empty one says so, and a name is taken onc
   expect([(await hive.ok("kairos_well_list")).wells, (await found(hive)).length]).toEqual([[], 5]);
 });
 
-test("a glob matches in the database exactly what picomatch says it should", async () => {
+test("a glob matches exactly what picomatch says it should", async () => {
   const folders = ["", "a/", "b/", "a/a/", "a/b/", "b/ab/", "a/b/a/"];
   const paths = folders.flatMap((folder) => [`${folder}a.x`, `${folder}ab.y`]);
   const hive = await hiveWith(Object.fromEntries(paths.map((path) => [path, "needle"])));

@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import { HiveError } from "../../model/errors.ts";
-import { SCOPE_ARGUMENTS } from "../../operations/arguments.ts";
+import { projectIdSchema } from "../../model/names.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { readSettings, serverUrlSchema, writeSettings } from "../settings.ts";
 import { ensureDataFolder, workspaceAt } from "../workspace.ts";
@@ -16,7 +16,7 @@ export const init = defineLocalTool({
   scope: "workspace",
   input: {
     path: z.string().default(".").describe("The project's root"),
-    project: SCOPE_ARGUMENTS.project.describe("The project's id, saved in kairos.toml"),
+    project: projectIdSchema.optional().describe("The project's id, saved in kairos.toml"),
     url: serverUrlSchema.optional().describe("The team's server, saved in kairos.toml"),
     agents: z.boolean().optional().describe("Also write AGENTS.md, MCP settings, commands and a skill"),
   },

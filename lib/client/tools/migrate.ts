@@ -1,10 +1,12 @@
+import { setImmediate } from "node:timers/promises";
 import { HiveError } from "../../model/errors.ts";
 import { migrate as migrateSchema } from "../../stores/libsql/schema.ts";
 import { defineLocalTool } from "../local-tool.ts";
 
 export const migrate = defineLocalTool({
   name: "kairos_migrate",
-  description: "Bring the schema of the database at LIBSQL_URL up to date. The embedded file migrates by itself.",
+  description:
+    "Bring the schema and the indexes of the database at LIBSQL_URL up to date. The embedded file does so by itself.",
   command: "migrate",
   effect: "write",
   scope: "workspace",
@@ -15,9 +17,22 @@ export const migrate = defineLocalTool({
     if (!session.env.LIBSQL_URL && (session.server(workspace) || !workspace.marked)) {
       throw new HiveError("invalid", "A migration works on the database itself. Set LIBSQL_URL and LIBSQL_AUTH_TOKEN.");
     }
-    return migrateSchema(await session.database(workspace));
+    const versions = await migrateSchema(await session.database(workspace));
+    const { indexes, clock } = await session.services(workspace);
+    let rebuilt = false;
+    while (await indexes.rebuild(clock())) {
+      rebuilt = true;
+      // The embedded database frees its statements only when the event loop turns.
+      await setImmediate();
+    }
+    return { ...versions, rebuilt };
   },
 
-  render: ({ from, to }) =>
-    from === to ? `The schema is up to date, at version ${to}.` : `Migrated the schema from version ${from} to ${to}.`,
+  render({ from, to, rebuilt }) {
+    const schema =
+      from === to
+        ? `The schema is up to date, at version ${to}.`
+        : `Migrated the schema from version ${from} to ${to}.`;
+    return rebuilt ? `${schema} Rebuilt the indexes that an earlier release made.` : schema;
+  },
 });

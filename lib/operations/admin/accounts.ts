@@ -55,8 +55,9 @@ export function renderGrant({ role, projects }: Pick<Caller | ShownAccount, "rol
 }
 
 /** An account may be made before its project, so a name that is only misspelt gets a warning. */
-export function warnOfUnknownProjects(context: Context, ids: string[] = []): void {
-  const unknown = ids.filter((id) => !context.projects.some((project) => project.id === id));
+export async function warnOfUnknownProjects(context: Context, ids: string[] = []): Promise<void> {
+  const existing = ids.length > 0 ? await context.services.catalog.projectIds(ids, 0) : [];
+  const unknown = ids.filter((id) => !existing.includes(id));
   if (unknown.length > 0) context.warn(`These projects do not exist yet: ${unknown.join(", ")}.`);
 }
 
@@ -68,7 +69,7 @@ export async function addAccount(
   const account = { ...given, created_at: context.now, created_by: context.caller.name };
   const action = account.kind === "token" ? "token.created" : "member.added";
   if (await access.add(account, context.activity(action, account.name, renderGrant(account)))) {
-    warnOfUnknownProjects(context, account.projects);
+    await warnOfUnknownProjects(context, account.projects);
     return account;
   }
   const [twin] = await access.find([account.credential]);

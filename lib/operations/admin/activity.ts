@@ -35,7 +35,7 @@ export const activityList = defineTool({
     const seesAll = caller.role === "admin" && !caller.projects;
     const found = await services.activity.list({
       project,
-      projects: seesAll ? undefined : context.projects.map(({ id }) => id),
+      projects: seesAll ? undefined : await context.projectIds(),
       actor,
       agent_id: agent,
       actions: action ? [action] : undefined,

@@ -4,13 +4,16 @@ import { defineTool } from "../tool.ts";
 
 export const checkStores = defineTool({
   name: "kairos_check_stores",
-  description: "Say whether the database has FTS5 and the board's store answers. `kairos doctor` calls this.",
+  description:
+    "Say whether the database has FTS5 and room to write, and the board's store answers. `kairos doctor` calls this.",
   roles: READERS,
   effect: "read",
   scope: "project",
   input: {},
 
-  async run(_args, { services: { projects, board }, projectId }) {
+  async run(_args, { services: { projects, board }, projectId, caller }) {
+    // A database on a full disk still answers every read.
+    if (caller.role !== "reader") await projects.tryWrite();
     // Looking for an entry that is not there asks every store that the board has.
     const problem = await board.get(projectId, ["doctor"]).then(
       () => null,

@@ -102,7 +102,7 @@ export const memberUpdate = defineTool({
     const activity = context.activity("member.updated", member.name, renderGrant(member));
     // Otherwise a new role would undo a limit that another admin set in the same moment.
     if (!(await context.services.access.update(before, member, activity))) throw changedMeanwhile("member", name);
-    warnOfUnknownProjects(context, project);
+    await warnOfUnknownProjects(context, project);
     return { member: shownMember(member) };
   },
 

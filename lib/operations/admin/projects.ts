@@ -13,7 +13,8 @@ import { defineTool } from "../tool.ts";
 /** These tools take the project as `name`, so that none acts on one merely because the caller is in its folder. */
 const nameArgument = projectIdSchema.describe("The project's id");
 
-function findProject({ projects }: Context, name: string): Project {
+async function findProject(context: Context, name: string): Promise<Project> {
+  const { projects } = await context.allProjects();
   const project = projects.find(({ id }) => id === name);
   if (project) return project;
   throw new HiveError("not_found", `There is no project "${name}". ${listProjects(projects)}`);
@@ -33,9 +34,10 @@ export const projectList = defineTool({
   input: { cursor: cursorArgument },
 
   async run({ cursor }, context) {
-    const links = new Map((await context.services.projects.links()).map((link) => [link.project, link.repository_id]));
-    const all = context.projects.map(({ key, id, remote, default_ref, created_at }) => {
-      const ref = context.catalog.refs.find(({ project, name }) => project === key && name === default_ref);
+    const [catalog, linked] = await Promise.all([context.allProjects(), context.services.projects.links()]);
+    const links = new Map(linked.map((link) => [link.project, link.repository_id]));
+    const all = catalog.projects.map(({ key, id, remote, default_ref, created_at }) => {
+      const ref = catalog.refs.find(({ project, name }) => project === key && name === default_ref);
       const times = { created_at: iso(created_at), indexed_at: ref ? iso(ref.indexed_at) : null };
       return { id, remote, default_ref, repository_id: links.get(id) ?? null, ...times };
     });
@@ -65,7 +67,7 @@ export const projectCreate = defineTool({
 
   async run({ name }, context) {
     const { catalog, activity } = context.services;
-    if (context.projects.some(({ id }) => id === name)) {
+    if ((await catalog.projectIds([name], 0)).length > 0) {
       throw new HiveError("conflict", `The project "${name}" exists already. Use it, or pick another name.`);
     }
     await catalog.ensureProject(name, context.now);
@@ -114,7 +116,7 @@ export const projectUnlink = defineTool({
   positional: ["name"],
 
   async run({ name }, context) {
-    const { key } = findProject(context, name);
+    const { key } = await findProject(context, name);
     await context.services.projects.link(key, undefined, activityIn(context, name, "project.unlinked"));
     return { project: name };
   },
@@ -133,7 +135,7 @@ export const projectDelete = defineTool({
   positional: ["name"],
 
   async run({ name, confirm }, context) {
-    const { key } = findProject(context, name);
+    const { key } = await findProject(context, name);
     if (!confirm) {
       const advice = "Keep a copy with `kairos export`, then pass --confirm.";
       throw new HiveError("invalid", `Deleting "${name}" loses its tasks, memory and wells for good. ${advice}`);

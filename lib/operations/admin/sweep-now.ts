@@ -14,6 +14,8 @@ export const sweepNow = defineTool({
 
   run: (_args, { services }) => sweep(services, SWEEP_ROUNDS),
 
+  hasFailed: ({ failed }) => failed.length > 0,
+
   render({ removed, failed }) {
     const counts = Object.entries(removed).flatMap(([step, count]) => (count > 0 ? `${step} ${count}` : []));
     const failures = failed.length > 0 ? ` These steps failed, and the log says why: ${failed.join(", ")}.` : "";

@@ -6,9 +6,8 @@ import { LIMITS } from "../../model/limits.ts";
 import { FILE_KINDS } from "../../model/structure.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import type { Bounds } from "../../model/wells.ts";
-import { planOf } from "../../search/plan.ts";
 import { parseQuery } from "../../search/query.ts";
-import { rank } from "../../search/rank.ts";
+import { searchSpans } from "../../search/search.ts";
 import { namesOf, SIGNALS, type Signals } from "../../search/signals.ts";
 import { snippetMaker } from "../../search/snippet.ts";
 import type { Context } from "../context.ts";
@@ -29,7 +28,8 @@ function legendOf(hits: { signals?: Signals }[]): string[] {
 }
 
 async function warnIfAbsent(language: string, context: Context): Promise<void> {
-  const known = Object.keys((await context.services.code.totals(context.ref)).languages);
+  const totals = await Promise.all(context.refs.map((ref) => context.services.code.totals(ref)));
+  const known = [...new Set(totals.flatMap(({ languages }) => Object.keys(languages)))];
   if (!known.includes(language)) context.warn(`No file is in "${language}". The languages here: ${known.join(", ")}.`);
 }
 
@@ -43,6 +43,7 @@ export const search = defineTool({
   roles: READERS,
   effect: "read",
   scope: "ref",
+  acrossProjects: true,
   input: {
     query: z.string().max(LIMITS.queryChars),
     limit: z.int().min(1).max(100).default(10),
@@ -56,24 +57,21 @@ export const search = defineTool({
   positional: ["query"],
 
   async run({ limit, path, language, kind, explain, ...args }, context) {
-    const { services, ref } = context;
+    const { services, refs } = context;
     const query = parseQuery(args.query);
     const well = appliedWell(args.well, context);
     const within: Bounds[] = well ? [well.members] : [];
     if (path) within.push([{ kind: "glob", id: projectPath(path, context) }]);
 
-    const plan = planOf(query, limit);
-    const evidence = await services.search.evidence(ref, plan.retrieval, { within, language, kind });
     const offset = offsetOf(args.cursor);
-    const ranked = rank(plan, evidence, offset + limit).slice(offset);
-    const passages = await services.search.passages(ranked);
-    const best = ranked.flatMap((hit, index) => (passages[index] ? [{ ...hit, ...passages[index] }] : []));
-    // With no hits there is a round trip to spare.
-    if (language && ranked.length === 0) await warnIfAbsent(language, context);
+    const best = await searchSpans(services, refs, { query, limit, offset, within, language, kind });
+    context.warnIfStale("words");
+    if (language && best.length === 0) await warnIfAbsent(language, context);
 
     const snippetOf = snippetMaker(query);
     const hits = fit(
-      best.map(({ span, lines, score, signals }) => ({
+      best.map(({ view, span, lines, score, signals }) => ({
+        ...context.whereFrom(view),
         span_id: span.id,
         artifact_id: splitSpanId(span.id)[0],
         name: span.name,
@@ -81,7 +79,7 @@ export const search = defineTool({
         span_kind: span.kind,
         score: round(score),
         ...snippetOf(lines, span),
-        ...context.locate(span),
+        ...context.locate(span, view),
         ...(explain && { signals: signals() }),
       })),
       context.budget,
@@ -95,7 +93,8 @@ export const search = defineTool({
     const hits = result.hits.map(({ provenance: at, snippet, snippet_lines, signals, ...hit }) => {
       const parts = Object.entries(signals ?? {});
       const explanation = parts.map(([signal, value]) => `${signal} ${round(value)}`).join(", ");
-      const place = `${at.source_path}:${at.start_line}-${at.end_line}${at.page ? ` page ${at.page}` : ""}`;
+      const project = hit.project ? `${hit.project}: ` : "";
+      const place = `${project}${at.source_path}:${at.start_line}-${at.end_line}${at.page ? ` page ${at.page}` : ""}`;
       return [
         oneLine(`${place} ${hit.span_kind} ${hit.qualified_name} [${hit.span_id}]`),
         ...snippet.split("\n").map((line, index) => `  ${snippet_lines[index] ?? at.start_line}: ${line}`),

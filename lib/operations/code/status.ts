@@ -34,12 +34,13 @@ export const status = defineTool({
     const { project, services, budget } = context;
     // A project that has a board and no index yet has a status too.
     const ref = context.findRef() || context.scope.ref ? context.ref : undefined;
-    const [{ languages, ...totals }, allSkipped, allPartial, allRefs, wells] = await Promise.all([
+    const [{ languages, ...totals }, allSkipped, allPartial, allRefs, wells, projectIds] = await Promise.all([
       ref ? services.code.totals(ref) : NOTHING,
       ref ? services.code.skipped(ref, cursor, SKIPPED_PER_PAGE + 1) : [],
       ref ? services.code.partial(ref, PARTIAL_FILES_LISTED) : [],
       services.catalog.refs(project.key),
       services.wells.list(project.key),
+      context.projectIds(),
     ]);
     const skipped = fit(allSkipped.slice(0, SKIPPED_PER_PAGE), budget / 3);
     const refs = fit(
@@ -59,10 +60,7 @@ export const status = defineTool({
       languages,
       skipped,
       partial: fit(allPartial, budget / 8),
-      projects: fit(
-        context.projects.map(({ id }) => id),
-        budget / 6,
-      ),
+      projects: fit(projectIds, budget / 6),
       well: context.activeWell?.name ?? null,
       ...continuation(skipped.length < allSkipped.length ? skipped.at(-1)?.path : undefined),
     };

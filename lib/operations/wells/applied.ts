@@ -25,7 +25,7 @@ export function noSuchWell(name: string): HiveError {
 
 /** The well that holds a call: the one in its `well` argument, none if that is empty, else the agent's active one. */
 export function appliedWell(name: string | undefined, context: Context): Well | undefined {
-  if (name === "") return undefined;
+  if (name === "" || context.isAcrossProjects) return undefined;
   const { key } = context.project;
   const well =
     name === undefined ? context.activeWell : context.catalog.namedWells.find(({ project }) => project === key);

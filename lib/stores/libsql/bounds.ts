@@ -1,46 +1,35 @@
-import sql, { raw, type Sql } from "sql-template-tag";
-import type { View } from "../../model/catalog.ts";
+import sql, { raw } from "sql-template-tag";
 import { splitSpanId } from "../../model/ids.ts";
-import type { Bounds } from "../../model/wells.ts";
-import { json } from "./database.ts";
-import { globPatterns, pathPatterns } from "./globs.ts";
-import { spanOf, visible } from "./rows.ts";
+import type { View } from "../../model/view.ts";
+import type { BoundedSpan, Bounds } from "../../model/wells.ts";
+import { type Database, json } from "./database.ts";
+import { readPages } from "./pages.ts";
+import { SPANS_PER_VERSION, spanOf, visible } from "./rows.ts";
 
-/** Selects the project's versions that lie wholly within the bounds, on any ref. */
-export function versionsWithin(project: number, bounds: Bounds): Sql {
-  const patterns = bounds.flatMap(({ kind, id }) => {
-    if (kind === "span") return [];
-    return kind === "glob" ? globPatterns(id) : pathPatterns(id);
-  });
-  const spare = raw("(length(b.path) - length(replace(b.path, '/', '')) - p.slashes)");
-  return sql`
-    WITH p AS MATERIALIZED (
-      SELECT value ->> 'prefix' AS prefix, value ->> 'head' AS head, value ->> 'tail' AS tail,
-             value ->> 'slashes' AS slashes, value ->> 'open' AS open
-      FROM json_each(${json(patterns)}))
-    SELECT b.id
-    FROM p CROSS JOIN versions b
-    WHERE b.project = ${project} AND b.path >= p.prefix AND b.path < p.prefix || char(1114111)
-      AND (${spare} = 0 OR (p.open AND ${spare} > 0))
-      AND b.path GLOB p.head || replace(hex(zeroblob(${spare})), '00', '*/') || p.tail`;
-}
+/** About 3 MB. */
+const SPANS_PER_PAGE = 50_000;
 
-/** Selects the row ids of the spans that the bounds name, and of the spans inside those. */
-export function spansWithin(view: View, bounds: Bounds): Sql {
+/** The spans that the bounds name, and the spans inside those. */
+export async function spansWithin(db: Database, view: View, bounds: Bounds): Promise<BoundedSpan[]> {
   const named = bounds.filter((member) => member.kind === "span").map((member) => splitSpanId(member.id));
-  return sql`
-    SELECT inside.id
-    FROM json_each(${json(named)}) named
-    CROSS JOIN versions b
-      ON b.project = ${view.project} AND b.artifact_id = named.value ->> 0 AND ${visible(view, "b.id")}
-    CROSS JOIN spans member ON ${spanOf("member.id", raw("b.id"))} AND member.key = named.value ->> 1
-    CROSS JOIN spans inside
-      ON ${spanOf("inside.id", raw("b.id"))}
-     AND inside.start_line >= member.start_line AND inside.end_line <= member.end_line`;
-}
-
-/** Whether the span with the row id `id` lies within the bounds. The `+` keeps FTS5 from matching once for each id. */
-export function withinBounds(view: View, bounds: Bounds, id: string): Sql {
-  return sql`(
-    ${raw(id)} >> 16 IN (${versionsWithin(view.project, bounds)}) OR +${raw(id)} IN (${spansWithin(view, bounds)}))`;
+  if (named.length === 0) return [];
+  return readPages<BoundedSpan>(
+    db,
+    SPANS_PER_PAGE,
+    (last, limit) => sql`
+      SELECT json_object('version', id >> 16, 'ordinal', id & 65535, 'start_line', start_line, 'end_line', end_line)
+             AS item
+      FROM spans
+      WHERE id > ${last ? last.version * SPANS_PER_VERSION + last.ordinal : 0} AND id IN (
+        SELECT inside.id
+        FROM json_each(${json(named)}) named
+        CROSS JOIN versions b
+          ON b.project = ${view.project} AND b.artifact_id = named.value ->> 0 AND ${visible(view, "b.id")}
+        CROSS JOIN spans member ON ${spanOf("member.id", raw("b.id"))} AND member.key = named.value ->> 1
+        CROSS JOIN spans inside
+          ON ${spanOf("inside.id", raw("b.id"))}
+         AND inside.start_line >= member.start_line AND inside.end_line <= member.end_line)
+      ORDER BY id
+      LIMIT ${limit}`,
+  );
 }

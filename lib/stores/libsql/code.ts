@@ -3,6 +3,7 @@ import type { View } from "../../model/catalog.ts";
 import type { Artifact, CodeStore, FolderEntry, IndexTotals, SkippedFile, Span } from "../../model/code.ts";
 import { splitSpanId } from "../../model/ids.ts";
 import { type Database, json, list } from "./database.ts";
+import { listFiles } from "./file-lists.ts";
 import { below, SPAN_COLUMNS, spanOf, visible } from "./rows.ts";
 import { readLines } from "./text.ts";
 
@@ -26,6 +27,8 @@ export function codeStore(db: Database): CodeStore {
   }
 
   return {
+    files: (view) => listFiles(db, view),
+
     artifacts: (view, ids) => artifactsWhere(sql`${inView(view)} AND v.artifact_id IN ${list(ids)}`),
 
     withContent: (view, sha256s) => artifactsWhere(sql`v.sha256 IN ${list(sha256s)} AND ${inView(view)}`),

@@ -1,5 +1,6 @@
 import sql, { type Sql } from "sql-template-tag";
 import { HiveError, messageOf } from "../../model/errors.ts";
+import { chunks } from "../../model/lists.ts";
 
 export type Rows = Record<string, unknown>[];
 
@@ -14,6 +15,15 @@ interface Statement {
 /** Runs statements as one transaction, in a file or on a server. */
 export interface Driver {
   batch(statements: Statement[], mode: Mode): Promise<{ rows: Rows }[]>;
+  /** What its disk has left, where that can be known. */
+  freeBytes?(): number;
+}
+
+/** sqld refuses to send more than 10 MB at once. */
+export class ReplyTooLarge extends HiveError {
+  constructor() {
+    super("too_large", "The answer is larger than the database may send at once. Ask for less.");
+  }
 }
 
 interface WaitingRead {
@@ -34,7 +44,8 @@ export class Database {
   /** Reads that are issued in the same tick share one round trip and see one state. */
   read<Row>(statement: Sql): Promise<Row[]> {
     return new Promise<Rows>((resolve, reject) => {
-      if (this.#waiting.push({ statement, resolve, reject }) === 1) queueMicrotask(() => this.#sendReads());
+      if (this.#waiting.push({ statement, resolve, reject }) === 1)
+        queueMicrotask(() => this.#sendReads(this.#waiting.splice(0)));
     }) as Promise<Row[]>;
   }
 
@@ -54,8 +65,7 @@ export class Database {
     }
   }
 
-  async #sendReads(): Promise<void> {
-    const reads = this.#waiting.splice(0);
+  async #sendReads(reads: WaitingRead[]): Promise<void> {
     try {
       const results = await this.#batch(
         reads.map((read) => read.statement),
@@ -63,7 +73,10 @@ export class Database {
       );
       for (const [index, read] of reads.entries()) read.resolve(results[index] ?? []);
     } catch (error) {
-      for (const read of reads) read.reject(error);
+      if (error instanceof ReplyTooLarge && reads.length > 1) {
+        // Apart they may fit, and one that does not fails alone.
+        for (const half of chunks(reads, Math.ceil(reads.length / 2))) await this.#sendReads(half);
+      } else for (const read of reads) read.reject(error);
     }
   }
 
@@ -104,6 +117,10 @@ function bindValue(value: unknown): Value {
 function explain(error: unknown): unknown {
   if (error instanceof HiveError) return error;
   const message = messageOf(error);
+  if (/RESPONSE_TOO_LARGE|response is too large/i.test(message)) return new ReplyTooLarge();
+  if (/SQLITE_FULL|disk is full/.test(message)) {
+    return new HiveError("unavailable", "The database's disk is full, so nothing was written. Make room there.");
+  }
   const [missing] = /no such (table|column): \S+/.exec(message) ?? [];
   if (missing) {
     return new HiveError(

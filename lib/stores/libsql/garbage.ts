@@ -1,15 +1,16 @@
 import sql, { raw, type Sql } from "sql-template-tag";
 import type { SweepCutoffs } from "../../model/upload-store.ts";
 import { type Database, list } from "./database.ts";
-import { mergeFullText } from "./full-text.ts";
+import { LiveIndexes } from "./indexes/generations.ts";
 import { visible } from "./rows.ts";
 import { deleteVersions } from "./versions.ts";
 
-/** One step must stay within the database's 5 seconds and 10 MB. */
+/** One step must stay within the database's 5 seconds. */
 const SNAPSHOTS_PER_STEP = 20;
-const VERSIONS_PER_STEP = 200;
-const BYTES_PER_STEP = 2_000_000;
-const PROJECTS_PER_STEP = 10;
+const VERSIONS_PER_STEP = 256;
+/** Of text blocks, spans and their rows in the indexes. */
+const ROWS_PER_STEP = 20_000;
+const BYTES_PER_ROW = 2000;
 
 /** The snapshots that someone may still read or publish, and their forks. A draft has no base until it is published. */
 function liveSnapshots({ drafts, retired }: SweepCutoffs): Sql {
@@ -48,36 +49,38 @@ export async function sweepVersions(db: Database, cutoffs: SweepCutoffs): Promis
     AND NOT EXISTS (
       SELECT 1 FROM snapshots draft CROSS JOIN snapshot_files f ON f.snapshot = draft.id AND f.version = v.id
       WHERE draft.project = v.project AND draft.state != 'published')`;
-  const found = await db.read<{ version: number; project: number; path: string; bytes: number }>(sql`
+  const found = await db.read<{ version: number; project: number; rows: number; failures: number }>(sql`
     WITH ${liveSnapshots(cutoffs)}
-    SELECT v.id AS version, v.project, v.path, iif(v.line_count > 0, v.size_bytes, 0) AS bytes
+    SELECT v.id AS version, v.project, v.sweep_failures AS failures,
+           coalesce(v.span_count, 0) + iif(v.line_count > 0, v.size_bytes, 0) / ${BYTES_PER_ROW} AS "rows"
     FROM versions v
     WHERE ${isDead}
+    ORDER BY v.sweep_failures, v.id
     LIMIT ${VERSIONS_PER_STEP}`);
-  const project = found[0]?.project;
-  if (project === undefined) return 0;
+  const [first] = found;
+  if (!first) return 0;
 
-  let bytes = 0;
-  const doomed = found.filter((row, index) => {
-    bytes += row.bytes;
-    return index === 0 || (row.project === project && bytes <= BYTES_PER_STEP);
-  });
-  // An upload may take up one of them again, or another sweep remove it, while their text is being read.
+  // Versions that have failed go last, and in ever smaller steps, until the one that cannot be removed is alone.
+  let rows = 0;
+  const doomed = found
+    .filter(({ project, failures }) => project === first.project && failures === first.failures)
+    .slice(0, Math.max(1, VERSIONS_PER_STEP / 16 ** first.failures))
+    .filter((version) => {
+      rows += version.rows;
+      return version === first || rows <= ROWS_PER_STEP;
+    })
+    .map(({ version }) => version);
+  // An upload may have taken up one of them again, or another sweep removed it.
   const stillDead = sql`(
     WITH ${liveSnapshots(cutoffs)}
-    SELECT count(*) FROM versions v WHERE v.id IN ${list(doomed.map((row) => row.version))} AND ${isDead}
+    SELECT count(*) FROM versions v WHERE v.id IN ${list(doomed)} AND ${isDead}
   ) = ${doomed.length}`;
-  return (await db.writeIf(stillDead, await deleteVersions(db, project, doomed))) ? doomed.length : 0;
-}
-
-export async function sweepSegments(db: Database, since: number): Promise<number> {
-  const written = await db.read<{ project: number }>(sql`
-    SELECT project FROM refs
-    WHERE updated_at >= ${since} AND snapshot IS NOT NULL
-    GROUP BY project
-    ORDER BY max(updated_at) DESC
-    LIMIT ${PROJECTS_PER_STEP}`);
-  let removed = 0;
-  for (const { project } of written) removed += await mergeFullText(db, project);
-  return removed;
+  try {
+    const indexes = await LiveIndexes.read(db, first.project);
+    const written = await db.writeIf(sql`${stillDead} AND ${indexes.unchanged}`, deleteVersions(indexes, doomed));
+    return written ? doomed.length : 0;
+  } catch (error) {
+    await db.write([sql`UPDATE versions SET sweep_failures = sweep_failures + 1 WHERE id IN ${list(doomed)}`]);
+    throw error;
+  }
 }

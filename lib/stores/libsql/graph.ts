@@ -1,13 +1,16 @@
 import sql, { raw, type Sql } from "sql-template-tag";
-import { onwardTerms, TERMS, termsOf } from "../../graph/terms.ts";
+import { onwardTerms, TERMS } from "../../graph/terms.ts";
 import type { View } from "../../model/catalog.ts";
+import { pathFilter } from "../../model/globs.ts";
 import type { GraphDefinition, GraphFile, GraphStore, LoadedFiles, Mount, Order } from "../../model/graph.ts";
 import { spanId } from "../../model/ids.ts";
 import type { FileReferences } from "../../model/references.ts";
 import type { Definition } from "../../model/structure.ts";
-import { spansWithin, versionsWithin } from "./bounds.ts";
+import { spansWithin } from "./bounds.ts";
 import { type Database, json, list } from "./database.ts";
+import { listFiles } from "./file-lists.ts";
 import { packUses, unpackUses } from "./graph-rows.ts";
+import { namesTable } from "./indexes/names.ts";
 import { visible } from "./rows.ts";
 
 /** What a definition's numbers and key add to its names in a reply. */
@@ -31,8 +34,8 @@ export interface GraphSource {
 }
 
 /** The statements that store these versions' part of the graph. */
-export function storeGraph(project: number, sources: GraphSource[]): Sql[] {
-  const files = sources.map(({ version, definitions, references = {} }) => {
+export function storeGraph(sources: GraphSource[]): Sql[] {
+  return sources.map(({ version, definitions, references = {} }) => {
     const { uses = [], ...rest } = references;
     const [declarations, packed] = [json(rest), json(packUses(uses))];
     const outline = definitions.reduce((sum, each) => sum + each.name.length + each.qualified_name.length, 0);
@@ -40,31 +43,11 @@ export function storeGraph(project: number, sources: GraphSource[]): Sql[] {
     const onward = json(onwardTerms(definitions.length, references));
     return sql`INSERT INTO graph_files VALUES (${version}, ${weight}, ${onward}, ${declarations}, ${packed})`;
   });
-  const terms = sources
-    .toSorted((a, b) => a.version - b.version)
-    .map(({ version, path, definitions, references = {} }) => [
-      version,
-      termsOf(path, definitions, references)
-        .map((term) => `${project}x${term}`)
-        .join(" "),
-    ]);
-  return [
-    ...files,
-    sql`INSERT INTO graph_terms (rowid, terms) SELECT value ->> 0, value ->> 1 FROM json_each(${json(terms)})`,
-  ];
 }
 
-/** The statements that remove them again. `versions` is the right-hand side of `IN`. */
-export function deleteGraph(versions: Sql): Sql[] {
-  return [
-    sql`DELETE FROM graph_terms WHERE rowid IN ${versions}`,
-    sql`DELETE FROM graph_files WHERE version IN ${versions}`,
-  ];
-}
-
-/** Whether the row `t` of `graph_terms` is in the view, and has the term that the expression `term` gives. */
+/** Whether the row `t` of the index of names is in the view, and has the term that the expression `term` gives. */
 function hasTerm(view: View, term: string): Sql {
-  return sql`t.graph_terms MATCH ${view.project} || 'x' || ${raw(term)} AND ${visible(view, "+t.rowid")}`;
+  return sql`t.${namesTable(view)} MATCH ${view.project} || 'x' || ${raw(term)} AND ${visible(view, "+t.rowid")}`;
 }
 
 /** Sorted here, because sqld's parser does not know `ORDER BY` inside an aggregate. */
@@ -80,7 +63,13 @@ export function graphStore(db: Database): GraphStore {
   return {
     async load(view, order) {
       const loaded: LoadedFiles = { answers: [], onward: new Map(), files: [], bytes: 0 };
-      for (const row of await db.read<LoadedRow>(selectFiles(view, order))) {
+      const { bounds = [] } = order;
+      const [files, spans] =
+        bounds.length === 0 ? [] : await Promise.all([listFiles(db, view), spansWithin(db, view, bounds)]);
+      const isWithin = pathFilter(bounds);
+      const wholly = [...(files?.values() ?? [])].filter(({ path }) => isWithin(path)).map(({ version }) => version);
+      const partly = [...new Set(spans?.map(({ version }) => version))];
+      for (const row of await db.read<LoadedRow>(selectFiles(view, order, wholly, partly))) {
         if (row.part === "file") {
           loaded.files.push(toFile(row));
           loaded.bytes += row.weight;
@@ -93,7 +82,7 @@ export function graphStore(db: Database): GraphStore {
     mounts: (view) =>
       db.read<Mount>(sql`
         SELECT mount.value ->> 0 AS prefix, mount.value ->> 1 AS key, v.path
-        FROM graph_terms t
+        FROM ${namesTable(view)} t
         CROSS JOIN versions v ON v.id = t.rowid
         CROSS JOIN graph_files g ON g.version = t.rowid
         CROSS JOIN json_each(g.declarations, '$.mounts') mount
@@ -126,7 +115,7 @@ export function graphStore(db: Database): GraphStore {
 }
 
 /** One statement, so that all three parts of the reply share the work of matching. */
-function selectFiles(view: View, { requests, bounds = [], known, maxBytes }: Order): Sql {
+function selectFiles(view: View, { requests, known, maxBytes }: Order, wholly: number[], partly: number[]): Sql {
   const asked = requests.map(({ term, limit, near, bounded, allOrNone }) => [
     term,
     limit,
@@ -137,8 +126,8 @@ function selectFiles(view: View, { requests, bounds = [], known, maxBytes }: Ord
   return sql`
     WITH RECURSIVE
       known AS MATERIALIZED ${list(known)},
-      wholly_within AS MATERIALIZED (${versionsWithin(view.project, bounds)}),
-      partly_within AS MATERIALIZED (SELECT id >> 16 FROM (${spansWithin(view, bounds)})),
+      wholly_within AS MATERIALIZED ${list(wholly)},
+      partly_within AS MATERIALIZED ${list(partly)},
       asked AS MATERIALIZED (
         SELECT key AS request, value ->> 0 AS term, value ->> 1 AS most, value ->> 2 AS near, value ->> 3 AS bounded,
                value ->> 4 AS all_or_none
@@ -146,13 +135,13 @@ function selectFiles(view: View, { requests, bounds = [], known, maxBytes }: Ord
       nearby AS MATERIALIZED (
         SELECT a.near, t.rowid
         FROM (SELECT DISTINCT near FROM asked WHERE near IS NOT NULL) a
-        CROSS JOIN graph_terms t ON ${hasTerm(view, "a.near")}),
+        CROSS JOIN ${namesTable(view)} t ON ${hasTerm(view, "a.near")}),
       matches AS MATERIALIZED (
         SELECT a.request, a.most, a.all_or_none, t.rowid AS version, count(*) OVER (PARTITION BY a.request) AS total,
                row_number() OVER (
                  PARTITION BY a.request ORDER BY (coalesce(a.near, -1), +t.rowid) NOT IN nearby, t.rowid
                ) AS place
-        FROM asked a CROSS JOIN graph_terms t ON ${hasTerm(view, "a.term")}
+        FROM asked a CROSS JOIN ${namesTable(view)} t ON ${hasTerm(view, "a.term")}
         WHERE NOT a.bounded OR +t.rowid IN wholly_within OR +t.rowid IN partly_within),
       reached (version, hops) AS (
         SELECT version, 0 FROM matches
@@ -162,7 +151,7 @@ function selectFiles(view: View, { requests, bounds = [], known, maxBytes }: Ord
         FROM reached r
         CROSS JOIN graph_files g ON g.version = r.version
         CROSS JOIN json_each(g.onward) onward
-        CROSS JOIN graph_terms t ON ${hasTerm(view, "onward.value")}
+        CROSS JOIN ${namesTable(view)} t ON ${hasTerm(view, "onward.value")}
         WHERE r.hops < ${ONWARD_HOPS} AND t.rowid NOT IN known
         LIMIT ${MAX_REACHED_FILES}),
       weighed AS (
@@ -182,7 +171,7 @@ function selectFiles(view: View, { requests, bounds = [], known, maxBytes }: Ord
     FROM matches WHERE place <= most + 1 GROUP BY request
     UNION ALL
     SELECT 'onward', term, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-           (SELECT json_group_array(t.rowid) FROM graph_terms t WHERE ${hasTerm(view, "onward.term")})
+           (SELECT json_group_array(t.rowid) FROM ${namesTable(view)} t WHERE ${hasTerm(view, "onward.term")})
     FROM (SELECT DISTINCT value AS term
           FROM sent CROSS JOIN graph_files g USING (version), json_each(g.onward)) onward`;
 }

@@ -1,12 +1,13 @@
 import sql, { empty, raw, type Sql } from "sql-template-tag";
 import { messageOf } from "../../model/errors.ts";
+import { pathFilter } from "../../model/globs.ts";
 import type { ProjectStore } from "../../model/projects.ts";
 import { insertActivity } from "./activity.ts";
 import { type Database, json } from "./database.ts";
-import { dropFullText } from "./full-text.ts";
-import { globPatterns } from "./globs.ts";
 
+const PROBE_BYTES = 2_000_000;
 const REFS_PER_STEP = 500;
+const PROJECTS_PER_STEP = 10;
 /** The tables in which a project has few rows. Its snapshots and versions are many, and are left to the sweep. */
 const SMALL_TABLES = ["refs", "wells", "well_members", "active_wells", "repository_links"];
 
@@ -52,8 +53,8 @@ export function projectStore(db: Database): ProjectStore {
     },
 
     async restoreWell({ project, name, purpose, created_at, members }, activity) {
-      // Such a glob would make every search in the well fail.
-      for (const { kind, id } of members) if (kind === "glob") globPatterns(id);
+      // A glob past the limits would make every search in the well fail.
+      pathFilter(members);
       const isFree = sql`NOT EXISTS (SELECT 1 FROM wells WHERE project = ${project} AND name = ${name})`;
       const written = await db.writeIf(isFree, [
         sql`INSERT INTO wells VALUES (${project}, ${name}, ${purpose}, ${created_at})`,
@@ -74,6 +75,11 @@ export function projectStore(db: Database): ProjectStore {
         if (messageOf(error).includes("no such function")) return false;
         throw error;
       }
+    },
+
+    async tryWrite() {
+      await db.write([sql`INSERT OR REPLACE INTO write_probe VALUES (1, zeroblob(${PROBE_BYTES}))`]);
+      await db.write([sql`DELETE FROM write_probe`]);
     },
 
     async dropIdleRefs(before, now) {
@@ -103,21 +109,14 @@ export function projectStore(db: Database): ProjectStore {
       return forgotten.length;
     },
 
-    async sweepDeleted() {
-      // A project's key is never reused, so a full-text table without its project is a deleted project's.
-      const [deleted] = await db.read<{ key: number; emptied: number }>(sql`
-        SELECT t.key, NOT EXISTS (SELECT 1 FROM versions WHERE project = t.key) AS emptied
-        FROM (
-          SELECT CAST(replace(name, 'span_text_', '') AS INTEGER) AS key
-          FROM sqlite_master
-          WHERE name GLOB 'span_text_[0-9]*' AND sql LIKE 'CREATE VIRTUAL TABLE%') t
-        WHERE t.key NOT IN (SELECT key FROM projects)
-        ORDER BY emptied DESC
-        LIMIT 1`);
-      if (!deleted) return 0;
-      // An upload that was under way at the deletion may have published since. An emptied table is quick to drop.
-      await db.write([...release(deleted.key), ...(deleted.emptied ? dropFullText(deleted.key) : [])]);
-      return deleted.emptied;
+    async releaseDeleted() {
+      // An upload that was under way at the deletion may have published since.
+      const deleted = await db.read<{ project: number }>(sql`
+        SELECT DISTINCT project FROM snapshots
+        WHERE touched_at > 0 AND project NOT IN (SELECT key FROM projects)
+        LIMIT ${PROJECTS_PER_STEP}`);
+      if (deleted.length > 0) await db.write(deleted.flatMap(({ project }) => release(project)));
+      return deleted.length;
     },
   };
 }

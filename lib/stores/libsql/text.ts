@@ -1,6 +1,8 @@
 import sql, { join, raw, type Sql } from "sql-template-tag";
 import type { LineRange } from "../../model/code.ts";
+import { groupBy } from "../../model/lists.ts";
 import { type Database, json } from "./database.ts";
+import { readPages } from "./pages.ts";
 
 /** A block's row id is `version << 24 | its first line`. A file within the size limit has fewer lines than this. */
 const LINES_PER_VERSION = 2 ** 24;
@@ -11,20 +13,31 @@ const LINES_PER_VERSION = 2 ** 24;
  */
 const BLOCK_CHARS = 4550;
 
-export function insertText(files: { version: number; lines: string[] }[]): Sql[] {
-  const blocks: Sql[] = [];
-  for (const { version, lines } of files) {
-    let first = 0;
-    let chars = 0;
-    for (const [index, line] of lines.entries()) {
-      chars += line.length + 1;
-      if (chars < BLOCK_CHARS && index < lines.length - 1) continue;
-      blocks.push(sql`(${version * LINES_PER_VERSION + first + 1}, ${lines.slice(first, index + 1).join("\n")})`);
-      first = index + 1;
-      chars = 0;
-    }
+export interface TextBlock {
+  first_line: number;
+  lines: string[];
+}
+
+/** Cuts lines into the blocks in which they are stored. */
+export function toBlocks(lines: string[], first_line: number): TextBlock[] {
+  const blocks: TextBlock[] = [];
+  let first = 0;
+  let chars = 0;
+  for (const [index, line] of lines.entries()) {
+    chars += line.length + 1;
+    if (chars < BLOCK_CHARS && index < lines.length - 1) continue;
+    blocks.push({ first_line: first_line + first, lines: lines.slice(first, index + 1) });
+    first = index + 1;
+    chars = 0;
   }
-  return blocks.length === 0 ? [] : [sql`INSERT INTO text_blocks VALUES ${join(blocks)}`];
+  return blocks;
+}
+
+export function insertText(files: { version: number; blocks: TextBlock[] }[]): Sql[] {
+  const rows = files.flatMap(({ version, blocks }) =>
+    blocks.map(({ first_line, lines }) => sql`(${version * LINES_PER_VERSION + first_line}, ${lines.join("\n")})`),
+  );
+  return rows.length === 0 ? [] : [sql`INSERT INTO text_blocks VALUES ${join(rows)}`];
 }
 
 export function deleteText(version: number): Sql {
@@ -74,24 +87,50 @@ export async function readLines(db: Database, ranges: LineRange[]): Promise<stri
   );
 }
 
-/** Keeps each reply well under the 10 MB that the database may return. */
-const BLOCKS_PER_READ = 500;
+/** About 2 MB. */
+const BLOCKS_PER_PAGE = 400;
 
-/** All the lines of each version, in as many round trips as that takes. */
-export async function readWholeTexts(db: Database, versions: number[]): Promise<Map<number, string[]>> {
-  const blocks = new Map(versions.map((version) => [version, [] as string[]]));
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const rows: { id: number; text: string }[] = await db.read(sql`
-      SELECT id, text FROM text_blocks
-      WHERE id IN (
-        SELECT b.id
-        FROM json_each(${json(versions)}) CROSS JOIN text_blocks b
-        WHERE b.id > max(${after}, value << 24) AND b.id < (value + 1) << 24
-        ORDER BY b.id
-        LIMIT ${BLOCKS_PER_READ})
-      ORDER BY id`);
-    for (const { id, text } of rows) blocks.get(Math.floor(id / LINES_PER_VERSION))?.push(text);
-    after = rows[BLOCKS_PER_READ - 1]?.id;
-  }
-  return new Map([...blocks].map(([version, texts]) => [version, texts.flatMap((text) => text.split("\n"))]));
+type BlockRow = [id: number, text: string];
+
+function toBlock([id, text]: BlockRow): TextBlock {
+  return { first_line: id % LINES_PER_VERSION, lines: text.split("\n") };
+}
+
+/** The blocks whose ids lie in these ranges, which rise. */
+function readRanges(db: Database, ranges: [first: number, last: number][]): Promise<BlockRow[]> {
+  return readPages<BlockRow>(
+    db,
+    BLOCKS_PER_PAGE,
+    (last, limit) => sql`
+      SELECT json_array(b.id, b.text) AS item
+      FROM json_each(${json(ranges)}) r CROSS JOIN text_blocks b
+      WHERE b.id BETWEEN max(r.value ->> 0, ${(last?.[0] ?? 0) + 1}) AND r.value ->> 1
+      LIMIT ${limit}`,
+  );
+}
+
+/** All the blocks of each of these versions, which rise. */
+export async function readBlocks(db: Database, versions: number[]): Promise<Map<number, TextBlock[]>> {
+  const rows = await readRanges(
+    db,
+    versions.map((version) => [version * LINES_PER_VERSION, (version + 1) * LINES_PER_VERSION - 1]),
+  );
+  const byVersion = groupBy(rows, ([id]) => Math.floor(id / LINES_PER_VERSION));
+  return new Map([...byVersion].map(([version, own]) => [version, own.map(toBlock)]));
+}
+
+/** The blocks from the one that starts at a line, until they have `bytes` between them. */
+export async function readSomeBlocks(db: Database, version: number, line: number, bytes: number): Promise<TextBlock[]> {
+  const first = version * LINES_PER_VERSION + line;
+  const sizes = await db.read<{ id: number; size: number }>(sql`
+    SELECT id, octet_length(text) AS size
+    FROM text_blocks
+    WHERE id >= ${first} AND id < ${(version + 1) * LINES_PER_VERSION}
+    LIMIT ${Math.ceil(bytes / BLOCK_CHARS)}`);
+  let total = 0;
+  const last = sizes.find(({ size }) => {
+    total += size;
+    return total >= bytes;
+  });
+  return (await readRanges(db, [[first, (last ?? sizes.at(-1))?.id ?? 0]])).map(toBlock);
 }

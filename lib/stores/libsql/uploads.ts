@@ -1,9 +1,10 @@
 import sql, { raw } from "sql-template-tag";
 import type { RefPointer, Upload, UploadCounts, UploadPlan, UploadStore } from "../../model/upload-store.ts";
 import { type Database, json } from "./database.ts";
-import { createFullText } from "./full-text.ts";
-import { sweepSegments, sweepSnapshots, sweepVersions } from "./garbage.ts";
+import { sweepSnapshots, sweepVersions } from "./garbage.ts";
+import { LiveIndexes } from "./indexes/generations.ts";
 import { inSubtree, listPage } from "./manifest.ts";
+import { storePart } from "./parts.ts";
 import { publishUpload, retire, reviewUpload } from "./publish.ts";
 import { visible } from "./rows.ts";
 import { storeFiles } from "./versions.ts";
@@ -35,12 +36,13 @@ export function uploadStore(db: Database): UploadStore {
     },
 
     async begin({ project, parent, plan, source }, now) {
+      const indexes = await LiveIndexes.read(db, project);
       const [[draft]] = await db.write<[[{ id: number }]]>([
         sql`
-          INSERT INTO snapshots (project, parent, state, plan, source, touched_at)
-          VALUES (${project}, ${parent?.snapshot}, 'listing', ${json(plan)}, ${json(source)}, ${now})
+          INSERT INTO snapshots (project, parent, state, plan, source, touched_at, stamp)
+          VALUES (${project}, ${parent?.snapshot}, 'listing', ${json(plan)}, ${json(source)}, ${now}, hex(randomblob(8)))
           RETURNING id`,
-        ...createFullText(project),
+        ...indexes.createIfNone(),
       ]);
       return draft.id;
     },
@@ -56,6 +58,7 @@ export function uploadStore(db: Database): UploadStore {
 
     list: (upload, page, now) => listPage(db, upload, page, now),
     store: (upload, files, now) => storeFiles(db, upload, files, now),
+    storePart: (upload, part, now) => storePart(db, upload, part, now),
     review: (upload) => reviewUpload(db, upload),
     publish: (upload, publication) => publishUpload(db, upload, publication),
 
@@ -84,6 +87,5 @@ export function uploadStore(db: Database): UploadStore {
 
     sweepSnapshots: (cutoffs) => sweepSnapshots(db, cutoffs),
     sweepVersions: (cutoffs) => sweepVersions(db, cutoffs),
-    sweepSegments: (since) => sweepSegments(db, since),
   };
 }

@@ -1,125 +1,113 @@
-import sql, { raw, type Sql } from "sql-template-tag";
-import { isDefinition, type Span } from "../../model/code.ts";
+/** Stores and removes versions of files: the facts and every index of them, in one write. */
+import sql, { type Sql } from "sql-template-tag";
+import { isDefinition } from "../../model/code.ts";
 import { HiveError } from "../../model/errors.ts";
 import type { CheckedFile, Upload } from "../../model/upload-store.ts";
-import { type Database, json, list } from "./database.ts";
-import { deleteFullText, insertFullText } from "./full-text.ts";
-import { deleteGraph, storeGraph } from "./graph.ts";
-import { SPANS_PER_VERSION, spanOf } from "./rows.ts";
-import { deleteText, insertText, readWholeTexts } from "./text.ts";
+import { type Database, list } from "./database.ts";
+import { deleteFacts, insertSpans, markStored } from "./facts.ts";
+import { storeGraph } from "./graph.ts";
+import { LiveIndexes } from "./indexes/generations.ts";
+import { insertText, toBlocks } from "./text.ts";
 
-/** Writes and removes all that belongs to a version of a file. */
-
-export type NumberedFile = CheckedFile & { version: number };
-
-function insertSpans(files: NumberedFile[]): Sql {
-  const rows = files.flatMap(({ version, spans, keys }) =>
-    spans.map((span, ordinal) => [
-      version * SPANS_PER_VERSION + ordinal,
-      keys[ordinal],
-      span.parent,
-      span.kind,
-      span.name,
-      span.qualified_name,
-      span.start_line,
-      span.end_line,
-      span.name_line,
-      span.text_end,
-      span.page,
-    ]),
-  );
-  const columns = raw(Array.from({ length: 11 }, (_, index) => `value ->> ${index}`).join(", "));
-  return sql`INSERT INTO spans SELECT ${columns} FROM json_each(${json(rows)})`;
+/** The row that a manifest has reserved for a file. While it is needed, the sizes are those of the parts so far. */
+export interface Reservation {
+  version: number;
+  path: string;
+  sha256: string;
+  is_needed: number;
+  received_parts: number;
+  line_count: number;
+  size_bytes: number;
 }
 
-function markStored(files: NumberedFile[]): Sql {
-  const rows = files.map((file) => ({
-    id: file.version,
-    status: file.parse_status,
-    kind: file.kind,
-    language: file.language,
-    size: file.size_bytes,
-    lines: file.lines.length,
-    spans: file.spans.length,
-    definitions: file.spans.filter(isDefinition).length,
-    relations:
-      file.spans.filter(isDefinition).length +
-      (file.references?.uses?.length ?? 0) +
-      (file.references?.imports?.length ?? 0),
-    diagnostics: file.diagnostics,
-    provisional: file.provisional ?? false,
-  }));
-  return sql`
-    UPDATE versions
-    SET parse_status = value ->> 'status', kind = value ->> 'kind', language = value ->> 'language',
-        size_bytes = value ->> 'size', line_count = value ->> 'lines', span_count = value ->> 'spans',
-        definition_count = value ->> 'definitions', relation_count = value ->> 'relations',
-        diagnostics = value -> 'diagnostics', provisional = value ->> 'provisional'
-    FROM json_each(${json(rows)})
-    WHERE versions.id = value ->> 'id'`;
+/** Gives the way to find the reservation of each of these files. */
+export async function readReservations(
+  db: Database,
+  upload: Upload,
+  paths: string[],
+): Promise<(file: { path: string; sha256: string }) => Reservation> {
+  const rows = await db.read<Reservation>(sql`
+    SELECT v.id AS version, v.path, v.sha256, v.parse_status IS NULL AS is_needed, v.received_parts,
+           coalesce(v.line_count, 0) AS line_count, coalesce(v.size_bytes, 0) AS size_bytes
+    FROM versions v CROSS JOIN snapshot_files f ON f.snapshot = ${upload.id} AND f.version = v.id AND f.present
+    WHERE v.project = ${upload.project} AND v.path IN ${list(paths)}`);
+  const byPath = new Map(rows.map((row) => [row.path, row]));
+  return ({ path, sha256 }) => {
+    const row = byPath.get(path);
+    if (row?.sha256 === sha256) return row;
+    throw new HiveError("invalid", `${path} is not among the files that this upload's manifest is missing.`);
+  };
+}
+
+export function keepAlive(upload: Upload, now: number): Sql {
+  return sql`UPDATE snapshots SET touched_at = ${now} WHERE id = ${upload.id}`;
+}
+
+/** Removes the parts that have come of files that are still needed. */
+export function discardParts(indexes: LiveIndexes, versions: number[]): Sql[] {
+  if (versions.length === 0) return [];
+  return [
+    ...indexes.remove(versions),
+    ...deleteFacts(versions),
+    sql`
+      UPDATE versions SET received_parts = 0, line_count = NULL, size_bytes = NULL, span_count = NULL
+      WHERE id IN ${list(versions)}`,
+  ];
 }
 
 export async function storeFiles(db: Database, upload: Upload, files: CheckedFile[], now: number): Promise<number> {
-  const reserved = await db.read<{ id: number; path: string; sha256: string; needed: number }>(sql`
-    SELECT v.id, v.path, v.sha256, v.parse_status IS NULL AS needed
-    FROM versions v CROSS JOIN snapshot_files f ON f.snapshot = ${upload.id} AND f.version = v.id AND f.present
-    WHERE v.project = ${upload.project} AND v.path IN ${list(files.map((file) => file.path))}`);
-  const byPath = new Map(reserved.map((row) => [row.path, row]));
-  const needed = files.flatMap((file): NumberedFile[] => {
-    const row = byPath.get(file.path);
-    if (row?.sha256 !== file.sha256) {
-      throw new HiveError("invalid", `${file.path} is not among the files that this upload's manifest is missing.`);
-    }
-    return row.needed ? [{ ...file, version: row.id }] : [];
-  });
+  const paths = files.map((file) => file.path);
+  const [reservationOf, indexes] = await Promise.all([
+    readReservations(db, upload, paths),
+    LiveIndexes.read(db, upload.project),
+  ]);
+  const needed = files
+    .filter((file) => reservationOf(file).is_needed)
+    .map((file) => {
+      const definitions = file.spans.filter(isDefinition);
+      return {
+        ...file,
+        version: reservationOf(file).version,
+        number: 0,
+        first_line: 1,
+        blocks: toBlocks(file.lines, 1),
+        spans: file.spans.map((span, ordinal) => ({ ...span, ordinal, key: file.keys[ordinal] ?? "" })),
+        definitions,
+        outline: { definitions, references: file.references ?? {} },
+        line_count: file.lines.length,
+        span_count: file.spans.length,
+        definition_count: definitions.length,
+      };
+    });
   if (needed.length === 0) return 0;
 
-  const ids = list(needed.map((file) => file.version));
-  const stillNeeded = sql`(SELECT count(*) FROM versions WHERE id IN ${ids} AND parse_status IS NULL) = ${needed.length}`;
-  const written = await db.writeIf(stillNeeded, [
+  const begun = needed.filter((file) => reservationOf(file).received_parts !== 0).map((file) => file.version);
+  const stillNeeded = sql`(
+    SELECT count(*) FROM versions
+    WHERE id IN ${list(needed.map((file) => file.version))} AND parse_status IS NULL
+      AND (received_parts = 0 OR id IN ${list(begun)})
+  ) = ${needed.length}`;
+  const written = await db.writeIf(sql`${stillNeeded} AND ${indexes.unchanged}`, [
+    ...discardParts(indexes, begun),
     ...insertText(needed),
     insertSpans(needed),
-    ...insertFullText(upload.project, needed),
-    ...storeGraph(
-      upload.project,
-      needed.map((file) => ({ ...file, definitions: file.spans.filter(isDefinition) })),
-    ),
+    ...storeGraph(needed),
+    ...indexes.add(needed),
     markStored(needed),
-    sql`UPDATE snapshots SET touched_at = ${now} WHERE id = ${upload.id}`,
+    keepAlive(upload, now),
   ]);
-  // Another request stored some of them first. Fewer are needed now, so this ends.
+  // Another request stored some of them first, or a rebuild began or ended. Neither can go on for ever.
   return written ? needed.length : storeFiles(db, upload, files, now);
 }
 
-type SpanRow = Pick<Span, "version" | "kind" | "name" | "qualified_name" | "start_line" | "text_end">;
-
-/** The statements that remove versions of one project. Making them takes a round trip, for the text. */
-export async function deleteVersions(
-  db: Database,
-  project: number,
-  versions: { version: number; path: string }[],
-): Promise<Sql[]> {
-  const ids = versions.map(({ version }) => version);
-  const [texts, spans] = await Promise.all([
-    readWholeTexts(db, ids),
-    db.read<SpanRow>(sql`
-      SELECT s.id >> 16 AS version, s.kind, s.name, s.qualified_name, s.start_line, s.text_end
-      FROM json_each(${json(ids)}) CROSS JOIN spans s ON ${spanOf("s.id", raw("value"))}
-      ORDER BY s.id`),
-  ]);
-  const files = versions.map(({ version, path }) => ({
-    version,
-    path,
-    lines: texts.get(version) ?? [],
-    spans: spans.filter((span) => span.version === version),
-  }));
+/** The statements that remove versions of one project. They need nothing of the versions but their numbers. */
+export function deleteVersions(indexes: LiveIndexes, versions: number[]): Sql[] {
   return [
-    ...deleteFullText(project, files),
-    ...deleteGraph(list(ids)),
-    ...ids.flatMap((version) => [deleteText(version), sql`DELETE FROM spans WHERE ${spanOf("id", version)}`]),
+    ...indexes.remove(versions),
+    ...deleteFacts(versions),
     sql`
       DELETE FROM snapshot_files
-      WHERE snapshot IN (SELECT id FROM snapshots WHERE project = ${project}) AND version IN ${list(ids)}`,
-    sql`DELETE FROM versions WHERE id IN ${list(ids)}`,
+      WHERE snapshot IN (SELECT id FROM snapshots WHERE project = ${indexes.project}) AND version IN ${list(versions)}`,
+    sql`DELETE FROM versions WHERE id IN ${list(versions)}`,
   ];
 }

@@ -1,9 +1,10 @@
 import sql, { raw, type Sql } from "sql-template-tag";
+import { pathFilter } from "../../model/globs.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Well, WellMember, WellStore } from "../../model/wells.ts";
-import { spansWithin, versionsWithin } from "./bounds.ts";
+import { spansWithin } from "./bounds.ts";
 import type { Database } from "./database.ts";
-import { visible } from "./rows.ts";
+import { listFiles } from "./file-lists.ts";
 
 export type WellRow = Omit<Well, "members"> & { members: string };
 
@@ -55,12 +56,13 @@ export function wellStore(db: Database): WellStore {
       return rows.map(toWell)[0];
     },
 
+    spans: (view, bounds) => spansWithin(db, view, bounds),
+
     async reaches(view, member) {
-      const inside =
-        member.kind === "span"
-          ? spansWithin(view, [member])
-          : sql`SELECT 1 FROM (${versionsWithin(view.project, [member])}) v WHERE ${visible(view, "v.id")}`;
-      return (await db.read(sql`${inside} LIMIT 1`)).length > 0;
+      if (member.kind === "span") return (await spansWithin(db, view, [member])).length > 0;
+      const matches = pathFilter([member]);
+      for (const { path } of (await listFiles(db, view)).values()) if (matches(path)) return true;
+      return false;
     },
 
     async delete(project, name) {

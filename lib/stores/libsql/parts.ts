@@ -1,0 +1,93 @@
+/** Stores a large file a part at a time. No snapshot can show it before the last. */
+import sql, { type Sql } from "sql-template-tag";
+import { HiveError } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { CheckedPart } from "../../model/upload-part.ts";
+import type { Upload } from "../../model/upload-store.ts";
+import type { Database } from "./database.ts";
+import { insertSpans, markStored } from "./facts.ts";
+import { storeGraph } from "./graph.ts";
+import { LiveIndexes } from "./indexes/generations.ts";
+import type { Piece } from "./indexes/index.ts";
+import { readNames } from "./indexes/pieces.ts";
+import { SPANS_PER_VERSION, spanOf } from "./rows.ts";
+import { insertText, toBlocks } from "./text.ts";
+import { discardParts, keepAlive, type Reservation, readReservations } from "./versions.ts";
+
+/** The number of a file's spans, if they fit together and within its lines. */
+async function countSoundSpans(db: Database, version: number, lineCount: number): Promise<number | undefined> {
+  const [row] = await db.read<{ count: number; is_sound: number | null }>(sql`
+    SELECT count(*) AS count,
+           count(*) = max(id & 65535) + 1 AND count(*) = count(DISTINCT key) AND max(end_line) <= ${lineCount} AS is_sound
+    FROM spans
+    WHERE ${spanOf("id", version)}`);
+  return row?.is_sound === 0 ? undefined : row?.count;
+}
+
+/** The statements for the last part, which has no text. Undefined when the parts before it do not make a file. */
+async function finish(db: Database, piece: Piece, part: CheckedPart, indexes: LiveIndexes): Promise<Sql[] | undefined> {
+  const { version, path } = piece;
+  const line_count = part.first_line - 1;
+  const [definitions, span_count] = await Promise.all([
+    readNames(db, version),
+    countSoundSpans(db, version, line_count),
+  ]);
+  if (!part.file || span_count === undefined) return undefined;
+  const { references = {} } = part.file;
+  return [
+    ...storeGraph([{ version, path, definitions, references }]),
+    ...indexes.add([{ ...piece, outline: { definitions, references } }]),
+    markStored([{ ...part.file, version, line_count, span_count, definition_count: definitions.length }]),
+  ];
+}
+
+function append(piece: Piece, part: CheckedPart, before: Reservation, indexes: LiveIndexes): Sql[] {
+  const { version } = piece;
+  return [
+    ...insertText([piece]),
+    insertSpans([{ version, spans: part.spans }]),
+    ...indexes.add([piece]),
+    sql`
+      UPDATE versions
+      SET received_parts = ${part.number + 1}, line_count = ${before.line_count + part.lines.length},
+          size_bytes = ${before.size_bytes + part.text_bytes}, span_count = coalesce(span_count, 0) + ${part.spans.length}
+      WHERE id = ${version}`,
+  ];
+}
+
+async function repeatsAnOrdinal(db: Database, version: number, { spans }: CheckedPart): Promise<boolean> {
+  const ids = JSON.stringify(spans.map(({ ordinal }) => version * SPANS_PER_VERSION + ordinal));
+  return (await db.read(sql`SELECT 1 FROM json_each(${ids}) CROSS JOIN spans ON spans.id = value LIMIT 1`)).length > 0;
+}
+
+/** False when the part, or the whole file, was there already. */
+export async function storePart(db: Database, upload: Upload, part: CheckedPart, now: number): Promise<boolean> {
+  const [reservationOf, indexes] = await Promise.all([
+    readReservations(db, upload, [part.path]),
+    LiveIndexes.read(db, upload.project),
+  ]);
+  const before = reservationOf(part);
+  const { version, received_parts } = before;
+  if (!before.is_needed || part.number < received_parts) return false;
+  if (before.size_bytes + part.text_bytes > LIMITS.fileBytes) {
+    throw new HiveError("too_large", `${part.path}: a file may have ${LIMITS.fileBytes} bytes of text.`);
+  }
+
+  const piece = { ...part, version, blocks: toBlocks(part.lines, part.first_line) };
+  const isNext = part.number === received_parts && part.first_line === before.line_count + 1;
+  let statements: Sql[] | undefined;
+  if (isNext && part.file) statements = await finish(db, piece, part, indexes);
+  else if (isNext && !(await repeatsAnOrdinal(db, version, part))) statements = append(piece, part, before, indexes);
+
+  const isAsRead = sql`
+    (SELECT parse_status IS NULL AND received_parts = ${received_parts} FROM versions WHERE id = ${version})
+    AND ${indexes.unchanged}`;
+  const written = await db.writeIf(isAsRead, [
+    ...(statements ?? discardParts(indexes, [version])),
+    keepAlive(upload, now),
+  ]);
+  if (!written) return storePart(db, upload, part, now);
+  if (statements) return true;
+  const problem = `${part.path}: part ${part.number} does not go with the parts that came before it.`;
+  throw new HiveError("conflict", `${problem} Send the file again from its first part.`, { restart: true });
+}
