@@ -12,10 +12,13 @@ export function oauthIssuer(env: Environment): string | undefined {
   return env.KAIROS_OAUTH_ISSUER?.trim() || undefined;
 }
 
-/** RFC 9728: tells an MCP client where to sign in, and what to ask for. */
-export function resourceMetadata(issuer: string, origin: string, env: Environment): object {
+/**
+ * RFC 9728: tells an MCP client where to sign in, and what to ask for. Some clients refuse a `resource` that is not
+ * the very address that they were given, so it keeps their `query`, such as `?project=shop`.
+ */
+export function resourceMetadata(issuer: string, origin: string, query: string, env: Environment): object {
   return {
-    resource: `${origin}/mcp`,
+    resource: `${origin}/mcp${query}`,
     resource_name: "Kairos Hive",
     authorization_servers: [issuer],
     bearer_methods_supported: ["header"],
@@ -23,10 +26,19 @@ export function resourceMetadata(issuer: string, origin: string, env: Environmen
   };
 }
 
+/** Whom a token must be for. A query sets a connection's defaults and grants nothing, so any may follow `/mcp`. */
+function audienceFor(claimed: unknown, env: Environment): string {
+  const configured = env.KAIROS_OAUTH_AUDIENCE?.trim();
+  if (configured) return configured;
+  const endpoint = `${publicOrigin(env)}/mcp`;
+  const withQuery = [claimed].flat().find((each) => typeof each === "string" && each.startsWith(`${endpoint}?`));
+  return typeof withQuery === "string" ? withQuery : endpoint;
+}
+
 /** The member that an access token was made for. A subject decides before an address does. */
 export async function oauthMember(
   jwt: string,
-  { iss, sub, email, email_verified }: Record<string, unknown>,
+  { iss, aud, sub, email, email_verified }: Record<string, unknown>,
   { access, clock }: Services,
   env: Environment,
 ): Promise<Caller> {
@@ -34,7 +46,7 @@ export async function oauthMember(
   if (!issuer || iss !== issuer) {
     throw new HiveError("unauthorized", "That token's issuer is not this server's KAIROS_OAUTH_ISSUER.");
   }
-  const audience = env.KAIROS_OAUTH_AUDIENCE?.trim() || `${publicOrigin(env)}/mcp`;
+  const audience = audienceFor(aud, env);
   const credentials = [
     ...(typeof sub === "string" ? [memberCredential("subject", sub)] : []),
     // Some issuers let people type in any address.

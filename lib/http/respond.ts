@@ -5,10 +5,12 @@ import type { RequestContext } from "./env.ts";
 /** It points an MCP client that has no token to where it can get one. */
 function challenge(c: RequestContext): string {
   const { env, origin } = c.var;
+  // A URL has its quotes escaped already, and a backslash would escape one in the header.
+  const query = c.req.path === "/mcp" ? new URL(c.req.url).search.replaceAll("\\", "%5C") : "";
   const parameters = [
     'realm="kairos-hive"',
     ...(c.req.header("authorization") ? ['error="invalid_token"'] : []),
-    ...(oauthIssuer(env) ? [`resource_metadata="${origin}${RESOURCE_METADATA_PATH}/mcp"`] : []),
+    ...(oauthIssuer(env) ? [`resource_metadata="${origin}${RESOURCE_METADATA_PATH}/mcp${query}"`] : []),
   ];
   return `Bearer ${parameters.join(", ")}`;
 }

@@ -11,6 +11,6 @@ export const wellKnown = new Hono<AppEnv>().on(
     const { env, origin } = c.var;
     const issuer = oauthIssuer(env);
     if (!issuer) throw new HiveError("not_found", "This server has no KAIROS_OAUTH_ISSUER. Sign in with a token.");
-    return c.json(resourceMetadata(issuer, origin, env));
+    return c.json(resourceMetadata(issuer, origin, new URL(c.req.url).search, env));
   },
 );

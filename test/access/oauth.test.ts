@@ -4,7 +4,7 @@ import { Client, StreamableHTTPClientTransport, UnauthorizedError } from "@model
 import { exportJWK, generateKeyPair } from "jose";
 import Provider from "oidc-provider";
 import { expect, onTestFinished, test } from "vitest";
-import { hiveWith } from "../support/hive.ts";
+import { hiveWith, openHive } from "../support/hive.ts";
 import { startIssuer } from "../support/issuer.ts";
 
 const FILES = { "cart.py": "def total(): pass\n" };
@@ -112,11 +112,22 @@ test("a token must be for this resource, and an address counts only once it is v
   expect(hive.roundTrips).toBe(1);
   expect(await whoami({ email_verified: false })).toMatchObject({ code: "forbidden" });
   expect(await whoami({ aud: "https://other.test/mcp" })).toMatchObject({ code: "unauthorized" });
+  expect(await whoami({ aud: ["other", "https://hive.test/mcp?project=shop"] })).toMatchObject({ name: "ann" });
+  expect(await whoami({ aud: "https://hive.test/mcp-other?project=shop" })).toMatchObject({ code: "unauthorized" });
   expect(await whoami({ iss: `${issuer.url}/other` })).toMatchObject({ code: "unauthorized" });
   await hive.ok("kairos_member_add", { name: "zed", subject: "1" });
   expect(await whoami()).toMatchObject({ name: "zed" });
   hive.env.KAIROS_OAUTH_AUDIENCE = "api://hive";
   expect([(await whoami({ aud: "api://hive" })).name, (await whoami()).code]).toEqual(["zed", "unauthorized"]);
+});
+
+test.each(["", "?project=shop&reply=text"])("the metadata's resource is the very address /mcp%s", async (query) => {
+  const env = { KAIROS_OAUTH_ISSUER: "https://login.test", KAIROS_PUBLIC_URL: "https://hive.test" };
+  const { app } = await openHive({ env });
+  const address = `https://hive.test/mcp${query}`;
+  const refused = await app.request(address, { method: "POST" });
+  const [, metadata] = /resource_metadata="(.*)"/.exec(refused.headers.get("www-authenticate"));
+  expect(await (await app.request(metadata)).json()).toMatchObject({ resource: address });
 });
 
 test("a server with no issuer advertises none", async () => {
