@@ -4,7 +4,8 @@ import { MINUTE } from "../model/time.ts";
 import { sweep } from "./sweep.ts";
 
 /** The same as the cron trigger in wrangler.toml. */
-const SWEEP_INTERVAL = 10 * MINUTE;
+const SWEEP_MINUTES = 10;
+export const SWEEP_SCHEDULE = `*/${SWEEP_MINUTES} * * * *`;
 /** Keeps one run within a Worker's subrequests. What is left over waits for the next. */
 export const SWEEP_ROUNDS = 25;
 
@@ -19,6 +20,6 @@ export async function scheduledSweep(services: Services): Promise<void> {
 
 /** For the runtimes that have no cron trigger. Gives the function that stops it. */
 export function startSweepTimer(services: Services): () => void {
-  const timer = setInterval(() => scheduledSweep(services), SWEEP_INTERVAL);
+  const timer = setInterval(() => scheduledSweep(services), SWEEP_MINUTES * MINUTE);
   return () => clearInterval(timer);
 }
