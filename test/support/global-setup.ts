@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -8,5 +9,6 @@ export default function setup({ provide }) {
   execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
   const scratch = mkdtempSync(join(tmpdir(), "kairos-test-"));
   provide("scratch", scratch);
-  return () => rmSync(scratch, { recursive: true, force: true });
+  // Removing it takes many seconds. Were Vitest blocked meanwhile, it would report the last worker as stuck.
+  return () => rm(scratch, { recursive: true, force: true });
 }
