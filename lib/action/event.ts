@@ -5,7 +5,8 @@ import { branchOf } from "../model/names.ts";
 import type { Environment } from "../model/services.ts";
 
 const commitSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
-const sideSchema = z.object({ sha: commitSchema, repo: z.object({ id: z.number() }).nullish() });
+const repositorySchema = z.object({ id: z.number() }).nullish();
+const sideSchema = z.object({ sha: commitSchema, repo: repositorySchema });
 
 /** The parts of GitHub's webhook payloads that matter here. */
 const payloadSchema = z
@@ -17,6 +18,12 @@ const payloadSchema = z
     commits: z.array(z.object({ message: z.string() })),
     repository: z.object({ default_branch: z.string().optional() }),
     pull_request: z.object({ number: z.int(), head: sideSchema, base: sideSchema }),
+    workflow_run: z.object({
+      event: z.string(),
+      head_sha: commitSchema,
+      repository: repositorySchema,
+      head_repository: repositorySchema,
+    }),
   })
   .partial();
 type Payload = z.infer<typeof payloadSchema>;
@@ -24,10 +31,16 @@ type Payload = z.infer<typeof payloadSchema>;
 export type Work =
   { kind: "index"; ref: string; commit: string } | { kind: "drop"; ref: string } | { kind: "skip"; reason: string };
 
+/** A fork's pull request, of which `workflow_run` tells only the head commit. */
+export interface ForkWork {
+  kind: "fork";
+  commit: string;
+}
+
 /** What started the job, and what that asks of the index. */
 export interface JobEvent {
   name: string;
-  work: Work;
+  work: Work | ForkWork;
   /** The run's id. It grows across all of a repository's workflows, and a re-run keeps it. */
   sequence: number;
   defaultBranch?: string;
@@ -43,8 +56,13 @@ function workOnBranch(ref: string | undefined, commit?: string): Work {
   return commit ? { kind: "index", ref: branch, commit } : { kind: "drop", ref: branch };
 }
 
-function workFor(name: string, payload: Payload, env: Environment): Work {
-  const { pull_request: pull } = payload;
+function workFor(name: string, payload: Payload, env: Environment): Work | ForkWork {
+  const { pull_request: pull, workflow_run: run } = payload;
+  if (run && name === "workflow_run") {
+    const isFork = run.event === "pull_request" && run.head_repository?.id !== run.repository?.id;
+    if (isFork) return { kind: "fork", commit: run.head_sha };
+    return { kind: "skip", reason: "On workflow_run only a fork's pull request is indexed." };
+  }
   if (pull && (name === "pull_request" || name === "pull_request_target")) {
     const ref = `pr/${pull.number}`;
     return payload.action === "closed" ? { kind: "drop", ref } : { kind: "index", ref, commit: pull.head.sha };

@@ -17,6 +17,7 @@ import { ingest, type Send } from "../uploader/ingest.ts";
 import { atCommit } from "./checkout.ts";
 import { closedBy } from "./closes.ts";
 import { type JobEvent, readEvent, type Work } from "./event.ts";
+import { workOnFork } from "./forks.ts";
 import { publishReport, type Report } from "./report.ts";
 
 /** GitHub's OIDC tokens last five minutes, and a large first ingest may take longer. */
@@ -80,7 +81,7 @@ async function changeIndex(
 
 async function act(env: Environment): Promise<Report> {
   const event = readEvent(env);
-  const { work } = event;
+  const work = event.work.kind === "fork" ? await workOnFork(event.work, env) : event.work;
   if (work.kind === "skip") return { outcome: "skipped", reason: work.reason };
   const { ref } = work;
 
@@ -90,8 +91,8 @@ async function act(env: Environment): Promise<Report> {
     const reason = "GitHub gives no credentials to a run for a fork or for Dependabot.";
     if (event.isOutsider) return { outcome: "skipped", ref, reason };
     throw new HiveError("unauthorized", "Give the job `permissions: id-token: write`, or pass the input `token`.");
-  } else if (event.name === "pull_request_target" && work.kind === "index") {
-    return { outcome: "skipped", ref, reason: "On pull_request_target an OIDC token may only drop. Pass a `token`." };
+  } else if (["pull_request_target", "workflow_run"].includes(event.name) && work.kind === "index") {
+    return { outcome: "skipped", ref, reason: `On ${event.name} an OIDC token may not index. Pass a \`token\`.` };
   }
 
   const workspace = await jobWorkspace(env);
