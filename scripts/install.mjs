@@ -7,8 +7,10 @@ const STAMP = "node_modules/.kairos-installed";
 const runtimeOnly = process.argv.includes("--omit=dev");
 const lock = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
 
-const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const needed = Object.keys({ ...manifest.dependencies, ...(!runtimeOnly && manifest.devDependencies) });
+const manifestIn = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+const { dependencies, devDependencies, workspaces = [] } = manifestIn(".");
+const forBuilding = workspaces.map((folder) => manifestIn(folder).dependencies);
+const needed = [dependencies, ...forBuilding, runtimeOnly ? {} : devDependencies].flatMap(Object.keys);
 const isComplete = needed.every((name) => existsSync(`node_modules/${name}/package.json`));
 // What a plain `npm ci` left has no stamp, and is taken to be current.
 const isStale = existsSync(STAMP) && readFileSync(STAMP, "utf8") !== lock;
