@@ -13,6 +13,24 @@ async function requireCommit(folder: string, commit: string): Promise<void> {
   throw new HiveError("not_found", `The commit ${commit} is not in the checkout, and cannot be fetched. ${advice}`);
 }
 
+/** How much history is fetched in turn. Most branches are a few commits from the default one. */
+const FORK_DEPTHS = [20, 200, 2000];
+
+/**
+ * Fetches enough history for git to know where a commit left the default branch. A job's checkout has one commit
+ * unless it asks for more. Failing is no error: the ref then gets a stand-in for its fork, and says so.
+ */
+export async function fetchForkPoint(folder: string, commit: string, defaultBranch: string): Promise<void> {
+  const tracking = `refs/remotes/origin/${defaultBranch}`;
+  const wanted = ["origin", `+refs/heads/${defaultBranch}:${tracking}`, commit];
+  // A depth would make a full clone shallow.
+  const isShallow = (await askGit(folder, "rev-parse", "--is-shallow-repository")) === "true";
+  for (const depth of isShallow ? FORK_DEPTHS.map((commits) => [`--depth=${commits}`]) : [[]]) {
+    if (await askGit(folder, "merge-base", commit, tracking)) return;
+    if ((await askGit(folder, "fetch", "--quiet", "--no-tags", ...depth, ...wanted)) === undefined) return;
+  }
+}
+
 /**
  * Gives `use` a folder as a commit has it. The job's checkout may be at a pull request's merge commit, or hold what
  * earlier steps built. Then the commit gets a worktree under `scratch`, and the job's files stay as they are.

@@ -14,7 +14,7 @@ import { MINUTE } from "../model/time.ts";
 import { closeTasks } from "../operations/admin/close-tasks.ts";
 import { refDrop } from "../operations/admin/refs.ts";
 import { ingest, type Send } from "../uploader/ingest.ts";
-import { atCommit } from "./checkout.ts";
+import { atCommit, fetchForkPoint } from "./checkout.ts";
 import { closedBy } from "./closes.ts";
 import { type JobEvent, readEvent, type Work } from "./event.ts";
 import { workOnFork } from "./forks.ts";
@@ -66,6 +66,7 @@ async function changeIndex(
       return { outcome: "dropped" };
     }
     const whole = { subtree: "", recursive: true, force: false, forge: "github" } as const;
+    if (defaultBranch && ref !== defaultBranch) await fetchForkPoint(place.folder, work.commit, defaultBranch);
     const ingested = await atCommit({ ...place, commit: work.commit }, async (root) =>
       ingest(await workspaceAt(root), { ...whole, ref, sequence, default_ref: defaultBranch }, send),
     );

@@ -15,7 +15,7 @@ interface CommonFlags {
 
 export function sessionFor(command: Command, options: SessionOptions = {}): Session {
   const { json, url } = command.optsWithGlobals<CommonFlags>();
-  return new Session({ url, onProgress: json ? undefined : showProgress, ...options });
+  return new Session({ url, onProgress: json ? undefined : showProgress, watches: false, ...options });
 }
 
 /** Prints a result as text or, with `--json`, as its envelope, and sets the exit code. */

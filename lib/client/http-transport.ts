@@ -11,6 +11,8 @@ export interface Server {
   url: string;
   /** Asked for each request, since a short-lived token may need renewing. */
   token(): Promise<string>;
+  /** Set for the uploads of a sync, which a read is waiting for. */
+  isAwaited?: boolean;
 }
 
 const REQUEST_TIMEOUT = 2 * MINUTE;
@@ -29,6 +31,7 @@ function addressOf({ url }: Server, tool: Tool, { checkout, ...defaults }: Defau
     ...defaults,
     checkout: checkout?.name,
     branch: checkout?.branch,
+    digest: checkout?.digest,
     budget,
   })) {
     if (value !== undefined) address.searchParams.set(name, String(value));
@@ -94,7 +97,7 @@ export async function callServer(
   }
 
   return pRetry(attempt, {
-    retries: tool.idempotent ? UPLOAD_RETRIES : READ_RETRIES,
+    retries: tool.idempotent && !server.isAwaited ? UPLOAD_RETRIES : READ_RETRIES,
     minTimeout: 200,
     async shouldRetry({ error }) {
       if (error instanceof Passing) await sleep(Number(error.details.retry_after ?? 0) * SECOND);

@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { ScopeArguments } from "../operations/arguments.ts";
 import type { Declaration } from "../operations/tool.ts";
-import type { Session } from "./session.ts";
+import type { Session, SessionOptions } from "./session.ts";
 
 /** A tool that needs the user's files, and so runs in the CLI, the library or `kairos mcp`, never on a server. */
 export interface LocalTool<
@@ -10,7 +10,11 @@ export interface LocalTool<
   Positional extends readonly string[] = readonly string[],
 > extends Declaration<Shape, Result, Positional> {
   local: true;
-  run(args: z.output<z.ZodObject<Shape>> & ScopeArguments, session: Session): Promise<Result>;
+  run(
+    args: z.output<z.ZodObject<Shape>> & ScopeArguments,
+    session: Session,
+    onProgress?: SessionOptions["onProgress"],
+  ): Promise<Result>;
 }
 
 export function defineLocalTool<

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { branchOf } from "../model/names.ts";
 import { askGit } from "../uploader/git.ts";
 
 export interface Repository {
@@ -7,7 +8,11 @@ export interface Repository {
   prefix: string;
   /** The name of the first checkout's folder, on which its worktrees agree. */
   name: string;
+  /** During a rebase, the branch that is being rebased. */
   branch?: string;
+  /** Where git keeps this checkout's HEAD and index, and what all of its worktrees share. */
+  ownFolder: string;
+  commonFolder: string;
   remote?: string;
 }
 
@@ -31,16 +36,20 @@ async function ask(folder: string): Promise<Answer> {
   ]);
   const [top, prefix = "", common = "", own = ""] = place?.split("\n") ?? [];
   if (!top) return { sources: [] };
+  const rebased = ["rebase-merge", "rebase-apply"].map((state) => resolve(folder, own, state, "head-name"));
   const sources = [
     resolve(folder, own, "HEAD"),
     resolve(folder, own, "reftable/tables.list"),
     resolve(folder, common, "config"),
     resolve(top, ".gitignore"),
+    ...rebased,
   ];
   if (prefix !== "" && (await askGit(folder, "check-ignore", ".")) !== undefined) return { sources };
   const url = /^remote\.origin\.url (.*)$/m.exec(remotes ?? "") ?? /^\S+ (.*)$/m.exec(remotes ?? "");
   const name = basename(common) === ".git" ? basename(resolve(folder, common, "..")) : basename(top);
-  return { sources, repository: { top: resolve(top), prefix, name, branch, remote: url?.[1] } };
+  const folders = { top: resolve(top), ownFolder: resolve(folder, own), commonFolder: resolve(folder, common) };
+  const rebasing = rebased.filter(existsSync).map((file) => branchOf(readFileSync(file, "utf8").trim()));
+  return { sources, repository: { ...folders, prefix, name, branch: branch || rebasing[0], remote: url?.[1] } };
 }
 
 const answers = new Map<string, Answer & { state: string }>();

@@ -9,6 +9,7 @@ import type { Environment, Services } from "../model/services.ts";
 import { parseArguments, type ScopeArguments } from "../operations/arguments.ts";
 import { invoke } from "../operations/invoke.ts";
 import type { Defaults } from "../operations/scope.ts";
+import { sweep } from "../operations/sweep.ts";
 import type { ResultOf, Tool } from "../operations/tool.ts";
 import type { Database } from "../stores/libsql/database.ts";
 import { openDatabase } from "../stores/libsql/open.ts";
@@ -18,9 +19,31 @@ import { savedToken } from "./credentials.ts";
 import type { Server } from "./http-transport.ts";
 import type { LocalTool } from "./local-tool.ts";
 import { serverUrlSchema } from "./settings.ts";
+import { Sync, type SyncOptions } from "./sync/sync.ts";
 import { dataFolder, ensureDataFolder, findWorkspace, type Workspace } from "./workspace.ts";
 
-export interface SessionOptions {
+/** A workspace that is never served has no timer, so now and then a sync clears up the snapshots that edits leave. */
+const UPLOADS_PER_SWEEP = 17;
+const SWEEP_ROUNDS = 4;
+/** A smaller sync is over before a progress bar could be read. */
+const FILES_WORTH_PROGRESS = 100;
+
+/** Where a call goes. */
+interface Route {
+  /** The working copy that it is about. */
+  checkout: Workspace;
+  /** The workspace whose settings and data it uses. */
+  stores: Workspace;
+  args: unknown;
+}
+
+interface Manner extends Pick<Server, "isAwaited"> {
+  agent_id?: string;
+  /** The state of the files that the ref must have. */
+  digest?: string;
+}
+
+export interface SessionOptions extends SyncOptions {
   cwd?: string;
   env?: Environment;
   /** From `--url`; it wins over `KAIROS_URL`. */
@@ -43,11 +66,13 @@ export function localFailure(error: unknown): Failure {
 export class Session {
   #cwd?: string;
   readonly env: Environment;
+  readonly #sync: Sync;
   readonly #databases = new Map<string, Promise<Database>>();
 
   constructor(readonly options: SessionOptions = {}) {
     this.#cwd = options.cwd;
     this.env = options.env ?? process.env;
+    this.#sync = new Sync(this.env, options);
   }
 
   /** Where the workspace is looked for, and what relative paths start from. `kairos_init` moves it. */
@@ -89,8 +114,8 @@ export class Session {
   }
 
   /** The database that `LIBSQL_URL` names, else the workspace's own file. */
-  database({ root }: Workspace): Promise<Database> {
-    const url = this.env.LIBSQL_URL || pathToFileURL(join(ensureDataFolder(root), "index.db")).href;
+  database({ dataRoot }: Workspace): Promise<Database> {
+    const url = this.env.LIBSQL_URL || pathToFileURL(join(ensureDataFolder(dataRoot), "index.db")).href;
     const opening = this.#databases.get(url) ?? openDatabase({ ...this.env, LIBSQL_URL: url });
     this.#databases.set(url, opening);
     return opening.catch((error: unknown) => {
@@ -105,55 +130,100 @@ export class Session {
     return createServices(await this.database(workspace), { env: this.env });
   }
 
-  /** Whether there is anything to call. An unmarked folder gets no `.kairos/` from a mere read. */
-  isSetUp(workspace: Workspace): boolean {
-    return Boolean(
-      this.server(workspace) || this.env.LIBSQL_URL || workspace.marked || existsSync(dataFolder(workspace.root)),
-    );
+  /** Whether others use the same index: it is a server's, or the one that `LIBSQL_URL` names. */
+  isShared(workspace: Workspace): boolean {
+    return Boolean(this.server(workspace) || this.env.LIBSQL_URL);
   }
 
-  /** Calls any tool. It never throws. */
-  async call<T extends Tool | LocalTool>(tool: T, args: unknown = {}): Promise<Envelope<ResultOf<T>>> {
+  /** Whether there is anything to call. An unmarked folder gets no `.kairos/` from a mere read. */
+  isSetUp(workspace: Workspace): boolean {
+    return this.isShared(workspace) || workspace.marked || existsSync(dataFolder(workspace.dataRoot));
+  }
+
+  /** Calls any tool. One that reads code answers from the files as they are now. It never throws. */
+  async call<T extends Tool | LocalTool>(
+    tool: T,
+    args: unknown = {},
+    onProgress?: SessionOptions["onProgress"],
+  ): Promise<Envelope<ResultOf<T>>> {
     try {
       const result =
         "local" in tool
-          ? { status: "ok", ...(await tool.run(parseArguments(tool, args), this)) }
-          : await this.#operate(await this.workspace(), tool, args);
+          ? { status: "ok", ...(await tool.run(parseArguments(tool, args), this, onProgress)) }
+          : await this.#follow(await this.#route(await this.workspace(), args), tool, onProgress);
       return result as Envelope<ResultOf<T>>;
     } catch (error) {
       return localFailure(error);
     }
   }
 
-  /** For a local tool that makes many calls in one workspace. A failure is thrown. */
+  /** For a local tool that makes many calls in one workspace. Nothing is synced, and a failure is thrown. */
   sender(workspace: Workspace, agent_id?: string): Send {
-    return async (tool, args) =>
-      unwrap((await this.#operate(workspace, tool, args, agent_id)) as Envelope<ResultOf<typeof tool>>);
+    return async (tool, args) => {
+      const reply = await this.#operate(await this.#route(workspace, args), tool, { agent_id });
+      return unwrap(reply as Envelope<ResultOf<typeof tool>>);
+    };
   }
 
-  async #operate(
-    here: Workspace,
-    tool: Tool,
-    sent: unknown,
-    agent_id = this.options.agent_id,
-  ): Promise<Envelope<object>> {
+  async #route(here: Workspace, sent: unknown): Promise<Route> {
     const scope = { ...(sent as ScopeArguments) };
     const there = await this.workspaceOf(scope.directory);
-    const { root, project, checkout } = there ?? here;
+    if (!there) return { checkout: here, stores: here, args: sent };
     // Links start from the root, also for an agent that works in a subfolder.
-    const args = there && (scope.project || project) === project ? { ...scope, directory: root } : sent;
-    // A folder with no settings or data of its own, such as a new worktree, uses this session's.
-    const workspace = there?.marked ? there : here;
-    const defaults: Defaults = { project, directory: root, checkout, agent_id };
+    const args = (scope.project || there.project) === there.project ? { ...scope, directory: there.root } : sent;
+    // A folder with no settings or data of its own uses this session's.
+    const hasOwn = there.marked || there.dataRoot !== there.root || !this.isSetUp(here);
+    return { checkout: there, stores: hasOwn ? there : here, args };
+  }
+
+  #follow(route: Route, tool: Tool, onProgress?: SessionOptions["onProgress"]): Promise<Envelope<object>> {
+    const { checkout, stores } = route;
+    if (!this.isSetUp(stores) && !this.#sync.mayIndex(stores)) return this.#operate(route, tool);
+    const isShared = this.isShared(stores);
+    const isOnServer = this.server(stores) !== undefined;
+    // The folder holds the sync's lock too, so it must be there first.
+    if (!isShared) ensureDataFolder(stores.dataRoot);
+    const showIfLong = (progress: Progress): void => {
+      if (progress.totalFiles >= FILES_WORTH_PROGRESS) this.options.onProgress?.(progress);
+    };
+    return this.#sync.answer({
+      ...{ tool, args: { ...(route.args as object) }, workspace: checkout, dataRoot: stores.dataRoot, isShared },
+      isRemote: isOnServer || (isShared && !this.env.LIBSQL_URL?.startsWith("file:")),
+      call: (digest) => this.#operate(route, tool, { digest }),
+      send: async (step, args) => {
+        const reply = await this.#operate({ ...route, args }, step, { isAwaited: true });
+        return unwrap(reply as Envelope<ResultOf<typeof step>>);
+      },
+      onSynced: (upload) => {
+        if (!isOnServer && upload % UPLOADS_PER_SWEEP === 0) setTimeout(() => this.#sweep(stores));
+      },
+      onProgress: onProgress ?? showIfLong,
+    });
+  }
+
+  /** Nobody waits for it, and the next one does what a failed one left. */
+  async #sweep(stores: Workspace): Promise<void> {
+    try {
+      await sweep(await this.services(stores), SWEEP_ROUNDS);
+    } catch {}
+  }
+
+  async #operate({ checkout: from, stores, args }: Route, tool: Tool, how: Manner = {}): Promise<Envelope<object>> {
+    const { agent_id = this.options.agent_id, digest, isAwaited } = how;
+    const checkout = { ...from.checkout, digest };
+    const defaults: Defaults = { project: from.project, directory: from.root, checkout, agent_id };
     const { budget } = this.options;
-    const server = this.server(workspace);
-    if (server) return (await import("./http-transport.ts")).callServer(server, tool, args, defaults, budget);
-    if (!tool.idempotent && !this.isSetUp(workspace)) {
+    const server = this.server(stores);
+    if (server) {
+      const { callServer } = await import("./http-transport.ts");
+      return callServer({ ...server, isAwaited }, tool, args, defaults, budget);
+    }
+    if (!tool.idempotent && !this.isSetUp(stores)) {
       throw new HiveError(
         "not_found",
         `${this.cwd} is not in a workspace. Run \`kairos init\` or \`kairos ingest\` there, or set KAIROS_URL.`,
       );
     }
-    return invoke(tool, args, { services: await this.services(workspace), caller: FIRST_ADMIN, defaults, budget });
+    return invoke(tool, args, { services: await this.services(stores), caller: FIRST_ADMIN, defaults, budget });
   }
 }

@@ -18,6 +18,7 @@ const settingsSchema = z.strictObject({
   project: projectIdSchema.optional(),
   url: serverUrlSchema.optional(),
   exclude: z.array(z.string().min(1)).default([]),
+  sync: z.boolean().default(true),
 });
 export type Settings = z.output<typeof settingsSchema>;
 
@@ -32,7 +33,10 @@ export function readSettings(root: string): Settings {
   } catch (error) {
     const issues = error instanceof z.ZodError ? error.issues : [];
     const problem = issues.map(({ path, message }) => [...path, message].join(": ")).join("; ") || messageOf(error);
-    throw new HiveError("invalid", `${file} cannot be used: ${problem.trimEnd()}\nIt takes project, url and exclude.`);
+    throw new HiveError(
+      "invalid",
+      `${file} cannot be used: ${problem.trimEnd()}\nIt takes project, url, exclude and sync.`,
+    );
   }
 }
 

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
-import { basename, join } from "node:path";
+import { homedir, hostname } from "node:os";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { sha256Hex } from "../model/ids.ts";
 import { normaliseRemote, projectIdFrom } from "../model/names.ts";
+import type { Environment } from "../model/services.ts";
 import type { Checkout } from "../operations/scope.ts";
 import type { Tree } from "../uploader/walk.ts";
-import { nearestWith, repositoryOf } from "./repository.ts";
+import { nearestWith, type Repository, repositoryOf } from "./repository.ts";
 import { readSettings, SETTINGS_FILE } from "./settings.ts";
 
 const DATA_FOLDER = ".kairos";
@@ -17,6 +18,13 @@ export interface Workspace extends Tree {
   checkout: Checkout;
   /** The server that kairos.toml names. */
   url?: string;
+  /** False when kairos.toml turns sync off. */
+  sync: boolean;
+  git?: Repository;
+  /** The folder whose `.kairos/` it uses. A worktree without one shares its first checkout's, and so its board. */
+  dataRoot: string;
+  /** The other repository inside it that the client is in. Its files are not the workspace's. */
+  nested?: string;
 }
 
 export function dataFolder(root: string): string {
@@ -35,9 +43,21 @@ function markedRoot(folder: string): string | undefined {
   return nearestWith(folder, DATA_FOLDER, SETTINGS_FILE);
 }
 
+function dataRootOf(root: string, repository?: Repository): string {
+  if (!repository || basename(repository.commonFolder) !== ".git" || existsSync(dataFolder(root))) return root;
+  const first = resolve(repository.commonFolder, "..", repository.prefix);
+  return existsSync(dataFolder(first)) ? first : root;
+}
+
+/** Whether a folder is the user's home or above it. An agent's host often starts there, and nobody means it as a project. */
+export function isHomeOrAbove(folder: string, env: Environment): boolean {
+  const homes = [env.HOME || homedir()].filter(existsSync).map((home) => realpathSync.native(home));
+  return dirname(folder) === folder || homes.some((home) => (home + sep).startsWith(folder + sep));
+}
+
 /** The workspace whose root is exactly this folder. */
 export async function workspaceAt(root: string): Promise<Workspace> {
-  const { project, url, exclude } = readSettings(root);
+  const { project, url, exclude, sync } = readSettings(root);
   const repository = await repositoryOf(root);
   const remoteName = repository?.remote
     ?.replace(/(\/?\.git)?\/*$/, "")
@@ -58,11 +78,21 @@ export async function workspaceAt(root: string): Promise<Workspace> {
     repository: repository && { prefix: repository.prefix, remote: normaliseRemote(repository.remote ?? "") },
     url,
     exclude,
+    sync,
+    git: repository,
+    dataRoot: dataRootOf(root, repository),
   };
 }
 
 /** The nearest marked folder upward, else the git root, else the folder itself. */
 export async function findWorkspace(from: string): Promise<Workspace> {
   const folder = realpathSync.native(from);
-  return workspaceAt(markedRoot(folder) ?? (await repositoryOf(folder))?.top ?? folder);
+  const marked = markedRoot(folder);
+  if (!marked) return workspaceAt((await repositoryOf(folder))?.top ?? folder);
+  const workspace = await workspaceAt(marked);
+  const inner = nearestWith(folder, ".git");
+  if (!workspace.git || !inner || inner.length <= marked.length) return workspace;
+  // Agents keep worktrees inside the first checkout. Each is a checkout of its own.
+  const isWorktree = (await repositoryOf(inner))?.commonFolder === workspace.git.commonFolder;
+  return isWorktree ? workspaceAt(inner) : { ...workspace, nested: inner };
 }

@@ -1,5 +1,5 @@
-import { MEMBERS } from "../model/access.ts";
-import type { Source } from "../model/catalog.ts";
+import { FIRST_ADMIN, MEMBERS } from "../model/access.ts";
+import type { Ref } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { isPersonalRef } from "../model/names.ts";
 import { Context } from "./context.ts";
@@ -9,7 +9,7 @@ import type { Declaration } from "./tool.ts";
 /** What a client is told when the ref that it would read is not as its files are. */
 export interface Behind {
   /** The ref that would be read. There is none before the first ingest. */
-  ref?: { name: string; source: Source };
+  ref?: Pick<Ref, "name" | "snapshot" | "source">;
   project_exists: boolean;
   may_write: boolean;
 }
@@ -39,7 +39,7 @@ export function requireCurrentRef(context: Context): void {
   const isOfBranch = ref && (isPersonalRef(ref.name) || ref.name === checkout.branch);
   if (isOfBranch && ref.source.digest === checkout.digest && (!last || last === ref)) return;
   const behind: Behind = {
-    ref: ref && { name: ref.name, source: ref.source },
+    ref: ref && { name: ref.name, snapshot: ref.snapshot, source: ref.source },
     project_exists: chosen.record !== undefined,
     may_write: MEMBERS.includes(caller.role),
   };
@@ -56,7 +56,7 @@ export async function syncServedFolder(
   const folder = services.servedFolder;
   if (!folder || chosen?.id !== folder.project || scope.checkout) return context;
   if (!readsCode(tool, args) && !showsAnchors(tool)) return context;
-  const hasOwnFiles = isPersonalRef(context.findRef()?.name ?? "") && context.caller.role !== "admin";
+  const hasOwnFiles = isPersonalRef(context.findRef()?.name ?? "") && context.caller.name !== FIRST_ADMIN.name;
   const synced = hasOwnFiles ? undefined : await folder.sync(scope.ref);
   if (!synced) return context;
 

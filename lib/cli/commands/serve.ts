@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { signInLink } from "../../auth/sessions.ts";
 import { newToken } from "../../auth/tokens.ts";
+import { serveFolder } from "../../client/sync/served-folder.ts";
 import { ingest } from "../../client/tools/ingest.ts";
 import { ensureDataFolder } from "../../client/workspace.ts";
 import { mcpEndpoint } from "../../mcp/client-settings.ts";
@@ -71,7 +72,7 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
   const cwd = resolve(dir ?? ".");
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new HiveError("not_found", `${cwd} is not a folder. Check the path.`);
-  const session = sessionFor(command, { cwd, direct: true });
+  const session = sessionFor(command, { cwd, direct: true, watches: true, serves: true });
   const workspace = await session.workspace();
   const token = process.env.KAIROS_ADMIN_TOKEN ? null : localAdminToken(workspace.root);
   // A line for every request would bury the welcome in a terminal.
@@ -85,7 +86,8 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
   if (ingested)
     console.error(ingested.status === "ok" ? renderEnvelope(ingest, ingested) : `Not indexed: ${ingested.error}`);
 
-  const { url, close } = await listenOn(flags.port, { env, services, host: flags.host });
+  const servedFolder = ingested?.status === "ok" ? await serveFolder(session) : undefined;
+  const { url, close } = await listenOn(flags.port, { env, services: { ...services, servedFolder }, host: flags.host });
   const mcp_url = mcpEndpoint(url, ingested?.status === "ok" ? workspace.project : undefined);
   const sign_in_url = await signInLink(services, url, env.KAIROS_ADMIN_TOKEN?.trim() ?? "");
   const serving = { url, mcp_url, sign_in_url, token };

@@ -57,7 +57,10 @@ async function editFile(file: string, edit: Edit): Promise<AttachedFile["outcome
   return original === undefined ? "created" : "updated";
 }
 
-/** Tells the coding agents that open this repository how to reach Kairos and how to use it. Safe to repeat. */
+/**
+ * Tells the coding agents that open this repository how to reach Kairos and how to use it. Safe to repeat. They start
+ * `kairos mcp`, unless `serverUrl` has them connect straight to a server.
+ */
 export async function attachAgents(root: string, project: string, serverUrl?: string): Promise<AttachedFile[]> {
   const edits = plannedEdits(project, serverUrl && mcpEndpoint(serverUrl, project));
   const files: AttachedFile[] = [];

@@ -5,7 +5,7 @@ export function agentsSection(project: string, endpoint: string | undefined): st
     ? `use \`${endpoint}\` with the bearer token in \`KAIROS_TOKEN\``
     : "start `kairos mcp --reply text`";
   const freshness = endpoint
-    ? "The server does not see your edits until you run `kairos ingest`, which sends only what changed."
+    ? `The server does not see your edits until you run \`kairos ingest --url ${endpoint.replace(/\/mcp\?.*/, "")}\`.`
     : "Answers follow your edits, so there is nothing to run. `kairos ingest` indexes by hand.";
   return `
 ## Kairos Hive

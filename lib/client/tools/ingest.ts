@@ -13,7 +13,7 @@ import { sweep } from "../../operations/sweep.ts";
 import { renderCounts } from "../../operations/upload/publish.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import type { Session } from "../session.ts";
-import { findWorkspace, type Workspace } from "../workspace.ts";
+import { ensureDataFolder, findWorkspace, type Workspace, workspaceAt } from "../workspace.ts";
 
 /** The text names this many of the skipped files, and of those with diagnostics; the fields have more. */
 const RENDERED_FILES = 10;
@@ -22,7 +22,9 @@ const SWEEP_ROUNDS = 2;
 
 /** The workspace that holds a path, and the path within it. Outside any workspace, the path may have its own. */
 async function locate(path: string | undefined, session: Session): Promise<[Workspace, string]> {
-  const here = await session.workspace();
+  const outer = await session.workspace();
+  // In a repository inside the workspace, it is that repository that is meant: the workspace cannot index its files.
+  const here = outer.nested ? { ...(await workspaceAt(outer.nested)), marked: true } : outer;
   if (path === undefined) return [here, ""];
   const typed = resolve(session.cwd, path);
   if (!existsSync(typed))
@@ -71,9 +73,13 @@ export const ingest = defineLocalTool({
   },
   positional: ["path"],
 
-  async run({ path, dry_run, project, agent_id, directory, ...options }, session) {
+  async run(
+    { path, dry_run, project, agent_id, directory, ...options },
+    session,
+    onProgress = session.options.onProgress,
+  ) {
     const there = await session.workspaceOf(directory);
-    const [found, subtree] = await locate(there ? resolve(there.root, path ?? ".") : path, session);
+    const [found, subtree] = await locate(there ? resolve(there.nested ?? there.root, path ?? ".") : path, session);
     const workspace = { ...found, project: project ?? found.project };
     const send = session.sender(workspace, agent_id);
     if (dry_run) {
@@ -91,9 +97,11 @@ export const ingest = defineLocalTool({
     const uploader = await import("../../uploader/ingest.ts");
     const ingested = await uploader.ingest(
       workspace,
-      { ...options, subtree, onProgress: session.options.onProgress },
+      { ...options, subtree, isOwnDatabase: !session.isShared(workspace), onProgress },
       send,
     );
+    // Outside git, only this marks the folder as one whose edits to follow.
+    if (!workspace.repository) ensureDataFolder(workspace.root);
     if (!session.server(workspace)) await sweep(await session.services(workspace), SWEEP_ROUNDS);
     return { project: workspace.project, ...ingested, dry_run };
   },

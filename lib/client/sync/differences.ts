@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDirty, type Source } from "../../model/catalog.ts";
+import { comparePaths, isSelected } from "../../model/paths.ts";
+import { clip, plural } from "../../model/text.ts";
+import { presentFiles, WHOLE_PROJECT, wholeManifest } from "../../uploader/manifest.ts";
+import { indexedFiles } from "../../uploader/preview.ts";
+import type { Send } from "../../uploader/send.ts";
+import type { Survey } from "../../uploader/survey.ts";
+import { changedSince } from "../../uploader/sync.ts";
+import type { Tree } from "../../uploader/walk.ts";
+import { SETTINGS_FILE } from "../settings.ts";
+
+/** A warning names this many files, and counts the rest. */
+const NAMED_FILES = 10;
+const NAME_CHARS = 120;
+
+interface IndexedRef {
+  name: string;
+  source: Source;
+}
+
+/** The paths at which a ref is not as the files are. Git can tell for a ref that is exactly a commit. */
+export async function differingPaths(tree: Tree, survey: Survey, ref: IndexedRef, send: Send): Promise<string[]> {
+  const { source } = ref;
+  const known = isDirty(source) ? undefined : await changedSince(tree, source, survey);
+  if (known) return known.sort(comparePaths);
+  const parts = source.covers ?? [WHOLE_PROJECT];
+  const [manifest, files] = await Promise.all([wholeManifest(tree, survey, parts), indexedFiles(send, ref.name)]);
+  const indexed = new Map(files.map((file) => [file.path, file]));
+  // A file that is skipped on both sides changes no answer.
+  const changed = presentFiles(manifest).filter(({ path, sha256, skipped }) => {
+    const file = indexed.get(path);
+    return file?.sha256 !== sha256 && !(skipped && (!file || file.parse_status === "skipped"));
+  });
+  const kept = new Set(manifest.kept);
+  const removed = files.filter(
+    ({ path }) => !manifest.files.get(path) && !kept.has(path) && parts.some((part) => isSelected(path, part)),
+  );
+  return [...changed, ...removed].map(({ path }) => path).sort(comparePaths);
+}
+
+/** Whether a folder has any of a ref's files. One that has none merely points at the project, or holds a copied index. */
+export async function holdsFilesOf({ root }: Tree, ref: IndexedRef, send: Send): Promise<boolean> {
+  const files = await indexedFiles(send, ref.name);
+  return files.length === 0 || files.some(({ path }) => path !== SETTINGS_FILE && existsSync(join(root, path)));
+}
+
+/** `paths` is undefined when they could not be worked out. */
+export function staleWarning(ref: string, paths: string[] | undefined, reason: string): string {
+  if (!paths) return `This answer may be stale: "${ref}" could not be compared with the files here. ${reason}`;
+  const named = paths.slice(0, NAMED_FILES).map((path) => clip(path, NAME_CHARS));
+  const more = paths.length > named.length ? ` and ${paths.length - named.length} more` : "";
+  const count = `${plural(paths.length, "file")} here ${paths.length === 1 ? "differs" : "differ"}`;
+  return `This answer may be stale: ${count} from "${ref}": ${named.join(", ")}${more}. ${reason}`;
+}

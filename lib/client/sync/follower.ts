@@ -1,0 +1,189 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Envelope, messageOf } from "../../model/errors.ts";
+import { isPersonalRef } from "../../model/names.ts";
+import { clip } from "../../model/text.ts";
+import type { Behind } from "../../operations/freshness.ts";
+import { folderKey } from "../../operations/scope.ts";
+import type { Send } from "../../uploader/send.ts";
+import type { Survey } from "../../uploader/survey.ts";
+import type { Progress, Uploaded } from "../../uploader/upload.ts";
+import { dataFolder, type Workspace } from "../workspace.ts";
+import { Surveyor } from "./surveyor.ts";
+import { Turns } from "./turns.ts";
+
+/** A sync is repeated when another client moves the ref between it and the read. */
+const MAX_SYNCS = 3;
+/** After a failure, reads go ahead without a sync for this many times as long as it took to fail. */
+const REST_AFTER_FAILURE = 5;
+/** A failure that is quicker than this costs a read too little to rest after. */
+const SLOW_FAILURE_MS = 1000;
+const REASON_CHARS = 400;
+
+type Reply = Envelope<object>;
+
+/** One call that reads code, and what may be done for it. */
+export interface Read {
+  workspace: Workspace;
+  /** Makes the call. Given a digest, it is refused unless the ref has the same. */
+  call(digest?: string): Promise<Reply>;
+  send: Send;
+  /** Whether others use the same index, so that only a personal ref may be written. */
+  isShared: boolean;
+  /** Whether to write a personal ref even in an index of one's own. */
+  personal: boolean;
+  /** Whether the call names its branch's ref. On a shared index that means the team's, if there is one. */
+  namesRef: boolean;
+  /** Whether a branch's ref that was last written from another folder is left to its writer. */
+  yields: boolean;
+  /** Why syncing is turned off, if it is. */
+  turnedOff?: string;
+  /** Whether to say when the answer is stale. One that only may mention code does not. */
+  warns: boolean;
+  /** Whether to index a project that has no ref to read. */
+  mayStart(projectExists: boolean): boolean;
+  /** Called after a sync, with the id of its upload. */
+  onSynced(upload: number): void;
+  onProgress?(progress: Progress): void;
+}
+
+function behindOf(reply: Reply): Behind | undefined {
+  return reply.status === "error" ? (reply.behind as Behind | undefined) : undefined;
+}
+
+/** An error's text is all that an agent is shown of it, and "no such name" is the answer most likely to be stale. */
+export function withWarnings(reply: Reply, added: string[]): Reply {
+  if (added.length === 0) return reply;
+  const warnings = [...added, ...((reply.warnings as string[] | undefined) ?? [])];
+  if (reply.status === "ok") return { ...reply, warnings };
+  return reply.code === "not_found" ? { ...reply, error: [reply.error, ...added].join(" "), warnings } : reply;
+}
+
+/** Answers reads from the files of one checkout as they are now. */
+export class Follower {
+  readonly #surveyor: Surveyor;
+  readonly #turns: Turns;
+  readonly #listeners = new Set<Read>();
+  /** The last survey that the ref was seen to have. */
+  #indexed?: Survey;
+  #failure?: { reason: string; until: number };
+  #compared?: { key: string; paths: Promise<string[] | undefined> };
+
+  constructor({ root, git }: Workspace, watches: boolean) {
+    this.#surveyor = new Surveyor(root, watches);
+    const folder = existsSync(dataFolder(root)) || !git ? dataFolder(root) : git.ownFolder;
+    this.#turns = new Turns(join(folder, "kairos-sync.lock"));
+  }
+
+  close(): void {
+    this.#surveyor.close();
+  }
+
+  async answer(read: Read): Promise<Reply> {
+    const survey = await this.#surveyor.current(read.workspace).catch(messageOf);
+    if (typeof survey === "string") {
+      const warning = `This answer may be stale: the files here could not be listed. ${clip(survey, REASON_CHARS)}`;
+      return withWarnings(await read.call(), [warning]);
+    }
+    const reply = await this.#callAt(read, survey);
+    const behind = behindOf(reply);
+    if (!behind) return reply;
+    if (!isFollowed(read, behind)) return read.call();
+    const obstacle = await this.#obstacle(read, survey, behind);
+    if (obstacle) return this.#answerStale(read, survey, behind, obstacle);
+
+    this.#listeners.add(read);
+    try {
+      return await this.#turns.take((waited) => this.#syncAndAnswer(read, waited ? undefined : { survey, behind }));
+    } catch (error) {
+      return await this.#answerStale(read, survey, behind, `The sync failed: ${clip(messageOf(error), REASON_CHARS)}`);
+    } finally {
+      this.#listeners.delete(read);
+    }
+  }
+
+  async #callAt(read: Read, survey: Survey): Promise<Reply> {
+    const reply = await read.call(survey.digest);
+    if (reply.status === "ok") this.#indexed = survey;
+    return reply;
+  }
+
+  /** Why this read may not sync, if it may not. */
+  async #obstacle(read: Read, survey: Survey, { ref, may_write }: Behind): Promise<string | undefined> {
+    if (read.turnedOff) return `Sync is off (${read.turnedOff}). \`kairos ingest\` indexes them.`;
+    if (!may_write) return "A reader's token cannot index them. Read those files from disk.";
+    if (this.#failure && Date.now() < this.#failure.until) return `The sync failed: ${this.#failure.reason}`;
+    if (!ref || survey.commit || ref.source.folder_key === folderKey(read.workspace.root)) return undefined;
+    const { holdsFilesOf } = await import("./differences.ts");
+    if (await holdsFilesOf(read.workspace, ref, read.send).catch(() => true)) return undefined;
+    return "This folder has none of that ref's files, so it is not synced. `kairos ingest` indexes it.";
+  }
+
+  /** `seen` is what the read found, unless someone else has had a turn to sync since. */
+  async #syncAndAnswer(read: Read, seen?: { survey: Survey; behind: Behind }): Promise<Reply> {
+    for (let syncs = 0; syncs < MAX_SYNCS; syncs++) {
+      let state = syncs === 0 ? seen : undefined;
+      if (!state) {
+        const survey = await this.#surveyor.current(read.workspace);
+        const reply = await this.#callAt(read, survey);
+        const behind = behindOf(reply);
+        if (!behind) return reply;
+        state = { survey, behind };
+      }
+      const { survey, id, warnings } = await this.#sync(read, state.survey, state.behind);
+      this.#indexed = survey;
+      const reply = await read.call(survey.digest);
+      read.onSynced(id);
+      if (!behindOf(reply)) return withWarnings(reply, warnings);
+    }
+    throw new Error("Another checkout keeps writing the same ref.");
+  }
+
+  async #sync(read: Read, survey: Survey, { ref }: Behind): Promise<Uploaded> {
+    const { workspace, isShared } = read;
+    const { name, branch } = workspace.checkout;
+    const isOwnPersonalRef = ref !== undefined && isPersonalRef(ref.name) && ref.name.endsWith(`/${name}/${branch}`);
+    const personal = isShared || read.personal || isOwnPersonalRef;
+    const started = Date.now();
+    try {
+      const { sync } = await import("../../uploader/sync.ts");
+      const job = {
+        ...{ tree: workspace, survey, personal, indexed: this.#indexed, covers: ref?.source.covers },
+        isOwnDatabase: !isShared,
+        isNewRef: personal ? !isOwnPersonalRef : ref?.name !== branch,
+        onProgress: (progress: Progress) => {
+          for (const listener of this.#listeners) listener.onProgress?.(progress);
+        },
+      };
+      return await sync(job, read.send);
+    } catch (error) {
+      const took = Date.now() - started;
+      const until = took < SLOW_FAILURE_MS ? 0 : Date.now() + REST_AFTER_FAILURE * took;
+      this.#failure = { reason: clip(messageOf(error), REASON_CHARS), until };
+      throw error;
+    }
+  }
+
+  /** The last indexed answer, with a warning that names the files that differ. */
+  async #answerStale(read: Read, survey: Survey, { ref }: Behind, reason: string): Promise<Reply> {
+    if (!read.warns) return read.call();
+    if (!ref) return withWarnings(await read.call(), [reason]);
+    const { differingPaths, staleWarning } = await import("./differences.ts");
+    const key = `${ref.name} ${ref.snapshot} ${survey.digest}`;
+    if (this.#compared?.key !== key) {
+      this.#compared = { key, paths: differingPaths(read.workspace, survey, ref, read.send).catch(() => undefined) };
+    }
+    const [reply, paths] = await Promise.all([read.call(), this.#compared.paths]);
+    if (!paths) this.#compared = undefined;
+    return withWarnings(reply, paths?.length === 0 ? [] : [staleWarning(ref.name, paths, reason)]);
+  }
+}
+
+/** Whether the ref that a read would get is one that should be as this checkout's files are. */
+function isFollowed(read: Read, { ref, project_exists }: Behind): boolean {
+  const { workspace, isShared, namesRef, yields } = read;
+  if (!ref) return (namesRef && project_exists) || (!read.turnedOff && read.mayStart(project_exists));
+  if (isPersonalRef(ref.name)) return true;
+  if (namesRef && isShared) return false;
+  return !(yields && ref.name === workspace.checkout.branch && ref.source.folder_key !== folderKey(workspace.root));
+}

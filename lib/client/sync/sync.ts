@@ -1,0 +1,100 @@
+import type { Envelope } from "../../model/errors.ts";
+import type { Environment } from "../../model/services.ts";
+import { SCOPE_ARGUMENTS } from "../../operations/arguments.ts";
+import { readsCode, showsAnchors } from "../../operations/freshness.ts";
+import type { Tool } from "../../operations/tool.ts";
+import { SETTINGS_FILE } from "../settings.ts";
+import { isHomeOrAbove, type Workspace } from "../workspace.ts";
+import { Follower, type Read, withWarnings } from "./follower.ts";
+
+/** Each checkout that is followed holds watches. An agent seldom moves between more than a few. */
+const MAX_FOLLOWED = 8;
+
+export interface SyncOptions {
+  /** Whether to watch the files between reads. A command that reads once has no use for that. */
+  watches?: boolean;
+  /** Whether a read indexes a repository that was never ingested, as `kairos mcp` does. */
+  indexesOnFirstRead?: boolean;
+  /** Whether the session serves its index to others, who may upload to it. */
+  serves?: boolean;
+}
+
+/** A call, and the index that it goes to. */
+export interface Call extends Pick<Read, "workspace" | "call" | "send" | "isShared" | "onSynced" | "onProgress"> {
+  tool: Tool;
+  args: Record<string, unknown>;
+  /** The folder whose `.kairos/` or settings are in use. */
+  dataRoot: string;
+  /** Whether the index is on another machine. */
+  isRemote: boolean;
+}
+
+function turnedOffBy(env: Environment, { sync }: Workspace): string | undefined {
+  if (/^(0|false|off|no)$/i.test(env.KAIROS_SYNC?.trim() ?? "")) return "KAIROS_SYNC=0";
+  return sync ? undefined : `sync = false in ${SETTINGS_FILE}`;
+}
+
+/** Whether a call is about the checkout's own project and branch. A read of any other syncs nothing. */
+function isAboutCheckout({ args, workspace: { project, checkout } }: Call): boolean {
+  const named = SCOPE_ARGUMENTS.project.safeParse(args.project || project).data;
+  const ref = String(args.ref ?? "").trim();
+  return (
+    named === project && (["", checkout.branch].includes(ref) || ref.endsWith(`/${checkout.name}/${checkout.branch}`))
+  );
+}
+
+/** Decides which of a session's calls follow the files on disk, and keeps a follower for each checkout. */
+export class Sync {
+  readonly #followers = new Map<string, Follower>();
+
+  constructor(
+    private readonly env: Environment,
+    private readonly options: SyncOptions,
+  ) {}
+
+  /** Whether a read may be the first to index a folder. */
+  mayIndex(workspace: Workspace): boolean {
+    const isProject = workspace.marked || workspace.repository !== undefined;
+    const isWanted = this.options.indexesOnFirstRead && !turnedOffBy(this.env, workspace);
+    return Boolean(isWanted) && isProject && !isHomeOrAbove(workspace.root, this.env);
+  }
+
+  async answer(call: Call): Promise<Envelope<object>> {
+    const { tool, args, workspace, isRemote } = call;
+    const isAboutCode = readsCode(tool, args);
+    const isCheckout = workspace.marked || workspace.repository !== undefined;
+    if (!(isAboutCode || showsAnchors(tool)) || !isCheckout || !isAboutCheckout(call)) return call.call();
+    if (isHomeOrAbove(workspace.root, this.env)) {
+      const warning = `${workspace.root} is a home folder or above one, so it is indexed only by \`kairos ingest\`.`;
+      return withWarnings(await call.call(), isAboutCode && !isRemote ? [warning] : []);
+    }
+
+    const reply = await this.#followerOf(workspace).answer({
+      ...call,
+      // Several detached worktrees would otherwise take turns to overwrite `main`.
+      personal: call.dataRoot !== workspace.root && !workspace.git?.branch,
+      namesRef: Boolean(args.ref),
+      yields: Boolean(this.options.serves),
+      turnedOff: turnedOffBy(this.env, workspace),
+      warns: isAboutCode,
+      // A server in the environment is no leave to send it every repository that an agent opens.
+      mayStart: (exists) => isAboutCode && this.mayIndex(workspace) && (!isRemote || exists || workspace.marked),
+    });
+    if (!workspace.nested || !isAboutCode) return reply;
+    const advice = "Run `kairos ingest` in it to make it a project of its own.";
+    return withWarnings(reply, [
+      `${workspace.nested} is another repository, and this answer is not from it. ${advice}`,
+    ]);
+  }
+
+  #followerOf(workspace: Workspace): Follower {
+    const follower = this.#followers.get(workspace.root) ?? new Follower(workspace, this.options.watches ?? true);
+    this.#followers.delete(workspace.root);
+    this.#followers.set(workspace.root, follower);
+    for (const [root, leastRecent] of [...this.#followers].slice(0, -MAX_FOLLOWED)) {
+      leastRecent.close();
+      this.#followers.delete(root);
+    }
+    return follower;
+  }
+}
