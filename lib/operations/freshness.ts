@@ -60,7 +60,7 @@ export async function syncServedFolder(
   const synced = hasOwnFiles ? undefined : await folder.sync(scope.ref);
   if (!synced) return context;
 
-  const inFolder = { ...scope, checkout: synced.checkout };
+  const inFolder = { ...scope, project: chosen.id, checkout: synced.checkout };
   const well = typeof args.well === "string" ? args.well : undefined;
   const catalog = await services.catalog.lookup(wantedBy(inFolder, well, now));
   const current = new Context(connection, inFolder, catalog, chosen, budget);
