@@ -4,7 +4,7 @@ import { globbySync } from "globby";
 import { expect, test } from "vitest";
 import { toolReference } from "../lib/cli/reference.ts";
 
-const PURE = ["model", "search", "graph", "board"];
+const PURE = ["model", "search", "grep", "graph", "board"];
 const SERVER = [...PURE, "operations", "auth", "mcp"];
 const LOCAL = [...SERVER, "stores", "parsers", "uploader", "client"];
 
@@ -12,6 +12,7 @@ const LOCAL = [...SERVER, "stores", "parsers", "uploader", "client"];
 const MAY_IMPORT = {
   model: [],
   search: ["model"],
+  grep: ["model"],
   graph: ["model"],
   board: ["model"],
   parsers: ["model"],

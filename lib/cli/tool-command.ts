@@ -2,8 +2,10 @@ import { type Command, Option } from "commander";
 import * as z from "zod";
 import type { LocalTool } from "../client/local-tool.ts";
 import { innermost, listedArguments, SCOPE_ARGUMENTS } from "../operations/arguments.ts";
+import { renderEnvelope } from "../operations/render.ts";
 import type { Tool } from "../operations/tool.ts";
 import { endProgress } from "./progress.ts";
+import { COMMAND_EXTRAS } from "./ripgrep.ts";
 import { print, sessionFor } from "./terminal.ts";
 
 const GROUPS: Record<string, string> = {
@@ -44,10 +46,11 @@ function collect(value: string, earlier?: string | string[]): string | string[] 
 }
 
 /** `--dry-run` for `dry_run`. The argument's own spelling works too. */
-function addFlag(command: Command, name: string, schema: z.core.$ZodType, listed: boolean): string[] {
+function addFlag(command: Command, name: string, schema: z.core.$ZodType, listed: boolean, letter?: string): string[] {
   const inner = innermost(schema);
   const options = [...new Set([name.replaceAll("_", "-"), name])].map((flag, index) => {
-    const option = new Option(inner instanceof z.ZodBoolean ? `--${flag}` : `--${flag} <value>`, helpFor(schema));
+    const spellings = letter && index === 0 ? `-${letter}, --${flag}` : `--${flag}`;
+    const option = new Option(inner instanceof z.ZodBoolean ? spellings : `${spellings} <value>`, helpFor(schema));
     return (inner instanceof z.ZodArray ? option.argParser(collect) : option).hideHelp(!listed || index > 0);
   });
   for (const option of options) command.addOption(option);
@@ -65,12 +68,14 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
   const listed = listedArguments(tool);
   const shape: z.ZodRawShape = { ...listed, ...SCOPE_ARGUMENTS, ...listed };
   const positional = tool.positional ?? [];
+  const extras = COMMAND_EXTRAS[tool.name];
   const attributes = new Map<string, string[]>();
 
   for (const [name, schema] of Object.entries(shape)) {
     // An optional positional argument is a flag as well, so `well create api --purpose …` works.
-    if (isOptional(schema) || !positional.includes(name))
-      attributes.set(name, addFlag(command, name, schema, name in listed && !positional.includes(name)));
+    if (!isOptional(schema) && positional.includes(name)) continue;
+    const isShown = name in listed && !positional.includes(name);
+    attributes.set(name, addFlag(command, name, schema, isShown, extras?.shortFlags[name]));
   }
   for (const name of positional) {
     const schema = shape[name] ?? z.never();
@@ -78,6 +83,7 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
     const label = name === "query" || innermost(schema) instanceof z.ZodArray ? `${name}...` : name;
     command.argument(attributes.has(name) ? `[${label}]` : `<${label}>`, helpFor(schema));
   }
+  extras?.declare(command);
 
   command.action(async () => {
     const flags = command.optsWithGlobals<Record<string, unknown>>();
@@ -92,8 +98,9 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
     const [missing] =
       Object.entries(listed).find(([name, schema]) => args[name] === undefined && !isOptional(schema)) ?? [];
     if (missing) command.error(`error: required option '--${missing.replaceAll("_", "-")}' not specified`);
-    const envelope = await sessionFor(command).call(tool, args);
+    const envelope = await sessionFor(command).call(tool, extras?.readArguments(args, command) ?? args);
     await endProgress();
-    print(command, tool, envelope);
+    if (!extras || flags.json || envelope.status === "error") print(command, tool, envelope);
+    else await extras.write(renderEnvelope(tool, envelope), envelope, extras.readArguments(args, command));
   });
 }

@@ -37,6 +37,8 @@ export const LIMITS = {
   patternNesting: 32,
   /** A pattern with its repetitions written out. At worst, each character of a line costs this many steps. */
   patternSteps: 2000,
+  /** Of a line in a list of matches. A longer one is generated, and only the part with the match is shown. */
+  shownLineChars: 2000,
   wellMembers: 500,
   projectsPerAccount: 100,
   /** The patterns that one glob's braces may stand for. */

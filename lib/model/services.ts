@@ -4,6 +4,7 @@ import type { BoardStore } from "./board.ts";
 import type { CatalogStore } from "./catalog.ts";
 import type { CodeStore } from "./code.ts";
 import type { GraphStore } from "./graph.ts";
+import type { GrepStore } from "./grep.ts";
 import type { IndexStore } from "./indexes.ts";
 import type { ProjectStore } from "./projects.ts";
 import type { SearchStore } from "./search.ts";
@@ -34,6 +35,7 @@ export interface Services {
   projects: ProjectStore;
   code: CodeStore;
   graph: GraphStore;
+  grep: GrepStore;
   indexes: IndexStore;
   search: SearchStore;
   sessions: SessionStore;

@@ -11,6 +11,7 @@ import { catalogStore } from "./libsql/catalog.ts";
 import { codeStore } from "./libsql/code.ts";
 import type { Database } from "./libsql/database.ts";
 import { graphStore } from "./libsql/graph.ts";
+import { grepStore } from "./libsql/grep.ts";
 import { indexStore } from "./libsql/indexes/store.ts";
 import { projectStore } from "./libsql/projects.ts";
 import { searchStore } from "./libsql/search.ts";
@@ -43,6 +44,7 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     projects: projectStore(db),
     code: codeStore(db),
     graph: graphStore(db),
+    grep: grepStore(db),
     indexes: indexStore(db),
     search: searchStore(db),
     sessions: sessionStore(db),

@@ -5,7 +5,12 @@ import { type Database, json } from "./database.ts";
 import { readPages } from "./pages.ts";
 
 /** A block's row id is `version << 24 | its first line`. A file within the size limit has fewer lines than this. */
-const LINES_PER_VERSION = 2 ** 24;
+export const LINES_PER_VERSION = 2 ** 24;
+
+/** The row id that a block which starts at this line would have. */
+export function blockId(version: number, line: number): number {
+  return version * LINES_PER_VERSION + Math.min(line, LINES_PER_VERSION - 1);
+}
 
 /**
  * Text is kept in blocks of whole lines, so that a snippet from a huge file costs no more than any other. A block of
@@ -61,11 +66,9 @@ export function linesIn(blocks: string, first: number, last: number): string[] {
 
 export async function readLines(db: Database, ranges: LineRange[]): Promise<string[][]> {
   if (ranges.length === 0) return [];
-  const idOf = (version: number, line: number): number =>
-    version * LINES_PER_VERSION + Math.min(line, LINES_PER_VERSION - 1);
   const bounds = ranges.map(({ version, start_line, end_line }) => [
-    idOf(version, start_line),
-    idOf(version, end_line),
+    blockId(version, start_line),
+    blockId(version, end_line),
   ]);
   const rows = await db.read<{ id: number; text: string }>(sql`
     SELECT id, text FROM text_blocks

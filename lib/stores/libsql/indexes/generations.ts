@@ -4,9 +4,10 @@ import { HiveError } from "../../../model/errors.ts";
 import type { Database } from "../database.ts";
 import type { Generation, Index, Piece } from "./index.ts";
 import { names } from "./names.ts";
+import { trigrams } from "./trigrams.ts";
 import { words } from "./words.ts";
 
-export const INDEXES: Index[] = [words, names];
+export const INDEXES: Index[] = [words, names, trigrams];
 
 export interface StoredGeneration extends Generation {
   name: string;

@@ -1,0 +1,34 @@
+import type { CharSet } from "./char-sets.ts";
+
+/** A place between two characters. A "word" is a run of what `\w` matches. */
+export type Position =
+  | "line-start"
+  | "line-end"
+  | "boundary"
+  | "no-boundary"
+  | "word-start"
+  | "word-end"
+  | "after-no-word"
+  | "before-no-word";
+
+/** A parsed pattern. Flags are already applied: a letter that ignores case is the set of its cases. */
+export type PatternTree =
+  | { is: "char"; set: CharSet }
+  | { is: "position"; position: Position }
+  | { is: "sequence"; parts: PatternTree[] }
+  | { is: "choice"; parts: PatternTree[] }
+  | { is: "repeat"; part: PatternTree; min: number; max: number; lazy: boolean };
+
+/** Every position that the pattern asks for. */
+export function positionsIn(tree: PatternTree): Position[] {
+  if (tree.is === "char") return [];
+  if (tree.is === "position") return [tree.position];
+  return tree.is === "repeat" ? positionsIn(tree.part) : tree.parts.flatMap(positionsIn);
+}
+
+/** The pattern's characters and positions, with each counted repetition written out. */
+export function sizeOf(tree: PatternTree): number {
+  if (tree.is === "char" || tree.is === "position") return 1;
+  if (tree.is === "repeat") return sizeOf(tree.part) * Math.max(1, Number.isFinite(tree.max) ? tree.max : tree.min);
+  return tree.parts.reduce((sum, part) => sum + sizeOf(part), 0) || 1;
+}
