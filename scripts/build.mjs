@@ -11,7 +11,7 @@ await import("./build-web.mjs");
 
 /** What every command loads. One file loads several times faster than their hundreds. */
 const START_UP =
-  /^(zod|commander|smol-toml|sql-template-tag|stemmer|lru-cache|fastest-levenshtein|brace-expansion|balanced-match|p-limit|yocto-queue|p-retry|is-network-error|@noble\/.*|@exodus\/.*)$/;
+  /^(zod|commander|smol-toml|sql-template-tag|stemmer|lru-cache|fastest-levenshtein|brace-expansion|balanced-match|ignore|p-limit|yocto-queue|p-retry|is-network-error|@noble\/.*|@exodus\/.*)$/;
 /** As a dependency, Chroma's client would bring a native server of 51 MB that it never loads. */
 const CHROMA_CLIENT = ["chromadb", "semver"];
 
