@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, statSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Language, Parser } from "web-tree-sitter";
+import { readGrammar } from "../../lib/parsers/code/grammar.ts";
 import type { Peer } from "../peer.ts";
 import { benchColdIngest } from "./cold.ts";
 import { type Corpus, copyCorpus, databaseFile, edit, fileBytes, usedBytes } from "./corpus.ts";
@@ -37,7 +37,7 @@ export interface Baseline {
 
 async function bareParse({ root, paths }: Corpus): Promise<void> {
   await Parser.init();
-  const grammar = createRequire(import.meta.url).resolve("tree-sitter-wasm/python/tree-sitter-python.wasm");
+  const grammar = await readGrammar("python");
   const parser = new Parser().setLanguage(await Language.load(grammar));
   for (const path of paths) parser.parse(readFileSync(join(root, path), "utf8"))?.delete();
 }

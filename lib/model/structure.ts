@@ -14,6 +14,7 @@ export const DEFINITION_KINDS = [
   "constant",
   "variable",
   "property",
+  "test",
   "section",
   "key",
   "page",

@@ -26,3 +26,10 @@ export interface Parser {
 
 /** Thrown by `extractText` when the fault is in the file, so that trying again is useless. The message says why. */
 export class UnreadableDocument extends Error {}
+
+/** Thrown when a file is not worth more work. The message says why, as in "it nests too deeply". */
+export class TooComplex extends Error {}
+
+export function indexedByLines({ message }: TooComplex): Structure {
+  return { definitions: [], diagnostics: [`Indexed as plain lines, because ${message}.`], provisional: false };
+}

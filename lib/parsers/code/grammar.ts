@@ -1,5 +1,9 @@
+import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { promisify } from "node:util";
+import { brotliDecompress } from "node:zlib";
 import { Language as Grammar, type Node, Parser, Query, type QueryMatch } from "web-tree-sitter";
+import { TooComplex } from "../parser.ts";
 import type { Language } from "./language.ts";
 
 /** Over ten times what ordinary code takes, so that a busy machine does not lose structure. */
@@ -11,8 +15,7 @@ const TIME_LIMIT_MS_PER_CHARACTER = 0.004;
  */
 const MAX_PROGRESS_REPORTS = 50_000;
 
-/** Thrown when a file is not worth more work. The message is a diagnostic. */
-export class TooComplex extends Error {}
+export { TooComplex };
 /** The time limit alone depends on the machine, so it may not be met again. */
 export class TooSlow extends TooComplex {}
 
@@ -23,10 +26,17 @@ export interface LoadedGrammar {
 
 let runtime: Promise<void> | undefined;
 
+/** The WebAssembly of a grammar in `grammars/`, where it is kept compressed to a twentieth. */
+export async function readGrammar(name: string): Promise<Uint8Array> {
+  const path = createRequire(import.meta.url).resolve(`#grammars/${name}.wasm.br`);
+  return promisify(brotliDecompress)(await readFile(path));
+}
+
 export async function loadGrammar(language: Language): Promise<LoadedGrammar> {
   runtime ??= Parser.init();
-  await runtime;
-  const grammar = await Grammar.load(createRequire(import.meta.url).resolve(language.grammar));
+  const name = language.grammar.split("/")[1] ?? language.grammar;
+  const [wasm] = await Promise.all([readGrammar(name), runtime]);
+  const grammar = await Grammar.load(wasm);
   return { parser: new Parser().setLanguage(grammar), query: new Query(grammar, language.query) };
 }
 
