@@ -1,3 +1,4 @@
+import type { GraphCacheScope } from "../lib/model/graph.ts";
 import type { Environment, Services } from "../lib/model/services.ts";
 import { scheduledSweep } from "../lib/operations/sweep-timer.ts";
 import { createApp } from "../lib/server/app.ts";
@@ -5,9 +6,16 @@ import { Database } from "../lib/stores/libsql/database.ts";
 import { openRemote } from "../lib/stores/libsql/remote.ts";
 import { createServices } from "../lib/stores/services.ts";
 
+/** Decoded, this and the half as much that stays cached take about 70 of a Worker's 128 MB. */
+const MAX_GRAPH_BYTES = 10_000_000;
+/** By the database's URL. Plain data may outlive a request. */
+const graphCaches = new Map<string | undefined, GraphCacheScope>();
+
 /** Made anew for each request: a Worker may not share I/O between them. */
 function servicesFor(env: Environment): Services {
-  return createServices(new Database(openRemote(env)), { env });
+  const graphCache = graphCaches.get(env.LIBSQL_URL) ?? { maxBytes: MAX_GRAPH_BYTES };
+  graphCaches.set(env.LIBSQL_URL, graphCache);
+  return createServices(new Database(openRemote(env)), { env, graphCache });
 }
 
 const app = createApp({

@@ -1,15 +1,19 @@
-import { BASE, definitionIndex, INSTANCE, RESULT, UNKNOWN } from "../model/expressions.ts";
-import { DEFAULT_EXPORT, type Use } from "../model/references.ts";
-import type { Library } from "./library.ts";
+import { type Expression, isParameter, lastName, RESULT } from "../model/expressions.ts";
+import { DEFAULT_EXPORT } from "../model/references.ts";
+import { listMember, listResult } from "./lists.ts";
+import { type LoadedFiles, moduleLookup } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
-import { type Modules, moduleRequest } from "./modules.ts";
+import type { Modules } from "./modules.ts";
 import { Names } from "./names.ts";
-import type { File, Node } from "./nodes.ts";
-import { lastPart, TERMS } from "./terms.ts";
+import type { File, Node, StatedUse } from "./nodes.ts";
+import { TERMS } from "./terms.ts";
 import {
   best,
   definitionValue,
-  FOREIGN_VALUE,
+  either,
+  hasSense,
+  isFunction,
+  isNamedAfterType,
   isType,
   type Sense,
   UNKNOWN_VALUE,
@@ -21,44 +25,38 @@ import {
 const MAX_DEPTH = 24;
 const MAX_STEPS = 1000;
 
-/** Works out what the expressions of lib/model/references.ts stand for. */
+/** Types that say nothing of what a value is. */
+const ANY_TYPE = /^(?:any|unknown|object|auto|dynamic|mixed)$/i;
+
+/** Works out what the expressions of lib/model/expressions.ts stand for. */
 export class Evaluator {
   readonly names: Names;
   #depth = 0;
   #steps = 0;
   readonly #bases: Memo<Node, Value[]>;
+  readonly #owners: Memo<Node, Node | undefined>;
 
   constructor(
-    private readonly library: Library,
+    private readonly loaded: LoadedFiles,
     private readonly modules: Modules,
   ) {
-    this.#bases = new Memo(library);
-    this.names = new Names(library, modules, this);
+    this.#bases = new Memo(loaded);
+    this.#owners = new Memo(loaded);
+    this.names = new Names(loaded, modules, this);
   }
 
   /** `place` is the definition or file in which the expression stands. */
-  evaluate(place: Node, expression: string, sense: Sense = "value"): Value {
-    return this.#guarded(() => {
-      const parts = expression.split(" ");
-      const senseAt = (index: number): Sense => {
-        if (index === parts.length - 1) return sense;
-        return parts[index + 1] === INSTANCE ? "type" : "value";
-      };
-      let value = this.#start(place, parts[0] ?? UNKNOWN, senseAt(0));
-      for (let index = 1; index < parts.length; index++) {
-        value = this.#step(value, parts[index] ?? UNKNOWN, senseAt(index));
-      }
-      return value;
-    });
+  evaluate(place: Node, expression: Expression, sense: Sense = "value"): Value {
+    return this.#guarded(() => this.#evaluate(place, expression, sense));
   }
 
   member(holder: Value, name: string, sense: Sense): Value {
-    if (holder.is === "module") return this.names.inModule(holder.keys, holder.importer, name, sense);
-    if (holder.is === "foreign") return { is: "foreign", name };
-    if (holder.is === "unknown") return holder;
-    const found = this.#findMember(holder, name, sense) ?? UNKNOWN_VALUE;
-    const isInferred = holder.is !== "definition" || (!isType(holder.node) && holder.node.value !== undefined);
-    return withRule(found, isInferred && holder.rule !== "global" ? "type" : holder.rule);
+    if (holder.is === "unknown") return UNKNOWN_VALUE;
+    const found = this.#findMember(holder, name, sense);
+    if (!("node" in holder)) return found ?? UNKNOWN_VALUE;
+    const isInferred = holder.is !== "definition" || (!isType(holder.node) && holder.node.values !== undefined);
+    const lacking: Value = { is: "unknown", lackedBy: this.typeOf(holder) };
+    return withRule(found ?? lacking, isInferred && holder.rule !== "global" ? "type" : holder.rule);
   }
 
   /** A module that is used as a value stands for its default export. */
@@ -69,90 +67,187 @@ export class Evaluator {
     return this.names.exported(keys, importer, DEFAULT_EXPORT, "value") ?? value;
   }
 
+  /** What a variable, field or alias holds, through any others. Any other value is itself. */
+  contentOf(value: Value): Value {
+    if (!("node" in value) || value.is === "bases" || !standsForItsValue(value.node)) return value;
+    const { node } = value;
+    return this.#guarded(() => this.contentOf(this.settle(this.#held(node))));
+  }
+
+  /** The type of the project that a value is, or is an instance of. */
+  typeOf(value: Value): Node | undefined {
+    const content = this.contentOf(value);
+    return "node" in content && isType(content.node) ? content.node : undefined;
+  }
+
   /** The type that a member declared outside it belongs to. */
   ownerOf(node: Node): Node | undefined {
-    const owner = node.owner && this.evaluate(node.file.root, node.owner, "type");
-    return owner && "node" in owner ? owner.node : undefined;
+    const { owner, file } = node;
+    if (!owner) return undefined;
+    return this.#owners.get(node, () => {
+      const value = this.evaluate(file.root, owner, "type");
+      return "node" in value ? value.node : undefined;
+    });
   }
 
   /** The members that are declared outside a type, in its own file or any other. */
   addedTo(type: Node, name?: string): Node[] {
-    const elsewhere = this.library.find(moduleRequest(TERMS.addsTo(type.name))).files;
-    const files = [...new Set([type.file, ...elsewhere])];
-    return files
+    const elsewhere = this.loaded.find(moduleLookup(TERMS.addsTo(type.name))).files;
+    return [...new Set([type.file, ...elsewhere])]
       .flatMap((file) => (name === undefined ? file.definitions : file.named(name)))
-      .filter((node) => node.owner && (node.file === type.file || lastPart(node.owner) === type.name))
+      .filter((node) => node.owner && (node.file === type.file || lastName(node.owner) === type.name))
       .filter((node) => this.ownerOf(node) === type);
   }
 
-  #start(place: Node, start: string, sense: Sense): Value {
-    if (start === UNKNOWN) return UNKNOWN_VALUE;
-    const index = definitionIndex(start);
-    if (index !== undefined) {
-      const node = place.file.definitions[index];
-      return node ? { is: "definition", node, rule: "scope" } : UNKNOWN_VALUE;
+  /** The members of that name which a type declares itself, wherever it does so. */
+  declaredIn(type: Node, name: string): Node[] {
+    // What a function defines in its body is a member of nothing, unless it is in an object that it returns.
+    const children = type.childrenNamed(name).filter(({ kind }) => !isFunction(type) || kind === "method");
+    const mayHaveMore = children.length === 0 || (type.file.looksUp("overloads") && children.some(isFunction));
+    const declared = mayHaveMore ? [...new Set([...children, ...this.addedTo(type, name)])] : children;
+    return declared.length > 0 || type.fields?.has(name) ? declared : this.#inOtherParts(type, name);
+  }
+
+  /** What a type says that it extends or implements. */
+  basesOf(type: Node): Value[] {
+    const baseOf = ({ predicate, target }: StatedUse): Value =>
+      this.settle(this.evaluate(type.parent ?? type, target, baseSense(type, predicate)));
+    return this.#bases.get(type, () =>
+      type.file
+        .basesStatedBy(type)
+        .map(baseOf)
+        .filter((base) => !("node" in base) || base.node !== type),
+    );
+  }
+
+  /** The base that the block around a method implements: an `impl`, or a class without a name. */
+  implementedBy({ implemented, parent, file }: Node): Value | undefined {
+    return implemented && this.settle(this.evaluate(parent ?? file.root, implemented, "type"));
+  }
+
+  #evaluate(place: Node, expression: Expression, sense: Sense): Value {
+    switch (expression.kind) {
+      case "unknown":
+        return UNKNOWN_VALUE;
+      case "name":
+        return this.#onSelf(place, expression.name, sense) ?? this.names.inFile(place.file, expression.name, sense);
+      case "definition": {
+        const node = place.file.definitions[expression.index];
+        return node ? { is: "definition", node, rule: "scope" } : UNKNOWN_VALUE;
+      }
+      case "member":
+        return this.#evaluateMember(place, expression, sense);
+      case "instance":
+        return instanceOf(this.settle(this.#evaluate(place, expression.of, "type")));
+      case "result":
+        return this.#result(this.settle(this.#evaluate(place, expression.of, "callee")));
+      case "base": {
+        const derived = this.#evaluate(place, expression.of, "value");
+        return "node" in derived ? { ...derived, is: "bases" } : UNKNOWN_VALUE;
+      }
+      case "list":
+        return { is: "list", element: this.#evaluate(place, expression.of, "value") };
+      case "element":
+        return this.#element(this.contentOf(this.#evaluate(place, expression.of, "value")));
     }
-    if (place.file.looksUp("implicit-self")) {
-      for (let around: Node | undefined = place; around; around = around.parent) {
-        const type = isType(around) || around.kind === "module" ? around : this.ownerOf(around);
-        const found = type && this.#findMember({ is: "instance", node: type, rule: "self" }, start, sense);
-        if (found && "node" in found) return withRule(found, type.kind === "module" ? "scope" : "self");
+  }
+
+  #evaluateMember(place: Node, { of, name }: Expression & { kind: "member" }, sense: Sense): Value {
+    if (!isParameter(name) || of.kind !== "member" || !isParameter(of.name)) {
+      return this.member(this.#evaluate(place, of, "value"), name, sense);
+    }
+    // A parameter of a callback, whose type is either written in place or has a name.
+    const callee = this.settle(this.#evaluate(place, of.of, "value"));
+    const inPlace = this.member(callee, of.name + name, sense);
+    return inPlace.is === "unknown" ? this.member(this.member(callee, of.name, "value"), name, sense) : inPlace;
+  }
+
+  /** A name that needs no `this`, among the members of the types around the place. */
+  #onSelf(place: Node, name: string, sense: Sense): Value | undefined {
+    if (!place.file.looksUp("implicit-self")) return undefined;
+    for (let around: Node | undefined = place; around; around = around.parent) {
+      const type = isType(around) || around.kind === "module" ? around : this.ownerOf(around);
+      const self: Value | undefined = type ? { is: "instance", node: type, rule: "self" } : this.implementedBy(around);
+      const found = self && this.#findMember(self, name, sense);
+      if (found && found.is !== "foreign" && found.is !== "unknown") {
+        return withRule(found, type?.kind === "module" ? "scope" : "self");
       }
     }
-    return this.names.inFile(place.file, start, sense);
+    return undefined;
   }
 
-  #step(value: Value, step: string, sense: Sense): Value {
-    if (step === INSTANCE) return this.#instance(this.settle(value));
-    if (step === RESULT) return this.#result(this.settle(value));
-    if (step === BASE) return "node" in value ? { ...value, is: "bases" } : UNKNOWN_VALUE;
-    return this.member(value, step, sense);
-  }
-
-  #instance(type: Value): Value {
-    if (type.is === "foreign")
-      return /^(any|unknown|object|auto|dynamic|mixed)$/i.test(type.name ?? "") ? UNKNOWN_VALUE : FOREIGN_VALUE;
-    return "node" in type ? { ...type, is: "instance" } : UNKNOWN_VALUE;
+  #element(list: Value): Value {
+    if (list.is === "either") return either(list.options.map((option) => this.#element(this.contentOf(option))));
+    return list.is === "list" ? list.element : UNKNOWN_VALUE;
   }
 
   #result(callee: Value): Value {
-    // By custom a capital starts the name of a type; what a foreign function returns could be anything.
-    if (callee.is === "foreign") return /^\p{Lu}/u.test(callee.name ?? "") ? FOREIGN_VALUE : UNKNOWN_VALUE;
-    if (callee.is === "bases") return callee;
-    if (callee.is !== "definition") return UNKNOWN_VALUE;
+    if (callee.is === "foreign") {
+      // By custom a capital starts the name of a type; what a foreign function returns could be anything.
+      return /^\p{Lu}/u.test(callee.name ?? "") ? { is: "foreign", type: callee.name } : UNKNOWN_VALUE;
+    }
+    if (callee.is === "list-member") return listResult(callee);
+    if (callee.is === "either") return either(callee.options.map((option) => this.#result(this.settle(option))));
+    if (callee.is === "instance") return this.#findMember(callee, RESULT, "value") ?? UNKNOWN_VALUE;
+    if (callee.is !== "definition") return callee.is === "bases" ? callee : UNKNOWN_VALUE;
     const { node, rule } = callee;
-    if (isType(node) || node.value === undefined) return { is: "instance", node, rule };
-    const held = this.#held(node);
-    const isCallable = node.kind === "function" || node.kind === "method";
-    const result = isCallable ? held : this.#guarded(() => this.#result(this.settle(held)));
+    const declared = node.fields?.get(RESULT);
+    if (declared && node.kind !== "class") return this.evaluate(node, declared);
+    if (isType(node) || node.values === undefined) return { is: "instance", node, rule };
+    const result = isFunction(node)
+      ? this.#returned(node)
+      : this.#guarded(() => this.#result(this.settle(this.#held(node))));
     return rule === "global" ? withRule(result, rule) : result;
   }
 
+  /** An expression does not say which overload it calls, so the result is that of any. */
+  #returned(node: Node): Value {
+    const overloads = node.file.looksUp("overloads") ? node.parent?.childrenNamed(node.name) : undefined;
+    const results = (overloads ?? [node]).filter(isFunction).map((each) => this.#held(each));
+    return either(results.filter((result, index) => !results.slice(0, index).some((it) => isSame(it, result))));
+  }
+
   #held(node: Node): Value {
-    return node.value === undefined ? UNKNOWN_VALUE : this.evaluate(node.parent ?? node, node.value);
+    const { parent, values = [] } = node;
+    if (isEnumConstant(node) && parent) return { is: "instance", node: parent, rule: "type" };
+    return either(values.map((value) => this.evaluate(parent ?? node, value)));
   }
 
   /** Undefined when the type and all its bases are known, and lack the member. */
   #findMember(holder: Value, name: string, sense: Sense): Value | undefined {
-    if (!("node" in holder)) return holder.is === "module" ? this.member(holder, name, sense) : holder;
+    switch (holder.is) {
+      case "module":
+        return this.names.inModule(holder.keys, holder.importer, name, sense);
+      case "foreign":
+        return isParameter(name) || name === RESULT ? UNKNOWN_VALUE : { is: "foreign", name };
+      case "unknown":
+        return UNKNOWN_VALUE;
+      case "list":
+      case "list-member":
+        return listMember(holder, name);
+      case "either":
+        return this.#findInAny(holder.options, name, sense);
+    }
     const { node } = holder;
     return this.#guarded(() => {
       const own = holder.is === "bases" ? undefined : this.#ownMember(node, name, sense);
-      if (own) return own;
-      const standsForItsValue = node.value !== undefined && node.kind !== "function" && node.kind !== "method";
-      const sources = standsForItsValue ? [this.#held(node)] : this.#basesOf(node);
-      return best(sources.map((source) => this.#findMember(source, name, sense)));
+      return own ?? this.#findInAny(standsForItsValue(node) ? [this.#held(node)] : this.basesOf(node), name, sense);
     });
   }
 
+  #findInAny(holders: Value[], name: string, sense: Sense): Value | undefined {
+    return best(holders.map((holder) => this.#findMember(holder, name, sense)));
+  }
+
   #ownMember(type: Node, name: string, sense: Sense): Value | undefined {
-    // What a function defines in its body is a member of nothing, unless it is in an object that it returns.
-    const isCode = type.kind === "function" || type.kind === "method";
-    const children = type.childrenNamed(name).filter(({ kind }) => !isCode || kind === "method");
+    const declared = this.declaredIn(type, name).filter((node) => !isNamedAfterType(node));
     const field = type.fields?.get(name);
-    const declared = definitionValue(children.length > 0 ? children : this.addedTo(type, name), sense, "type");
-    if (declared) return declared;
-    return field ? this.evaluate(type, field) : definitionValue(this.#inOtherParts(type, name), sense, "type");
+    const fitting = declared.filter((node) => hasSense(node, sense));
+    // Where methods are apart, a field does not hide an inherited method, nor a method a field.
+    const isApart = type.file.looksUp("methods-apart") && (field !== undefined || sense === "callee");
+    const candidates = isApart ? declared.filter((node) => fitting.includes(node) || isType(node)) : declared;
+    const member = definitionValue(candidates, sense, "type");
+    return member ?? (field && !(isApart && sense === "callee") ? this.evaluate(type, field) : undefined);
   }
 
   /** The members that a type or module gets where it is opened again. */
@@ -161,35 +256,43 @@ export class Evaluator {
     // Where module keys are namespaces, they are part of a type's name.
     const namespace = (of: File): string | undefined =>
       kind !== "module" && file.looksUp("qualified-names") ? of.stored.references.modules?.[0] : undefined;
-    return this.names
-      .definers(name)
+    return (this.names.definers(name) ?? [])
       .filter((node) => node.label === `${label}.${name}` && node.file.family === file.family)
       .filter((node) => namespace(node.file) === namespace(file));
-  }
-
-  #basesOf(type: Node): Value[] {
-    const baseOf = ([, predicate, target]: Use): Value =>
-      this.settle(this.evaluate(type.parent ?? type, target, baseSense(type, predicate)));
-    return this.#bases.get(type, () =>
-      type.file
-        .usesBy(type)
-        .filter(([, predicate]) => predicate === "extends" || predicate === "implements")
-        .map(baseOf)
-        .filter((base) => !("node" in base) || base.node !== type),
-    );
   }
 
   #guarded<Result extends Value | undefined>(work: () => Result): Result | Value {
     if (this.#depth === 0) this.#steps = 0;
     if (this.#depth >= MAX_DEPTH || this.#steps++ >= MAX_STEPS) return UNKNOWN_VALUE;
     this.#depth++;
-    const result = work();
-    this.#depth--;
-    return result;
+    try {
+      return work();
+    } finally {
+      this.#depth--;
+    }
   }
 }
 
 /** A class extends a value; anything else that has a base names a type. */
 export function baseSense(subject: Node, predicate: string): Sense {
   return predicate === "extends" && subject.kind === "class" ? "value" : "type";
+}
+
+function instanceOf(type: Value): Value {
+  if (type.is === "foreign") return ANY_TYPE.test(type.name ?? "") ? UNKNOWN_VALUE : { is: "foreign", type: type.name };
+  return "node" in type ? { ...type, is: "instance" } : UNKNOWN_VALUE;
+}
+
+function isEnumConstant({ kind, parent, values }: Node): boolean {
+  return kind === "constant" && parent?.kind === "enum" && values === undefined;
+}
+
+/** Whether it is a variable, field or alias whose content is known. A function's value is what it returns. */
+function standsForItsValue(node: Node): boolean {
+  return (node.values !== undefined && !isFunction(node)) || isEnumConstant(node);
+}
+
+function isSame(a: Value, b: Value): boolean {
+  if (a.is === "foreign" && b.is === "foreign") return a.type === b.type;
+  return "node" in a && "node" in b && a.node === b.node;
 }

@@ -1,11 +1,11 @@
-import { DEFAULT_EXPORT, EVERY_NAME, type Import } from "../model/references.ts";
-import type { Evaluator } from "./evaluator.ts";
-import type { Library } from "./library.ts";
+import type { Expression } from "../model/expressions.ts";
+import { DECLARED_NAME, DEFAULT_EXPORT, EVERY_NAME, type Import } from "../model/references.ts";
+import type { LoadedFiles } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
-import { type Modules, sharedSegments } from "./modules.ts";
+import { type Modules, nearestFirst } from "./modules.ts";
 import type { File, Node } from "./nodes.ts";
 import { hasSubmodules, submoduleKey, TERMS } from "./terms.ts";
-import { best, definitionValue, isMember, type Sense, UNKNOWN_VALUE, type Value, withRule } from "./values.ts";
+import { best, definitionValue, isMember, type Sense, type Value, withRule } from "./values.ts";
 
 /** A name that more files than this define is too common to guess by. */
 const MAX_DEFINING_FILES = 24;
@@ -17,16 +17,22 @@ interface Search {
   seen: Set<string>;
 }
 
+/** An export can be any expression, and an import can take a member of a type. The evaluator follows those. */
+interface ExpressionEvaluator {
+  evaluate(place: Node, expression: Expression, sense: Sense): Value;
+  member(holder: Value, name: string, sense: Sense): Value;
+}
+
 /** Finds what a name means in a file or a module, through imports and exports. */
 export class Names {
   readonly #known: Memo<string, Value>;
 
   constructor(
-    private readonly library: Library,
+    private readonly loaded: LoadedFiles,
     private readonly modules: Modules,
-    private readonly evaluator: Evaluator,
+    private readonly evaluator: ExpressionEvaluator,
   ) {
-    this.#known = new Memo(library);
+    this.#known = new Memo(loaded);
   }
 
   /** A name that no scope around its use defines. */
@@ -36,14 +42,13 @@ export class Names {
 
   #lookUp(file: File, name: string, sense: Sense): Value {
     const search = { name, sense, seen: new Set<string>() };
-    const own = file.root.childrenNamed(name).filter((node) => !isMember(node));
     const found =
       best((file.bindings.get(name) ?? []).map((each) => this.imported(each, file, sense))) ??
-      definitionValue(own, sense, "scope") ??
-      this.#inWildcards(file, file.bindings.get(EVERY_NAME) ?? [], search);
+      definitionValue(topLevel(file, name), sense, "scope") ??
+      this.#inWildcards(file, file.bindings.get(EVERY_NAME) ?? [], search) ??
+      this.#moduleCalled(name, file) ??
+      this.#global(file, search);
     if (found) return found;
-    const global = file.looksUp("globals") ? this.#global(file, search) : undefined;
-    if (global) return global;
     if (file.looksUp("qualified-names")) return { is: "module", keys: [name], importer: file, rule: "import" };
     return { is: "foreign", name };
   }
@@ -59,12 +64,13 @@ export class Names {
   inModule(keys: string[], importer: File, name: string, sense: Sense, seen = new Set<string>()): Value {
     const inner = keys.map((key) => submoduleKey(key, name));
     const nests = hasSubmodules(importer.stored.references);
-    const misses = this.library.misses;
+    const misses = this.loaded.misses;
     const exported = this.exported(keys, importer, name, sense, seen);
     if (exported) return exported;
-    if (this.library.misses > misses) this.definers(name);
+    if (this.loaded.misses > misses) this.definers(name);
 
-    const isOurs = this.modules.files(keys, importer).length > 0;
+    const [ours] = this.modules.files(keys, importer);
+    const isOurs = ours !== undefined;
     const type = isOurs ? undefined : this.typeAt(keys, importer);
     if (type) return withRule(this.evaluator.member(type, name, sense), "import");
     // A folder need not be a module itself for there to be modules in it.
@@ -73,23 +79,25 @@ export class Names {
     }
     if (!isOurs) return { is: "foreign", name };
     const whole = this.exported(keys, importer, DEFAULT_EXPORT, "value", seen);
-    return whole ? withRule(this.evaluator.member(whole, name, sense), "import") : UNKNOWN_VALUE;
+    return whole
+      ? withRule(this.evaluator.member(whole, name, sense), "import")
+      : { is: "unknown", lackedBy: ours.root };
   }
 
   /** What a module offers under a name, if anything. */
   exported(keys: string[], importer: File, name: string, sense: Sense, seen = new Set<string>()): Value | undefined {
-    const value = this.#inFiles(this.modules.files(keys, importer), { name, sense, seen }, false);
-    return value && withRule(value, "import");
+    const { files, rule } = this.modules.find(keys, importer);
+    const value = this.#inFiles(files, importer, { name, sense, seen }, false);
+    return value && withRule(value, rule);
   }
 
-  /** The definitions of a name anywhere in the project, unless it is very common. */
-  definers(name: string): Node[] {
-    const { files, complete } = this.library.find({
-      term: TERMS.defines(name),
-      limit: MAX_DEFINING_FILES,
-      allOrNone: true,
-    });
-    return complete ? files.flatMap((file) => file.named(name)) : [];
+  /** The definitions of a name anywhere in the project. Undefined if it is very common. */
+  definers(name: string): Node[] | undefined {
+    const { loaded } = this;
+    const misses = loaded.misses;
+    const found = loaded.find({ terms: [TERMS.defines(name)], limit: MAX_DEFINING_FILES, content: "if-complete" });
+    if (!found.complete) return loaded.misses > misses ? [] : undefined;
+    return found.files.flatMap((file) => file.named(name)).filter(({ isTest }) => !isTest);
   }
 
   /** In `import shop.Cart.Line` or `import static shop.Cart.*`, what is spelt as a module is a type. */
@@ -100,34 +108,30 @@ export class Names {
     return type.is === "definition" ? type : undefined;
   }
 
-  #inFiles(files: File[], search: Search, byWildcard: boolean): Value | undefined {
+  #inFiles(files: File[], importer: File, search: Search, byWildcard: boolean): Value | undefined {
     const { name, sense, seen } = search;
-    const unseen = files.filter((file) => this.#mayOffer(file, name) && !seen.has(`${name} ${file.path}`));
+    const offering = files.filter((file) => this.#mayOffer(file, name) && !seen.has(`${name} ${file.path}`));
+    const unseen = nearestFirst(offering, importer, ({ path }) => path);
     for (const file of unseen) {
       seen.add(`${name} ${file.path}`);
-      const own = file.root.childrenNamed(name).filter((node) => !isMember(node));
-      const expression = file.exports.get(name);
-      if (expression && !own.some(({ hidden }) => !hidden))
-        return this.evaluator.evaluate(file.root, expression, sense);
-      const passedOn = this.#passedOn(file, name).map((each) => this.imported(each, file, sense, seen));
-      const value =
-        definitionValue(
-          own.filter(({ hidden }) => !hidden),
-          sense,
-          "import",
-        ) ?? best(passedOn);
+      const value = this.#offeredBy(file, search);
       if (value) return value;
     }
     for (const file of name === DEFAULT_EXPORT ? [] : unseen) {
       const value = this.#inWildcards(file, this.#passedOn(file, EVERY_NAME), search);
       if (value) return value;
     }
-    const hidden = byWildcard ? [] : unseen.flatMap(({ root }) => root.childrenNamed(name));
-    return definitionValue(
-      hidden.filter((node) => !isMember(node)),
-      sense,
-      "import",
-    );
+    const hidden = byWildcard ? [] : unseen.flatMap((file) => topLevel(file, name));
+    return definitionValue(hidden, sense, "import");
+  }
+
+  /** What a file itself defines, exports or passes on under the name. */
+  #offeredBy(file: File, { name, sense, seen }: Search): Value | undefined {
+    const own = topLevel(file, name).filter(({ hidden }) => !hidden);
+    const expression = file.exports.get(name);
+    if (expression && own.length === 0) return this.evaluator.evaluate(file.root, expression, sense);
+    const passedOn = this.#passedOn(file, name).map((each) => this.imported(each, file, sense, seen));
+    return definitionValue(own, sense, "import") ?? best(passedOn);
   }
 
   /** A quick test, since a package may have hundreds of files. */
@@ -142,28 +146,44 @@ export class Names {
   }
 
   #inWildcards(file: File, wildcards: Import[], search: Search): Value | undefined {
-    const modules = wildcards.map(({ module, line }) => ({ module, line, files: this.modules.files(module, file) }));
-    for (const { module, files, line } of modules) {
-      const type = line === undefined ? undefined : this.typeAt(module, file);
-      const member = type && this.evaluator.member(type, search.name, search.sense);
-      const value = member?.is === "definition" ? member : this.#inFiles(files, search, true);
-      if (value) return withRule(value, line === undefined ? "package" : "import");
+    const { name, sense } = search;
+    const modules = wildcards.map(({ module, line }) => ({ keys: module, line, ...this.modules.find(module, file) }));
+    for (const { keys, files, line, rule } of modules) {
+      const type = line === undefined ? undefined : this.typeAt(keys, file);
+      const member = type && this.evaluator.member(type, name, sense);
+      const value = member?.is === "definition" ? member : this.#inFiles(files, file, search, true);
+      const isOfPackage = line === undefined && value && "node" in value && files.includes(value.node.file);
+      if (value) return withRule(value, isOfPackage ? "package" : rule);
+      // Every name of a folder of mounts includes the packages that manifests mount there.
+      const mounted = keys.map((key) => submoduleKey(key, name)).filter((key) => this.modules.mountsAt(key).length > 0);
+      if (mounted.length > 0) return { is: "module", keys: mounted, importer: file, rule: "import" };
     }
     return undefined;
   }
 
-  #global(file: File, { name, sense }: Search): Value | undefined {
-    const candidates = this.definers(name).filter(
-      (node) => node.file.family === file.family && !node.hidden && !isMember(node) && isAtTop(node),
+  /** The imported module that calls itself so, where the path of its import does not tell. */
+  #moduleCalled(name: string, file: File): Value | undefined {
+    const [stated] = (file.bindings.get(DECLARED_NAME) ?? []).filter(({ module }) =>
+      this.modules.files(module, file).some(({ stored }) => stored.references.moduleName === name),
     );
-    return definitionValue(nearestFirst(candidates, file), sense, "global");
+    return stated && this.imported(stated, file, "value");
   }
+
+  #global(file: File, { name, sense }: Search): Value | undefined {
+    const onlyMacros = !file.looksUp("globals");
+    if (onlyMacros && !(file.looksUp("global-macros") && sense === "callee")) return undefined;
+    const candidates = (this.definers(name) ?? [])
+      .filter((node) => node.file.family === file.family && !node.hidden && !isMember(node) && isAtTop(node))
+      .filter(({ kind }) => !onlyMacros || kind === "macro");
+    // Of several, `definitionValue` takes the last.
+    return definitionValue(nearestFirst(candidates, file, (node) => node.file.path).reverse(), sense, "global");
+  }
+}
+
+function topLevel({ root }: File, name: string): Node[] {
+  return root.childrenNamed(name).filter((node) => !isMember(node));
 }
 
 function isAtTop({ parent }: Node): boolean {
   return parent === undefined || parent.kind === "file" || (parent.kind === "module" && isAtTop(parent));
-}
-
-function nearestFirst(nodes: Node[], file: File): Node[] {
-  return nodes.toSorted((a, b) => sharedSegments(b.file.path, file.path) - sharedSegments(a.file.path, file.path));
 }

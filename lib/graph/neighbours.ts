@@ -1,167 +1,162 @@
-import { definitionExpression } from "../model/expressions.ts";
-import type { Predicate, Term } from "../model/graph.ts";
-import { DEFAULT_EXPORT, type Import, type Use } from "../model/references.ts";
-import type { Edge, File, Node } from "./nodes.ts";
-import type { Resolver } from "./resolver.ts";
-import { isProse } from "./roots.ts";
-import { importedKeys, lastPart, nameSegments, TERMS } from "./terms.ts";
-import { isMember, isType } from "./values.ts";
+import type { Predicate } from "../model/graph.ts";
+import type { Found } from "./hierarchy.ts";
+import type { Edge, Node, Rule, StatedUse } from "./nodes.ts";
+import { edgeOf, type Resolver } from "./resolver.ts";
+import { nameSegments, TERMS } from "./terms.ts";
+import { type Candidates, type FindFiles, importsOf, UserSearch } from "./users.ts";
+import type { UsingFiles } from "./using-files.ts";
+import { isConstructor, isProse, isType } from "./values.ts";
 
-/** What a walk looks for. */
-export interface Interest {
-  predicates: ReadonlySet<Predicate>;
-  bounded: boolean;
-  /** The files to read in search of a node's users. A name that more files use is a hub, and is cut. */
-  maxFiles(node: Node): number;
-}
-
-/** The edges of one node at a time. */
+/** The edges of one node at a time, of the kinds that are asked for. */
 export class Neighbours {
-  /** The nodes that may have more users than were found. */
+  /** The nodes that may have more neighbours than were found. */
   readonly cut = new Set<Node>();
 
   constructor(
     private readonly resolver: Resolver,
-    private readonly interest: Interest,
+    private readonly predicates: ReadonlySet<Predicate>,
+    private readonly usingFiles: UsingFiles,
   ) {}
 
   outgoing(node: Node): Edge[] {
     const { file } = node;
-    const edges = this.#ofUses(file, file.usesBy(node));
-    if (node === file.root) edges.push(...this.#ofImports(file, file.imports));
-    if (!this.interest.predicates.has("contains")) return edges;
-    const added = isType(node) || node.kind === "function" ? this.resolver.evaluator.addedTo(node) : [];
-    return edges.concat([...node.children, ...added].map((child) => containment(node, child)));
-  }
-
-  incoming(node: Node): Edge[] {
-    const hasUsers = [...this.interest.predicates].some((predicate) => predicate !== "contains");
-    const users = !hasUsers
-      ? []
-      : node.definition && !isProse(node)
-        ? this.#usersOfCode(node)
-        : this.#usersOfFile(node);
-    const edges = users.filter(({ object }) => object === node);
-    const container =
-      this.interest.predicates.has("contains") && (this.resolver.evaluator.ownerOf(node) ?? node.parent);
-    return container ? [...edges, containment(container, node)] : edges;
-  }
-
-  /** Links, mentions of the path, and imports. */
-  #usersOfFile(node: Node): Edge[] {
-    const { file } = node;
-    const edges = this.#naming(node, file.path);
-    if (node !== file.root) return edges;
-    const importers = this.interest.predicates.has("imports") ? this.#importers(node, file) : [];
-    return edges.concat(
-      this.#naming(node, nameSegments(file.path).at(-1) ?? file.path),
-      importers.flatMap((importer) =>
-        this.#ofImports(importer, importsLike(importer, this.resolver.modules.keysOf(file))),
-      ),
-    );
-  }
-
-  #naming(node: Node, name: string): Edge[] {
-    if (!this.interest.predicates.has("links_to") && !this.interest.predicates.has("mentions")) return [];
-    const isInProse = ([, predicate]: Use): boolean => predicate === "links_to" || predicate === "mentions";
-    const files = this.#find(node, TERMS.uses(name), undefined, this.interest.bounded);
-    return files.flatMap((file) => this.#ofUses(file, file.usesOf(name).filter(isInProse)));
-  }
-
-  /** Follows the definition through every name that imports and exports give it. */
-  #usersOfCode(node: Node): Edge[] {
-    const edges = [this.#naming(node, node.file.path)];
-    const visited = new Set<string>();
-    const near = isMember(node) && node.parent ? TERMS.uses(node.parent.name) : undefined;
-
-    const visit = (file: File, name: string): void => {
-      if (visited.has(`${name} ${file.path}`)) return;
-      visited.add(`${name} ${file.path}`);
-      edges.push(this.#ofUses(file, file.usesOf(name)));
-      for (const [exported, expression] of file.exports) {
-        if (lastPart(expression) === name && this.#means(file, expression, node)) spread(file, exported);
-      }
-      if (isMember(node)) return;
-      for (const stated of file.imports) if (stated.name === name) follow(file, stated);
-    };
-    const follow = (file: File, stated: Import): void => {
-      edges.push(this.#ofImports(file, [stated]));
-      const { name, alias, exported } = stated;
-      if (exported && name === DEFAULT_EXPORT && !alias) spread(file, name);
-      if (!alias || !this.#means(file, alias, node)) return;
-      visit(file, alias);
-      if (exported || file.looksUp("transitive-imports")) spread(file, alias);
-    };
-    const spread = (from: File, name: string): void => {
-      const place = name === DEFAULT_EXPORT ? from.path : "";
-      if (visited.has(`${name}\n${place}`)) return;
-      visited.add(`${name}\n${place}`);
-      if (name !== DEFAULT_EXPORT) {
-        for (const file of this.#usingFiles(node, name, near)) visit(file, name);
-        return;
-      }
-      const keys = this.resolver.modules.keysOf(from);
-      for (const file of this.#importers(node, from)) {
-        for (const stated of importsLike(file, keys)) if ((stated.name ?? name) === name) follow(file, stated);
-      }
-    };
-
-    // Within its file, a use may name an overload or a type of the same name and still mean this one.
-    for (const same of node.file.named(node.name)) visit(node.file, definitionExpression(same.index));
-    visit(node.file, node.name);
-    const isLocal = node.kind === "function" && (node.parent?.kind === "function" || node.parent?.kind === "method");
-    if (!isLocal) spread(node.file, node.name);
-    return edges.flat();
-  }
-
-  /** In a well, its own files are asked for apart, so that the cut of a hub falls outside it. */
-  #usingFiles(node: Node, name: string, near?: Term): File[] {
-    const inside = this.#find(node, TERMS.uses(name), near, this.interest.bounded);
-    if (!this.interest.bounded || isMember(node)) return inside;
-    // A file outside the well may still rename the definition for one inside.
+    const { evaluator, hierarchy } = this.resolver;
+    const uses = this.#wanted(file.usesBy(node));
+    const added = (): Node[] => (isType(node) || node.kind === "function" ? evaluator.addedTo(node) : []);
     return [
-      ...inside,
-      ...this.resolver.library.find({ term: TERMS.uses(name), limit: this.interest.maxFiles(node) }).files,
+      ...uses.flatMap((use) => this.resolver.edgesOfUse(use)),
+      ...uses.flatMap((use) => this.#dispatchedFrom(use)),
+      ...this.#ofImports(node === file.root ? file.imports.map((stated) => [file, stated]) : []),
+      ...this.#if("overrides", () => hierarchy.overridden(node).map((base) => this.#overriding(node, base))),
+      ...this.#if("implements", () => hierarchy.interfacesOf(node).map((base) => this.#implementing(node, base))),
+      ...this.#if("contains", () =>
+        [...new Set([...node.children, ...added()])].map((child) => containment(node, child)),
+      ),
     ];
   }
 
-  #importers(node: Node, file: File): File[] {
-    const keys = this.resolver.modules.keysOf(file);
-    return [...new Set(keys.flatMap((key) => this.#find(node, TERMS.imports(file.family, key))))];
+  incoming(node: Node): Edge[] {
+    const { evaluator, hierarchy } = this.resolver;
+    const overriders = (): Node[] =>
+      this.#noting(node, hierarchy.overriders(node)).filter((each) => hierarchy.overridden(each).includes(node));
+    return [
+      ...this.#users(node).filter(({ object }) => object === node),
+      ...this.#if("overrides", () => overriders().map((each) => this.#overriding(each, node))),
+      ...this.#if("implements", () =>
+        this.#noting(node, hierarchy.implementersOf(node)).map((each) => this.#implementing(each, node)),
+      ),
+      ...this.#if("contains", () => {
+        const container = evaluator.ownerOf(node) ?? node.parent;
+        return container ? [containment(container, node)] : [];
+      }),
+    ];
   }
 
-  #find(node: Node, term: Term, near?: Term, bounded = false): File[] {
-    const { files, complete } = this.resolver.library.find({
-      term,
-      near,
-      bounded,
-      limit: this.interest.maxFiles(node),
+  #users(node: Node): Edge[] {
+    if ([...this.predicates].every((predicate) => predicate === "contains" || predicate === "overrides")) return [];
+    const { file } = node;
+    const findFiles = this.#finderFor(node);
+    const inDocuments = this.#inDocuments(file.path, findFiles);
+    if (node === file.root) {
+      return [
+        ...inDocuments,
+        ...this.#inDocuments(nameSegments(file.path).at(-1) ?? file.path, findFiles),
+        ...this.#if("imports", () => this.#ofImports(importsOf(this.resolver, file, findFiles))),
+      ];
+    }
+    if (isProse(node) || node.isTest) return inDocuments;
+    const { uses, imports } = new UserSearch(this.resolver, node, findFiles).run();
+    return [
+      ...inDocuments,
+      ...this.#wanted(uses).flatMap((use) => this.resolver.edgesOfUse(use)),
+      ...this.#ofImports(imports),
+      ...this.#if("calls", () => [...this.#dispatchedTo(node, uses), ...this.#constructions(node, findFiles)]),
+    ];
+  }
+
+  #finderFor(node: Node): FindFiles {
+    return (term, near) => {
+      const { files, complete } = this.usingFiles.find(node, term, near);
+      if (!complete) this.cut.add(node);
+      return files;
+    };
+  }
+
+  /** The links and mentions that go by a name or a path. */
+  #inDocuments(name: string, findFiles: FindFiles): Edge[] {
+    if (!this.predicates.has("links_to") && !this.predicates.has("mentions")) return [];
+    return this.#wanted(findFiles(TERMS.uses(name)).flatMap((file) => file.usesOf(name)))
+      .filter(({ predicate }) => predicate === "links_to" || predicate === "mentions")
+      .flatMap((use) => this.resolver.edgesOfUse(use));
+  }
+
+  /** From a call to the methods that override what it names. */
+  #dispatchedFrom(use: StatedUse): Edge[] {
+    const { hierarchy } = this.resolver;
+    const { nodes, receiver } = this.resolver.resolveUse(use);
+    if (!receiver) return [];
+    return nodes
+      .flatMap((method) => this.#noting(method, hierarchy.overriders(method)))
+      .filter((overrider) => hierarchy.canHave(receiver, overrider))
+      .map((overrider) => edgeOf(use, overrider, "dispatch"));
+  }
+
+  /** To a method from the calls that name what it overrides. */
+  #dispatchedTo(method: Node, uses: StatedUse[]): Edge[] {
+    const { hierarchy } = this.resolver;
+    const bases = hierarchy.allOverridden(method);
+    if (bases.size === 0) return [];
+    return this.#wanted(uses).flatMap((use) => {
+      const { nodes, receiver } = this.resolver.resolveUse(use);
+      const reaches = receiver && nodes.some((node) => bases.has(node)) && hierarchy.canHave(receiver, method);
+      return reaches ? [edgeOf(use, method, "dispatch")] : [];
     });
+  }
+
+  /** Constructing a type is a call of the type. Whoever asks after the constructor itself must see those calls too. */
+  #constructions(node: Node, findFiles: FindFiles): Edge[] {
+    const { hierarchy, overloads } = this.resolver;
+    const type = this.usingFiles.isStart(node) && isConstructor(node) ? hierarchy.holderOf(node) : undefined;
+    if (!type) return [];
+    const calls = new UserSearch(this.resolver, type, findFiles).run().uses.filter((use) => use.predicate === "calls");
+    return calls.flatMap((use) => {
+      const { nodes, rule } = this.resolver.resolveUse(use);
+      const chosen = nodes.includes(type) ? overloads.choose(overloads.of(node), use) : [];
+      return chosen.includes(node) ? [edgeOf(use, node, chosen.length > 1 ? "overload" : rule)] : [];
+    });
+  }
+
+  #overriding(subject: Node, object: Node): Edge {
+    return { subject, predicate: "overrides", object, rule: this.#ruleOfDeriving(object.parent), line: subject.line };
+  }
+
+  #implementing(subject: Node, object: Node): Edge {
+    return { subject, predicate: "implements", object, rule: this.#ruleOfDeriving(object), line: subject.line };
+  }
+
+  #ruleOfDeriving(base: Node | undefined): Rule {
+    if (!base?.file.looksUp("structural-interfaces")) return "type";
+    return this.resolver.hierarchy.isWhollyKnown(base) ? "structure" : "member";
+  }
+
+  #ofImports(imports: Candidates["imports"]): Edge[] {
+    return this.#if("imports", () => imports.flatMap(([file, stated]) => this.resolver.edgesOfImport(file, stated)));
+  }
+
+  #wanted(uses: StatedUse[]): StatedUse[] {
+    return uses.filter(({ predicate }) => this.predicates.has(predicate));
+  }
+
+  #if(predicate: Predicate, edges: () => Edge[]): Edge[] {
+    return this.predicates.has(predicate) ? edges() : [];
+  }
+
+  #noting(node: Node, { nodes, complete }: Found): Node[] {
     if (!complete) this.cut.add(node);
-    return files;
+    return nodes;
   }
-
-  #means(file: File, expression: string, node: Node): boolean {
-    const { evaluator } = this.resolver;
-    const value = evaluator.settle(evaluator.evaluate(file.root, expression, isType(node) ? "type" : "value"));
-    return value.is === "definition" && value.node === node;
-  }
-
-  #ofUses(file: File, uses: Use[]): Edge[] {
-    return uses.flatMap((use) => (this.interest.predicates.has(use[1]) ? this.resolver.edgesOfUse(file, use) : []));
-  }
-
-  #ofImports(file: File, imports: Import[]): Edge[] {
-    return this.interest.predicates.has("imports")
-      ? imports.flatMap((each) => this.resolver.edgesOfImport(file, each))
-      : [];
-  }
-}
-
-function importsLike(file: File, keys: string[]): Import[] {
-  return file.imports.filter((each) => importedKeys(each, file.stored.references).some((key) => keys.includes(key)));
 }
 
 function containment(subject: Node, object: Node): Edge {
-  return { subject, predicate: "contains", object, rule: "nesting", line: object.definition?.name_line ?? 1 };
+  return { subject, predicate: "contains", object, rule: "nesting", line: object.line };
 }

@@ -1,171 +1,197 @@
-import { isName } from "../model/expressions.ts";
-import type { Mount } from "../model/graph.ts";
+import { type Expression, printExpression } from "../model/expressions.ts";
 import { artifactId } from "../model/ids.ts";
-import { EVERY_NAME, type Import, type Use } from "../model/references.ts";
+import { AS_VALUE, EVERY_NAME, type Import } from "../model/references.ts";
+import { linkedNode, mentionedNodes } from "./documents.ts";
 import { baseSense, Evaluator } from "./evaluator.ts";
-import type { Library } from "./library.ts";
+import { Guesses, MAX_GUESSES } from "./guesses.ts";
+import { Hierarchy } from "./hierarchy.ts";
+import type { LoadedFiles } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
 import { Modules } from "./modules.ts";
-import type { Edge, File, Node, Rule } from "./nodes.ts";
-import { endsWithSegments, isProse } from "./roots.ts";
-import { lastPart, nameSegments, splitLink, TERMS } from "./terms.ts";
-import { isMember, type Sense } from "./values.ts";
+import { confidenceOf, type Edge, type File, type Node, type Rule, type StatedUse } from "./nodes.ts";
+import { Overloads } from "./overloads.ts";
+import { fileWithId } from "./roots.ts";
+import { isMember, isType, type Sense, type Value } from "./values.ts";
 
-/** With more candidates than this, a guess by name says too little to be worth an edge. */
-const MAX_GUESSES = 6;
-
-interface Targets {
+/** What a use or an import leads to. */
+export interface Resolution {
+  /**
+   * `project`: one of `nodes`, or a module. `foreign`: something from outside. `missing`: a name that its module or
+   * type does not have. `unknown`: the files do not say. With the last three, any `nodes` are guesses.
+   */
+  meaning: "project" | "foreign" | "missing" | "unknown";
   nodes: Node[];
   rule: Rule;
+  /** For a call that an override may answer: the declared type of the value on which it is made. */
+  receiver?: Node;
 }
-
-const NO_TARGETS: Targets = { nodes: [], rule: "scope" };
 
 /** Turns what a file states into edges. */
 export class Resolver {
   readonly modules: Modules;
   readonly evaluator: Evaluator;
+  readonly hierarchy: Hierarchy;
+  readonly overloads: Overloads;
   /** Set when nothing more will be fetched, so that a guess is better than waiting. */
   isLastRound = false;
-  readonly #edges: Memo<Use | Import, Edge[]>;
-  readonly #guesses: Memo<string, Node[]>;
+  readonly #guesses: Guesses;
+  readonly #resolutions: Memo<StatedUse | Import, Resolution>;
 
-  constructor(
-    readonly library: Library,
-    mounts: Mount[],
-  ) {
-    this.#edges = new Memo(library);
-    this.#guesses = new Memo(library);
-    this.modules = new Modules(library, mounts);
-    this.evaluator = new Evaluator(library, this.modules);
+  constructor(readonly loaded: LoadedFiles) {
+    this.#resolutions = new Memo(loaded);
+    this.modules = new Modules(loaded);
+    this.evaluator = new Evaluator(loaded, this.modules);
+    this.hierarchy = new Hierarchy(loaded, this.evaluator);
+    this.overloads = new Overloads(this.evaluator, this.hierarchy);
+    this.#guesses = new Guesses(this.modules, this.evaluator, this.hierarchy);
   }
 
-  edgesOfUse(file: File, use: Use): Edge[] {
-    return this.#edges.get(use, () => {
-      const [user, predicate, , line] = use;
-      const subject = file.node(user);
-      const { nodes, rule } = this.#targets(subject, use);
-      // Only a call says something by leading back to where it starts.
-      const objects = nodes.filter((object) => object !== subject || (predicate === "calls" && rule !== "member"));
-      return objects.map((object) => ({ subject, predicate, object, rule, line }));
+  resolveUse(use: StatedUse): Resolution {
+    return this.#resolutions.get(use, () => {
+      const isInProse = use.predicate === "links_to" || use.predicate === "mentions";
+      return isInProse ? this.#resolveProse(use) : this.#resolveCode(use);
     });
   }
 
   /** To the module's files, and to the definition that the import takes. */
-  edgesOfImport(file: File, stated: Import): Edge[] {
-    return this.#edges.get(stated, () => {
-      const { module, name, line } = stated;
-      if (line === undefined) return [];
+  resolveImport(file: File, stated: Import): Resolution {
+    return this.#resolutions.get(stated, () => {
+      const { module, name } = stated;
       const { names } = this.evaluator;
+      const { files, rule } = this.modules.find(module, file);
       const taken =
         name === EVERY_NAME ? names.typeAt(module, file) : name ? names.imported(stated, file, "value") : undefined;
-      const files = this.modules.files(module, file);
       // Of the many files of a package, only the one that has the name is imported.
-      const objects = (
-        taken?.is === "definition" && (files.length !== 1 || name === EVERY_NAME) ? [taken.node.file] : files
-      ).map(({ root }) => root);
-      if (taken?.is === "definition") objects.push(taken.node);
-      if (taken?.is === "module")
-        objects.push(...this.modules.files(taken.keys, taken.importer).map(({ root }) => root));
-      return objects
-        .filter((object) => object.file !== file)
-        .map((object) => ({ subject: file.root, predicate: "imports", object, rule: "import", line }));
+      const isOfOneFile = taken?.is === "definition" && (files.length !== 1 || name === EVERY_NAME);
+      const nodes = (isOfOneFile ? [taken.node.file] : files).map(({ root }) => root);
+      if (taken?.is === "definition") nodes.push(taken.node);
+      if (taken?.is === "module") nodes.push(...this.modules.files(taken.keys, taken.importer).map(({ root }) => root));
+      const meaning = taken && taken.is !== "module" ? meaningOf(taken) : nodes.length > 0 ? "project" : "foreign";
+      return { meaning, nodes: nodes.filter((node) => node.file !== file), rule };
     });
   }
 
-  fileAt(path: string): File | undefined {
-    return this.library.find({ term: TERMS.file(artifactId(path)), limit: 4 }).files.find((file) => file.path === path);
+  edgesOfUse(use: StatedUse): Edge[] {
+    const { nodes, rule } = this.resolveUse(use);
+    // Only a call says something by leading back to where it starts.
+    const objects = nodes.filter((object) => object !== use.user || (use.predicate === "calls" && rule !== "member"));
+    return objects.map((object) => edgeOf(use, object, rule));
   }
 
-  #targets(subject: Node, [, predicate, target]: Use): Targets {
-    if (predicate === "links_to") return this.#linked(target);
-    if (predicate === "mentions") return this.#mentioned(target);
+  edgesOfImport(file: File, stated: Import): Edge[] {
+    const { line } = stated;
+    if (line === undefined) return [];
+    const { nodes, rule } = this.resolveImport(file, stated);
+    return nodes.map((object) => ({ subject: file.root, predicate: "imports", object, rule, line }));
+  }
 
-    const misses = this.library.misses;
+  #resolveProse({ predicate, text }: StatedUse): Resolution {
+    const linked =
+      predicate === "links_to"
+        ? linkedNode(this.loaded, text)
+        : /[./]/.test(text) && fileWithId(this.loaded, artifactId(text))?.root;
+    if (linked) return { meaning: "project", nodes: [linked], rule: "link" };
+    const nodes = predicate === "mentions" ? mentionedNodes(this.evaluator.names, text) : [];
+    return { meaning: "unknown", nodes, rule: "mention" };
+  }
+
+  #resolveCode(use: StatedUse): Resolution {
+    const { user, predicate, target } = use;
+    const { evaluator, loaded } = this;
+    const misses = loaded.misses;
     const isBase = predicate === "extends" || predicate === "implements";
-    const sense: Sense = predicate === "calls" ? "value" : baseSense(subject, predicate);
-    const place = isBase ? (subject.parent ?? subject) : subject;
-    const value = this.evaluator.settle(this.evaluator.evaluate(place, target, sense));
-    if (value.is === "definition") return this.#resolved(subject, value.node, target, value.rule);
+    const value = evaluator.settle(evaluator.evaluate(isBase ? (user.parent ?? user) : user, target, senseOf(use)));
+    if (value.is === "definition") return this.#resolved(use, value.node, value.rule);
 
-    const name = lastPart(target);
-    const isWaiting = this.library.misses > misses;
-    if (predicate === "calls" && name !== target && subject.file.looksUp("extension-methods")) {
-      const nodes = this.#extensions(subject.file, name);
-      const isForeign = value.is === "foreign" || value.is === "module";
-      if (isForeign && (!isWaiting || this.isLastRound)) return { nodes, rule: "member" };
-    }
-    if (predicate !== "calls" || !isName(name) || (value.is !== "unknown" && !isWaiting)) return NO_TARGETS;
-    const nodes = this.#guesses.get(`${subject.file.stored.version} ${name} ${name === target}`, () =>
-      this.#guess(subject.file, name, name !== target),
-    );
+    const meaning = meaningOf(value);
+    const isWaiting = loaded.misses > misses;
+    const guessed = predicate === "calls" && "name" in target ? this.#guess(use, value, isWaiting) : [];
     // A guess that the next round may overturn would send the walk the wrong way.
-    if (value.is !== "unknown" || (isWaiting && !this.isLastRound)) return NO_TARGETS;
-    return { nodes, rule: name === target ? "global" : "member" };
+    const nodes = isWaiting && !this.isLastRound ? [] : guessed;
+    return { meaning, nodes, rule: target.kind === "member" ? "member" : "global" };
   }
 
-  #resolved(subject: Node, node: Node, target: string, rule: Rule): Targets {
-    const isCallable = node.kind === "function" || node.kind === "method";
-    const overloads = isCallable && node.file.looksUp("overloads") ? (node.parent?.childrenNamed(node.name) ?? []) : [];
-    const same = overloads.filter(({ owner, kind }) => owner === node.owner && kind === node.kind);
-    if (same.length > 1) return { nodes: same.slice(0, MAX_GUESSES), rule: "overload" };
-    return { nodes: [node], rule: rule === "type" && isOnSelf(subject, target) ? "self" : rule };
+  #guess(use: StatedUse, value: Value, isWaiting: boolean): Node[] {
+    // The candidates come in the same round trip as what may make them needless.
+    if (isWaiting) this.evaluator.names.definers(use.name);
+    if (value.is === "unknown") {
+      return this.#guesses.callees(use, value.lackedBy && isType(value.lackedBy) ? value.lackedBy : undefined);
+    }
+    const mayBeAdded = use.target.kind === "member" && use.user.file.looksUp("extension-methods");
+    return mayBeAdded && meaningOf(value) === "foreign" ? this.#guesses.extensions(use) : [];
   }
 
-  /** Definitions of that name: all of them if they are few, else those in the file and in what it imports. */
-  #guess(file: File, name: string, isMemberCall: boolean): Node[] {
-    const fits = (node: Node): boolean =>
-      node.file.family === file.family &&
-      (isMemberCall ? isMember(node) : node.parent === node.file.root && !isMember(node));
-    const anywhere = this.evaluator.names.definers(name).filter(fits);
-    if (anywhere.length > 0 && anywhere.length <= MAX_GUESSES) return anywhere;
-    const imported = file.imports.flatMap(({ module }) => this.modules.files(module, file));
-    const near = [...new Set([file, ...imported])].flatMap((each) => each.named(name)).filter(fits);
-    return near.length <= MAX_GUESSES ? near : [];
+  #resolved(use: StatedUse, node: Node, found: Rule): Resolution {
+    const rule = found === "type" && isOnSelf(use) ? "self" : found;
+    const overloads = this.overloads.of(node);
+    const chosen = use.predicate === "calls" ? this.overloads.choose(overloads, use) : overloads;
+    if (chosen.length > 1) return { meaning: "project", nodes: chosen.slice(0, MAX_GUESSES), rule: "overload" };
+    const isDispatched = use.predicate === "calls" && isMember(node) && confidenceOf(rule) === "resolved";
+    const nodes = chosen.flatMap((each) => this.#variantsOf(each, use.user.file));
+    return { meaning: "project", nodes, rule, receiver: isDispatched ? this.#receiverOf(use, node) : undefined };
   }
 
-  /** The methods of that name that the project adds to types from outside it. */
-  #extensions(file: File, name: string): Node[] {
-    const added = this.evaluator.names.definers(name).filter((node) => node.owner && node.file.family === file.family);
-    return added.filter((node) => !this.evaluator.ownerOf(node)).slice(0, MAX_GUESSES);
+  /** A definition, and those that other builds have in its place. */
+  #variantsOf(node: Node, user: File): Node[] {
+    const { file, name, label } = node;
+    if (file === user || !file.looksUp("build-variants")) return [node];
+    const others = this.modules.files(file.stored.references.modules ?? [], file).filter((each) => each !== file);
+    return [node, ...others.flatMap((each) => each.named(name)).filter((each) => each.label === label)];
   }
 
-  #linked(target: string): Targets {
-    const [path, anchor] = splitLink(target);
-    const file = this.fileAt(path);
-    if (!file) return NO_TARGETS;
-    const line = Number(/^L(\d+)/.exec(anchor ?? "")?.[1]);
-    const part = file.definitions.findLast(
-      ({ definition }) => definition && definition.start_line <= line && line <= definition.end_line,
-    );
-    const section = anchor ? file.definitions.find(({ name }) => slug(name) === slug(anchor)) : undefined;
-    return { nodes: [part ?? section ?? file.root], rule: "link" };
-  }
-
-  #mentioned(target: string): Targets {
-    const segments = nameSegments(target);
-    const file = /[./]/.test(target) ? this.fileAt(target) : undefined;
-    if (file) return { nodes: [file.root], rule: "link" };
-    // `close` may be too common to look up when `Cart` is not.
-    const definers = segments.slice(-2).flatMap((segment) => this.evaluator.names.definers(segment));
-    const named = [...new Set(definers.map((node) => node.file))].flatMap((each) => each.named(segments.at(-1) ?? ""));
-    const fitting = named.filter((node) => !isProse(node) && endsWithSegments(node, segments));
-    const exact = fitting.filter(({ label }) => label === segments.join("."));
-    const nodes = exact.length > 0 ? exact : fitting;
-    return { nodes: nodes.length <= MAX_GUESSES ? nodes : [], rule: "mention" };
+  /** Undefined where the call can mean only the method named: on `super`, on a type, or on a value just constructed. */
+  #receiverOf({ user, target }: StatedUse, method: Node): Node | undefined {
+    const { evaluator, hierarchy } = this;
+    const declaring = hierarchy.holderOf(method);
+    if (target.kind !== "member") {
+      const around = withEnclosing(user).flatMap((node) => (isType(node) ? node : (evaluator.ownerOf(node) ?? [])));
+      return declaring && (around.find((type) => hierarchy.ancestors(type).has(declaring)) ?? declaring);
+    }
+    if (target.of.kind === "result") {
+      const callee = evaluator.settle(evaluator.evaluate(user, target.of.of, "callee"));
+      if (callee.is === "definition" && isType(callee.node)) return undefined;
+    }
+    const holder = evaluator.contentOf(evaluator.settle(evaluator.evaluate(user, target.of)));
+    if (holder.is === "either") return declaring;
+    if (holder.is !== "instance") return undefined;
+    // A struct that embeds an interface passes the call on to whatever implements that.
+    return holder.node.file.looksUp("structural-interfaces") && holder.node.kind !== "interface"
+      ? declaring
+      : holder.node;
   }
 }
 
-/** Whether the expression is a member of the type that the subject stands in. */
-function isOnSelf(subject: Node, expression: string): boolean {
-  const type = /^(\S+) :(?: \^(?: \(\))?)? \S+$/.exec(expression)?.[1];
-  for (let around: Node | undefined = subject; around && type; around = around.parent) {
-    if (type === `#${around.index}` || type === around.owner) return true;
-  }
-  return false;
+export function edgeOf(use: StatedUse, object: Node, rule: Rule): Edge {
+  return { subject: use.user, predicate: use.predicate, object, rule, line: use.lines[0], use };
 }
 
-/** Forges differ in how they make a heading's anchor, but all keep its letters and digits. */
-function slug(heading: string): string {
-  return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+function senseOf({ user, predicate, argumentCount }: StatedUse): Sense {
+  if (predicate === "calls") return "callee";
+  return argumentCount === AS_VALUE ? "value" : baseSense(user, predicate);
+}
+
+function meaningOf(value: Value): Resolution["meaning"] {
+  if (value.is === "definition" || value.is === "module") return "project";
+  if (value.is === "foreign" || value.is === "list-member") return "foreign";
+  return value.is === "unknown" && value.lackedBy ? "missing" : "unknown";
+}
+
+/** A node and those that it stands in, innermost first. */
+function withEnclosing(node: Node): Node[] {
+  return node.parent ? [node, ...withEnclosing(node.parent)] : [node];
+}
+
+/** Whether the target is a member of `this` or of `super`. */
+function isOnSelf({ user, target }: StatedUse): boolean {
+  if (target.kind !== "member") return false;
+  let holder: Expression = target.of;
+  if (holder.kind === "result" && holder.of.kind === "base") holder = holder.of;
+  if (holder.kind === "base") holder = holder.of;
+  if (holder.kind !== "instance") return false;
+  const type = holder.of;
+  return withEnclosing(user).some(
+    ({ index, owner }) =>
+      (type.kind === "definition" && type.index === index) ||
+      (owner && printExpression(owner) === printExpression(type)),
+  );
 }

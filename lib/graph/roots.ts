@@ -1,12 +1,14 @@
-import type { Span } from "../model/code.ts";
+import type { FileLookup } from "../model/graph.ts";
 import { artifactId, isArtifactId, isSpanId, splitSpanId } from "../model/ids.ts";
-import { FILE_LEVEL } from "../model/references.ts";
-import type { Library, Shelf } from "./library.ts";
-import type { Node } from "./nodes.ts";
+import { ALL_FILES, type LoadedFiles, type LookupResult } from "./loaded-files.ts";
+import type { File, Node } from "./nodes.ts";
 import { nameSegments, TERMS } from "./terms.ts";
+import { isProse } from "./values.ts";
 
 /** The files read in search of a term's definitions. */
 const MAX_DEFINING_FILES = 100;
+/** One file has the id, and any other has a term that collides with it. */
+const MAX_FILES_OF_ID = 4;
 
 export interface Roots {
   nodes: Node[];
@@ -14,9 +16,15 @@ export interface Roots {
   complete: boolean;
 }
 
-/** A heading, key or page, which code cannot name. */
-export function isProse({ kind }: Node): boolean {
-  return kind === "section" || kind === "key" || kind === "page";
+export interface RootOptions {
+  /** The term, read as a path, where that differs. */
+  path?: string;
+  /** If any of these files defines the name, the others are left out. */
+  prefers?(path: string): boolean;
+}
+
+export function fileWithId(loaded: LoadedFiles, id: string): File | undefined {
+  return loaded.find({ terms: [TERMS.file(id)], limit: MAX_FILES_OF_ID }).files.find(({ root }) => root.id === id);
 }
 
 /** Whether the segments end the node's path and qualified name: `cart.Cart.total` for `Cart.total` in `src/cart.py`. */
@@ -28,43 +36,62 @@ export function endsWithSegments(node: Node, segments: string[]): boolean {
   return places.some((place) => `/${place}/${qualified}`.endsWith(tail));
 }
 
-/** The nodes that a term names: by artifact id, path, qualified name or name. For a span id it asks for the file. */
-export function findRoots(library: Library, term: string, path: string, bounded = false): Roots {
-  const artifact = isSpanId(term) ? splitSpanId(term)[0] : isArtifactId(term) ? term : artifactId(path);
-  const file = library.find({ term: TERMS.file(artifact), limit: 4 }).files.find(({ root }) => root.id === artifact);
-  if (file) return { nodes: isSpanId(term) ? [] : [file.root], complete: true };
+/** The nodes that a term names: by a definition's or file's id, a path, a qualified name or a name. */
+export function findRoots(loaded: LoadedFiles, term: string, { path = term, prefers }: RootOptions = {}): Roots {
+  const file = fileWithId(loaded, isSpanId(term) ? splitSpanId(term)[0] : isArtifactId(term) ? term : artifactId(path));
+  if (isSpanId(term)) return { nodes: file?.definitions.filter(({ id }) => id === term) ?? [], complete: true };
+  if (file) return { nodes: [file.root], complete: true };
 
-  const segments = nameSegments(term);
-  const [name = term, holder] = segments.toReversed();
-  const defining = (each: string, near?: string): Roots => {
-    const request = {
-      term: TERMS.defines(each),
-      near: near ? TERMS.defines(near) : undefined,
-      limit: MAX_DEFINING_FILES,
-    };
-    const inside = library.find({ ...request, bounded });
-    // A definition outside the bounds is still a better answer than "not found".
-    const outside = library.find(request);
-    const nodesOf = ({ files }: Shelf): Node[] => files.flatMap((found) => found.named(each));
-    return { nodes: nodesOf(inside.files.length > 0 ? inside : outside), complete: inside.complete };
+  const defining = (name: string): Roots => {
+    const { files, complete } = definingFiles(loaded, name, prefers);
+    return { nodes: files.flatMap((found) => found.named(name)), complete };
   };
   const whole = defining(term);
-  const byLastName = defining(name, holder);
-  const qualified = byLastName.nodes.filter((node) => endsWithSegments(node, segments));
+  const qualified = qualifiedRoots(loaded, nameSegments(term), defining);
   // A heading may hold any punctuation, so `Guide > Install` is matched as it is written.
   const heading = term.includes(" > ") ? defining(term.slice(term.lastIndexOf(" > ") + 3)).nodes : [];
   const sections = heading.filter(({ label }) => ` > ${label}`.endsWith(` > ${term}`));
-  const named = [whole.nodes, sections].find((nodes) => nodes.length > 0) ?? qualified;
-  const code = named.filter((node) => !isProse(node));
+  const named = [whole.nodes, sections, qualified.nodes];
+  // A heading or a test is often titled after the code that it is about.
+  const code = named.map((nodes) => nodes.filter((node) => !isProse(node) && !node.isTest));
+  const nodes = [...code, ...named].find(({ length }) => length > 0) ?? [];
   const isExact = (node: Node): number => Number(node.label === term);
+  return { nodes: nodes.toSorted((a, b) => isExact(b) - isExact(a)), complete: whole.complete && qualified.complete };
+}
+
+function qualifiedRoots(loaded: LoadedFiles, segments: string[], defining: (name: string) => Roots): Roots {
+  const [name, holder] = segments.toReversed();
+  if (name === undefined) return { nodes: [], complete: true };
+  const byName = defining(name);
+  if (holder === undefined) return byName;
+  // `Cart.close` is rare even if `close` is not. Its file defines `Cart`, adds to it, or is called so.
+  const lookups = [TERMS.defines(holder), TERMS.addsTo(holder)].map((term) =>
+    loaded.find({ terms: [TERMS.defines(name), term], limit: MAX_DEFINING_FILES }),
+  );
+  const isNamedInTerm = (path: string): boolean => nameSegments(path).some((segment) => segments.includes(segment));
+  const listed = byName.complete ? [] : loaded.list(everyDefiner(name)).filter(({ path }) => isNamedInTerm(path));
+  const inPath = listed.filter(({ path }) => segments.slice(0, -1).some((segment) => path.includes(`${segment}.`)));
+  const files = [
+    ...lookups.flatMap((found) => found.files),
+    ...loaded.load([...inPath, ...listed].slice(0, MAX_DEFINING_FILES)),
+  ];
+  const nodes = new Set([...byName.nodes, ...files.flatMap((file) => file.named(name))]);
   return {
-    nodes: (code.length > 0 ? code : named).toSorted((a, b) => isExact(b) - isExact(a)),
-    complete: whole.complete && (byLastName.complete || holder !== undefined),
+    nodes: [...nodes].filter((node) => endsWithSegments(node, segments)),
+    complete: lookups.every(({ complete }) => complete),
   };
 }
 
-/** The definition that a span is or is part of, or else its file. */
-export function rootAround(library: Library, { version, ordinal, parent }: Span): Roots {
-  const file = library.file(version);
-  return { nodes: file ? [file.definitions[ordinal] ?? file.node(parent ?? FILE_LEVEL)] : [], complete: true };
+function everyDefiner(name: string): FileLookup {
+  return { terms: [TERMS.defines(name)], limit: ALL_FILES, content: "none" };
+}
+
+function definingFiles(loaded: LoadedFiles, name: string, prefers: RootOptions["prefers"]): LookupResult {
+  const anywhere = loaded.find({ terms: [TERMS.defines(name)], limit: MAX_DEFINING_FILES });
+  const preferred = prefers ? loaded.list(everyDefiner(name)).filter(({ path }) => prefers(path)) : [];
+  if (preferred.length === 0) return anywhere;
+  return {
+    files: loaded.load(preferred.slice(0, MAX_DEFINING_FILES)),
+    complete: preferred.length <= MAX_DEFINING_FILES,
+  };
 }

@@ -1,28 +1,33 @@
-import type { View } from "../model/catalog.ts";
 import type { Span } from "../model/code.ts";
-import type { Direction, GraphStore, Predicate } from "../model/graph.ts";
+import { pathFilter } from "../model/globs.ts";
+import type { Direction, Predicate } from "../model/graph.ts";
+import { artifactId, splitSpanId } from "../model/ids.ts";
+import { FILE_LEVEL } from "../model/references.ts";
 import type { Bounds } from "../model/wells.ts";
-import { Library } from "./library.ts";
-import { moduleRequest } from "./modules.ts";
+import type { CodeGraph } from "./code-graph.ts";
+import type { LoadedFiles } from "./loaded-files.ts";
 import { Neighbours } from "./neighbours.ts";
 import type { Node } from "./nodes.ts";
-import { Resolver } from "./resolver.ts";
-import { findRoots, type Roots, rootAround } from "./roots.ts";
-import { TERMS } from "./terms.ts";
+import { fileWithId, findRoots, type Roots } from "./roots.ts";
+import { nameSegments, TERMS } from "./terms.ts";
+import { everyUser, UsingFiles } from "./using-files.ts";
 import { type Reached, type Step, walk } from "./walk.ts";
 
-/** JSON grows on its way through the database's protocol, which stops at 10 MB a reply. */
-const MAX_BYTES_PER_ROUND = 5_000_000;
-const MIN_BYTES_PER_ROUND = 500_000;
-/** Unpacked, this takes about half of a Worker's 128 MB. */
-const MAX_BYTES = 12_000_000;
-/** The files read in search of a starting node's users. Any other node shares the page with many, and gets fewer. */
+/** The files read for the users of a node that is no start. It shares the page with many. */
 const MAX_USING_FILES = 300;
 const MIN_USING_FILES = 30;
+/** The share of a question's bytes for the users of its starts. The rest is for what they import. */
+const PORTION_SHARE = 0.4;
 /** A term that names more definitions than this starts from the first ones only. */
 export const MAX_ROOTS = 20;
 
-export interface Question {
+/** Where a page begins: in which portion of the starts' users, and after how many of its steps. */
+export interface Position {
+  portion: number;
+  offset: number;
+}
+
+export interface Question extends Position {
   term: string;
   /** The term, read as a path. */
   path: string;
@@ -32,74 +37,71 @@ export interface Question {
   direction: Direction;
   predicates: ReadonlySet<Predicate>;
   bounds?: Bounds;
-  /** The steps that earlier pages gave. */
-  offset: number;
   limit: number;
 }
 
 export interface Trace {
-  /** All that the term names, and how many of those lie within the bounds. */
+  /** All that the term names, and those that lie within the bounds. */
   roots: Roots;
-  starts: number;
+  starts: Node[];
   steps: Step[];
-  /** Whether the walk goes on after these steps. */
+  /** Whether the walk goes on after these steps, in this portion and in a later one. */
   hasMore: boolean;
+  hasMorePortions: boolean;
   /** The nodes that may have users that were not looked for. */
   hubs: Node[];
   /** False when the round trips or the memory ran out before every reference was resolved. */
   settled: boolean;
 }
 
-/**
- * Walks with what has been fetched, fetches what the walk missed, and walks again, until it misses nothing. With the
- * one for authentication, that takes at most 2 × depth + 3 round trips.
- */
-export async function trace(store: GraphStore, view: View, question: Question): Promise<Trace> {
-  const { term, path, bounds, depth, direction, predicates, limit } = question;
-  const bounded = bounds !== undefined;
-  const admits = admission(bounds);
-  const library = new Library();
-  let bytes = 0;
-  const fetchPending = async (): Promise<void> => {
-    const requests = library.pending;
-    const maxBytes = Math.min(MAX_BYTES_PER_ROUND, MAX_BYTES - bytes);
-    const loaded = await store.load(view, { requests, bounds, known: library.versions, maxBytes });
-    bytes += loaded.bytes;
-    library.receive(requests, loaded, moduleRequest);
-  };
+/** One page of a walk from a term. With the one for authentication, it takes at most 2 × depth + 3 round trips. */
+export async function trace(graph: CodeGraph, question: Question): Promise<Trace> {
+  const { term, path, depth, direction, predicates, limit, portion } = question;
+  const { admits, prefers } = admission(question.bounds);
+  const [span] = await Promise.all([
+    question.span,
+    graph.prefetch(({ loaded }) => {
+      findRoots(loaded, term, { path, prefers });
+      // The term most often ends in the name, whose users can come in the same round trip.
+      if (direction !== "out" && portion === 0) loaded.list(everyUser(TERMS.uses(nameSegments(term).at(-1) ?? term)));
+    }),
+  ]);
 
-  findRoots(library, term, path, bounded);
-  // The term is most often a plain name, whose users can come in the same round trip.
-  if (direction !== "out") library.find({ term: TERMS.uses(term), bounded, limit: MAX_USING_FILES });
-  const [mounts, span] = await Promise.all([store.mounts(view), question.span, fetchPending()]);
-  const resolver = new Resolver(library, mounts);
-  const fewerFiles = Math.min(MAX_USING_FILES, Math.max(MIN_USING_FILES, Math.ceil(limit / 2)));
-
-  for (let roundsLeft = 2 * depth + 1; ; roundsLeft--) {
-    resolver.isLastRound = roundsLeft === 0 || bytes >= MAX_BYTES - MIN_BYTES_PER_ROUND;
-    const misses = library.misses;
-    const roots = span ? rootAround(library, span) : findRoots(library, term, path, bounded);
+  const portionBytes = graph.store.cacheScope.maxBytes * PORTION_SHARE;
+  const maxFiles = Math.min(MAX_USING_FILES, Math.max(MIN_USING_FILES, Math.ceil(limit / 2)));
+  const { result, settled } = await graph.solve(2 * depth + 1, (resolver) => {
+    const { loaded } = resolver;
+    const roots = span ? rootAround(loaded, span) : findRoots(loaded, term, { path, prefers });
     const starts = roots.nodes.filter(admits);
-    const maxFiles = (node: Node): number => (starts.includes(node) ? MAX_USING_FILES : fewerFiles);
-    const neighbours = new Neighbours(resolver, { predicates, bounded, maxFiles });
-    const page = takePage(walk(starts.slice(0, MAX_ROOTS), neighbours, { depth, direction, admits }), question);
-    const settled = library.misses === misses;
-    // Saying what an unknown term may mean takes the caller one round trip.
-    if (settled || resolver.isLastRound || (roots.nodes.length === 0 && roundsLeft === 1)) {
-      // While pages remain, only a start that was cut is news.
-      const hubs = [...neighbours.cut].filter((node) => !page.hasMore || starts.includes(node));
-      return { roots, starts: starts.length, ...page, hubs, settled };
-    }
-    await fetchPending();
-  }
+    const files = new UsingFiles(loaded, { starts, portion, portionBytes, maxFiles, prefers });
+    const neighbours = new Neighbours(resolver, predicates, files);
+    // What the starts use came with the first portion.
+    const route = { depth, direction, admits, firstWay: portion > 0 ? ("in" as const) : undefined };
+    const page = takePage(walk(starts.slice(0, MAX_ROOTS), neighbours, route), question);
+    // While pages remain, only a start that was cut is news.
+    const hubs = [...neighbours.cut].filter((node) => !page.hasMore || files.isStart(node));
+    return { roots, starts, ...page, hasMorePortions: files.hasMorePortions, hubs };
+  });
+  return { ...result, settled };
 }
 
-/** Whether a node lies in a file within the bounds, or in a span that they name. */
-function admission(bounds: Bounds | undefined): (node: Node) => boolean {
-  const spans = new Set(bounds?.filter(({ kind }) => kind === "span").map(({ id }) => id));
-  const isInSpan = (node: Node | undefined): boolean =>
-    node !== undefined && (spans.has(node.id) || isInSpan(node.parent));
-  return (node) => !bounds || node.file.stored.inBounds || isInSpan(node);
+/** The definition that a span is or is part of, or else its file. */
+function rootAround(loaded: LoadedFiles, { id, ordinal, parent }: Span): Roots {
+  const file = fileWithId(loaded, splitSpanId(id)[0]);
+  return { nodes: file ? [file.definitions[ordinal] ?? file.node(parent ?? FILE_LEVEL)] : [], complete: true };
+}
+
+/** The nodes that lie within the bounds, and the files that do so wholly or in part. */
+function admission(bounds: Bounds | undefined): { admits(node: Node): boolean; prefers?(path: string): boolean } {
+  if (!bounds) return { admits: () => true };
+  const holdsPath = pathFilter(bounds);
+  const spans = new Set(bounds.filter(({ kind }) => kind === "span").map(({ id }) => id));
+  const filesOfSpans = new Set([...spans].map((id) => splitSpanId(id)[0]));
+  const isInSpan = (node?: Node): boolean => node !== undefined && (spans.has(node.id) || isInSpan(node.parent));
+  return {
+    admits: (node) => holdsPath(node.file.path) || isInSpan(node),
+    prefers: (path) => holdsPath(path) || (spans.size > 0 && filesOfSpans.has(artifactId(path))),
+  };
 }
 
 /** The steps from `offset` on that have at most `limit` nodes between them. */

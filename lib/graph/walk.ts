@@ -22,6 +22,8 @@ export interface Route {
   depth: number;
   direction: Direction;
   admits(node: Node): boolean;
+  /** The only way in which the starts are left, if not as `direction` says. */
+  firstWay?: Way;
 }
 
 interface Crossing {
@@ -34,7 +36,8 @@ interface Crossing {
  * Walks breadth first, and lazily: what is not taken is never looked up. Each level lists first what goes on the same
  * way (the callers of a caller), then what turns round (a caller's other callees), so a cut loses the least useful.
  */
-export function* walk(roots: Node[], neighbours: Neighbours, { depth, direction, admits }: Route): Generator<Step> {
+export function* walk(roots: Node[], neighbours: Neighbours, route: Route): Generator<Step> {
+  const { depth, direction, admits, firstWay } = route;
   const ways: Way[] = direction === "both" ? ["in", "out"] : [direction];
   const reached = new Map<Node, Reached>(roots.map((node) => [node, { node, depth: 0 }]));
   const taken = new Set<string>();
@@ -44,19 +47,18 @@ export function* walk(roots: Node[], neighbours: Neighbours, { depth, direction,
     const frontier = [...reached.values()].filter((each) => each.depth === level);
     for (const turning of [false, true]) {
       const crossings = frontier.flatMap((from) =>
-        ways
+        (level === 0 && firstWay ? [firstWay] : ways)
           .filter((way) => ((from.way ?? way) !== way) === turning)
           .flatMap((way) => {
             const edges = way === "out" ? neighbours.outgoing(from.node) : neighbours.incoming(from.node);
             return edges.map((edge) => ({ from, way, edge }));
           }),
       );
-      for (const { from, way, edge } of inTurns(
-        crossings.filter(({ edge }) => admits(edge.subject) && admits(edge.object)),
-      )) {
-        const key = `${edge.subject.id} ${edge.predicate} ${edge.object.id}`;
-        if (taken.has(key)) continue;
-        taken.add(key);
+      const fresh = crossings.filter(
+        ({ edge }) => admits(edge.subject) && admits(edge.object) && !taken.has(keyOf(edge)),
+      );
+      for (const { from, way, edge } of inTurns(bestOfEach(fresh))) {
+        taken.add(keyOf(edge));
         const node = way === "out" ? edge.object : edge.subject;
         const to = reached.get(node) ?? { node, depth: level + 1, way };
         reached.set(node, to);
@@ -66,21 +68,42 @@ export function* walk(roots: Node[], neighbours: Neighbours, { depth, direction,
   }
 }
 
+function keyOf({ subject, predicate, object }: Edge): string {
+  return `${subject.id} ${predicate} ${object.id}`;
+}
+
+/** 0 for an edge that the code states, 1 for one through an override, and 2 for a guess. */
+function doubtOf({ edge: { rule } }: Crossing): number {
+  return confidenceOf(rule) === "by_name" ? 2 : Number(rule === "dispatch");
+}
+
+/** One crossing for each subject, predicate and object: the surest, and of those the one on the first line. */
+function bestOfEach(crossings: Crossing[]): Crossing[] {
+  const kept = new Map<string, Crossing>();
+  for (const crossing of crossings) {
+    const key = keyOf(crossing.edge);
+    const other = kept.get(key);
+    const isBetter = !other || (doubtOf(crossing) - doubtOf(other) || crossing.edge.line - other.edge.line) < 0;
+    if (isBetter) kept.set(key, crossing);
+  }
+  return [...kept.values()];
+}
+
 /** Sure edges before guesses; and nodes, ways and predicates take turns, so that no hub crowds out the others. */
 function inTurns(crossings: Crossing[]): Crossing[] {
-  const isGuess = ({ edge }: Crossing): number => Number(confidenceOf(edge.rule) === "by_name");
   const queues = groupBy(
     crossings,
-    (each) => `${each.from.node.id} ${each.way} ${each.edge.predicate} ${isGuess(each)}`,
+    (each) => `${each.from.node.id} ${each.way} ${each.edge.predicate} ${doubtOf(each)}`,
   );
   return [...queues.values()]
-    .flatMap((queue) => queue.map((crossing, turn) => ({ crossing, turn })))
-    .map(({ crossing, turn }) => ({
-      crossing,
-      guess: isGuess(crossing),
-      turn,
-      rank: PREDICATES.indexOf(crossing.edge.predicate),
-    }))
-    .sort((a, b) => a.guess - b.guess || a.turn - b.turn || a.rank - b.rank)
+    .flatMap((queue) =>
+      queue.map((crossing, turn) => ({
+        crossing,
+        turn,
+        doubt: doubtOf(crossing),
+        rank: PREDICATES.indexOf(crossing.edge.predicate),
+      })),
+    )
+    .sort((a, b) => a.doubt - b.doubt || a.turn - b.turn || a.rank - b.rank)
     .map(({ crossing }) => crossing);
 }

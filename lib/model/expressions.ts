@@ -86,3 +86,8 @@ export function definitionIndex(start: string): number | undefined {
 export function isName(part: string): boolean {
   return part !== UNKNOWN && !STEPS.has(part) && definitionIndex(part) === undefined;
 }
+
+/** Whether a member's name stands for a parameter, as `FileReferences.fields` has them. */
+export function isParameter(name: string): boolean {
+  return name[0] === "$" && /^(?:\$\d+)+$/.test(name);
+}

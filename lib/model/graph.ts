@@ -1,13 +1,13 @@
-import type { View } from "./catalog.ts";
-import type { FileReferences, Use } from "./references.ts";
+import type { FileReferences, Use, UsePredicate } from "./references.ts";
 import type { DefinitionKind } from "./structure.ts";
-import type { Bounds } from "./wells.ts";
+import type { View } from "./view.ts";
 
 /** In the order in which a walk takes them when it cannot take all. */
 export const PREDICATES = [
   "calls",
   "extends",
   "implements",
+  "overrides",
   "imports",
   "links_to",
   "mentions",
@@ -40,45 +40,63 @@ export interface GraphFile {
   id: string;
   path: string;
   line_count: number;
-  /** Whether all of it lies within the bounds that it was fetched with. */
-  inBounds: boolean;
+  /** Whether its parser lost some of its structure. */
+  partial: boolean;
   definitions: GraphDefinition[];
   references: Omit<FileReferences, "uses">;
-  /** Unpacked on demand, since most files are read only for what they define. */
-  uses(): Use[];
+  /** Unpacked on demand, since most files are read for one name. */
+  uses(filter?: UseFilter): Use[];
+}
+
+export interface UseFilter {
+  /** Some part of the target. */
+  word?: string;
+  predicates?: UsePredicate[];
 }
 
 /** A fact by which files are looked up, such as "defines `close`". lib/graph/terms.ts makes them. */
 export type Term = number;
 
-/** A request for the files that have a term. */
-export interface FileRequest {
-  term: Term;
+/** A search for the files that have all of some terms. */
+export interface FileLookup {
+  terms: Term[];
+  /** The store finds one more than this if there are more. */
   limit: number;
-  /** With more files than `limit`, fetch none. */
-  allOrNone?: boolean;
-  /** Files that also have this term come first. */
-  near?: Term;
-  /** Only files that lie within the bounds, wholly or in part. */
-  bounded?: boolean;
+  /** Which of the files come with their content. Default: all. */
+  content?: "if-complete" | "none";
 }
 
-export interface Order {
-  requests: FileRequest[];
-  bounds?: Bounds;
-  /** The versions that the caller has already. */
+export interface LoadRequest {
+  lookups: FileLookup[];
+  /** Versions that an earlier lookup found, and whose content is wanted now. */
+  versions: number[];
+  /** The versions whose content the caller has already. */
   known: number[];
+  /** The most content to send. */
   maxBytes: number;
 }
 
-export interface LoadedFiles {
-  /** For each request, the versions that it found: one more than its limit if there are more. */
-  answers: number[][];
-  /** The versions of module terms that the found files lead on to, sent along to save round trips. */
-  onward: Map<Term, number[]>;
-  /** Those of all these versions that were not known yet, as far as the room allowed. */
-  files: GraphFile[];
+/** A file that a lookup found. */
+export interface FoundFile {
+  version: number;
+  path: string;
+  /** The size of its content. */
   bytes: number;
+  /** Differs if the version's number has come to mean other content, as after a restore from a backup. */
+  fingerprint: string;
+  /** The indexes of the lookups that found it. */
+  lookups: number[];
+  /** The terms of `prefetched` that it has. */
+  terms: Term[];
+  /** Absent if it was known or not wanted, or if there was no room. */
+  content?: GraphFile;
+}
+
+export interface LoadResult {
+  /** In order of version. */
+  files: FoundFile[];
+  /** The modules that were looked up unasked, because the files lead to them by a re-export or a base. */
+  prefetched: Term[];
 }
 
 /** `[prefix, key]`, as in `FileReferences.mounts`, and the manifest that says so. */
@@ -88,9 +106,18 @@ export interface Mount {
   path: string;
 }
 
+/** Stands for one database. The stores that have the same object share their decoded files, and no others do. */
+export interface GraphCacheScope {
+  /** The most content that one question may load. Half as much is kept between questions. */
+  maxBytes: number;
+}
+
 /** Calls made in one tick share a round trip. */
 export interface GraphStore {
-  load(view: View, order: Order): Promise<LoadedFiles>;
+  readonly cacheScope: GraphCacheScope;
+  /** Whether the database is a file of this process, so that a round trip costs next to nothing. */
+  readonly isLocal: boolean;
+  load(view: View, request: LoadRequest): Promise<LoadResult>;
   mounts(view: View): Promise<Mount[]>;
   /** The qualified names that end somewhat like `name`, and the paths of files so named, with any extension. */
   lookalikes(view: View, name: string, fileName: string): Promise<{ names: string[]; paths: string[] }>;

@@ -14,6 +14,10 @@ export const FILE_LEVEL = -1;
 export const EVERY_NAME = "*";
 /** As the name of an import or export: the one value that stands for the module. */
 export const DEFAULT_EXPORT = "default";
+/** As an import's `alias`: whatever the module calls itself, in its `moduleName`. */
+export const DECLARED_NAME = "?";
+/** As a mount's prefix: its key is a folder in which `top-level-modules` start. */
+export const IMPORT_ROOT = ".";
 
 /** Far more than hand-written files hold; they keep one file's graph row well inside a database reply. */
 export const MAX_USES = 50_000;
@@ -24,6 +28,8 @@ export const MAX_MODULE_KEYS = 16;
 export const MAX_ARGUMENTS = 32;
 /** As the most arguments that a function takes: any number. */
 export const ANY_NUMBER = -1;
+/** In place of the arguments, on a use that `references`: where a type has the same name, the value is meant. */
+export const AS_VALUE = 0;
 
 export const USE_PREDICATES = ["calls", "extends", "implements", "references", "links_to", "mentions"] as const;
 export type UsePredicate = (typeof USE_PREDICATES)[number];
@@ -48,6 +54,14 @@ export const LOOKUPS = [
   "extension-methods",
   /** A key without `/` never starts inside another module: `json` is not `shop/json` when `shop` is a module. */
   "top-level-modules",
+  /** Among the macros of any file. Such an edge is `by_name`. */
+  "global-macros",
+  /** A method and a field or variable of one name are different things. */
+  "methods-apart",
+  /** A type implements each interface whose methods it has, without saying so. Only those methods are overridden. */
+  "structural-interfaces",
+  /** Files of one module that define the same name are alternatives, of which a build takes one. */
+  "build-variants",
 ] as const;
 export type Lookup = (typeof LOOKUPS)[number];
 
@@ -92,22 +106,26 @@ export const fileReferencesSchema = z.object({
   lookups: z.array(z.enum(LOOKUPS)).max(LOOKUPS.length).optional(),
   /** This file's module keys, each starting with `/`. */
   modules: moduleKeys.optional(),
+  /** What the file's module calls itself, where an import's path need not tell. */
+  moduleName: text.optional(),
   /** From a manifest: `[prefix, key]` says that import keys starting with `prefix` are found under `key`. */
   mounts: declarations(z.tuple([text, text])),
   imports: declarations(importSchema),
   /** `[name, expression]`: what importers get under a name that no top-level definition has. */
   exports: declarations(z.tuple([text, text])),
-  /** Top-level definitions that importing every name does not bring. */
+  /** Top-level definitions that importing every name does not bring, and members that other modules cannot use. */
   hidden: declarations(definition),
   /** `[definition, expression]`: what a variable holds or a function returns. Of several, it is any or all. */
   values: declarations(z.tuple([definition, text])),
   /**
    * `[definition, name, expression]`: what a field holds that is assigned but has no definition. The name `$0` is the
-   * first parameter of a function or function type, and `()` what a call of a value of this type gives.
+   * first parameter of a function or function type, `$0$1` the second of that one, and `()` what a call of a value of this type gives.
    */
   fields: declarations(z.tuple([definition, text, text])),
   /** `[definition, expression]`: the type that a member declared outside it belongs to. */
   owners: declarations(z.tuple([definition, text])),
+  /** `[definition, expression]`: the base that a method's own block implements, as an `impl` or an unnamed class does. */
+  implemented: declarations(z.tuple([definition, text])),
   /** `[definition, least, most, types]`: the arguments that a function takes, with their types where it has overloads. */
   parameters: declarations(
     z.tuple([definition, z.int().min(0), z.int().min(ANY_NUMBER), z.array(text).max(MAX_ARGUMENTS).optional()]),

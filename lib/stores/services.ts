@@ -1,4 +1,5 @@
 import type { BoardStore } from "../model/board.ts";
+import type { GraphCacheScope } from "../model/graph.ts";
 import { discreet } from "../model/log.ts";
 import type { Environment, Log, Services } from "../model/services.ts";
 import type { Clock } from "../model/time.ts";
@@ -23,6 +24,8 @@ export interface ServiceOptions {
   env?: Environment;
   clock?: Clock;
   log?: Log;
+  /** For a runtime that makes services anew for each request, and has little memory. */
+  graphCache?: GraphCacheScope;
 }
 
 function boardStore(db: Database, env: Environment, log: Log): BoardStore {
@@ -43,7 +46,7 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     catalog: catalogStore(db),
     projects: projectStore(db),
     code: codeStore(db),
-    graph: graphStore(db),
+    graph: graphStore(db, options.graphCache),
     grep: grepStore(db),
     indexes: indexStore(db),
     search: searchStore(db),

@@ -158,7 +158,7 @@ describe("a hub", () => {
   it("keeps the reply small, and says when it did not read every user", async () => {
     const hive = await hiveWith(hub(320));
     for (const [term, warning] of [
-      ["log", "Too many files may use log"],
+      ["log", "Too many files may use hub.py"],
       ["__init__", "Many definitions"],
     ]) {
       const result = await hive.ok("kairos_trace", { term, limit: 1000 });

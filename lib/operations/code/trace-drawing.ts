@@ -11,6 +11,7 @@ const PASSIVE: Record<Predicate, string> = {
   calls: "called by",
   extends: "extended by",
   implements: "implemented by",
+  overrides: "overridden by",
   imports: "imported by",
   links_to: "linked from",
   mentions: "mentioned in",

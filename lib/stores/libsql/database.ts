@@ -14,6 +14,8 @@ interface Statement {
 
 /** Runs statements as one transaction, in a file or on a server. */
 export interface Driver {
+  /** Set for a file, where a round trip costs next to nothing. */
+  isLocal?: boolean;
   batch(statements: Statement[], mode: Mode): Promise<{ rows: Rows }[]>;
   /** What its disk has left, where that can be known. */
   freeBytes?(): number;

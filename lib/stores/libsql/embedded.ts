@@ -49,6 +49,7 @@ export function openEmbedded(url: string): Driver & { close(): void } {
   }
 
   return {
+    isLocal: true,
     async batch(statements, mode) {
       try {
         connection.exec(mode === "read" ? "BEGIN TRANSACTION READONLY" : "BEGIN IMMEDIATE");

@@ -1,5 +1,9 @@
-/** How a file's references are packed into its row of `graph_files`. */
+/** How a file's definitions and uses are packed into its row of `graph_files`. */
+import type { GraphDefinition, UseFilter } from "../../model/graph.ts";
+import { spanId } from "../../model/ids.ts";
 import { type Arguments, USE_PREDICATES, type Use } from "../../model/references.ts";
+import type { DefinitionKind } from "../../model/structure.ts";
+import type { UploadedSpan } from "../../model/upload.ts";
 
 const NUMBERS_PER_USE = 4;
 
@@ -26,8 +30,9 @@ export function packUses(uses: Use[]): PackedUses {
   return [targets, numbers];
 }
 
-/** All the uses, or only those whose target has `word` in it. */
-export function unpackUses(packed: string, word = ""): Use[] {
+export function unpackUses(packed: string, { word = "", predicates }: UseFilter = {}): Use[] {
+  // Most files that are searched for a word lack it. JSON may have escaped an odd one.
+  if (/^[\w#$]+$/.test(word) && !packed.includes(word)) return [];
   const [targets, numbers] = JSON.parse(packed) as PackedUses;
   const wanted = targets.map((target) => (typeof target === "string" ? target : target[0]).includes(word));
   const uses: Use[] = [];
@@ -37,12 +42,61 @@ export function unpackUses(packed: string, word = ""): Use[] {
     user += numbers[at] ?? 0;
     line += numbers[at + 3] ?? 0;
     const index = numbers[at + 2] ?? 0;
-    if (!wanted[index]) continue;
     const predicate = USE_PREDICATES[numbers[at + 1] ?? 0] ?? "references";
+    if (!wanted[index] || (predicates && !predicates.includes(predicate))) continue;
     const target = targets[index] ?? "";
     uses.push(
       typeof target === "string" ? [user, predicate, target, line] : [user, predicate, target[0], line, target[1]],
     );
   }
   return uses;
+}
+
+export type KeyedSpan = UploadedSpan & { key: string };
+
+/** As a qualified name: the parent's, if there is a parent, and then the name. */
+const USUAL_NAME = 0;
+
+type DefinitionRow = [
+  key: string,
+  kind: string,
+  name: string,
+  qualified_name: string | typeof USUAL_NAME,
+  parent: number | null,
+  start_line: number,
+  end_line: number,
+  name_line: number,
+  page?: number | null,
+];
+
+function usualName(name: string, parent?: { qualified_name: string }): string {
+  return parent ? `${parent.qualified_name}.${name}` : name;
+}
+
+export function packOutline(definitions: KeyedSpan[]): DefinitionRow[] {
+  return definitions.map(({ key, kind, name, qualified_name, parent, start_line, end_line, name_line, page }) => {
+    const qualified = qualified_name === usualName(name, definitions[parent ?? -1]) ? USUAL_NAME : qualified_name;
+    const row: DefinitionRow = [key, kind, name, qualified, parent ?? null, start_line, end_line, name_line];
+    if (page !== undefined) row.push(page);
+    return row;
+  });
+}
+
+export function unpackOutline(artifact: string, packed: string): GraphDefinition[] {
+  const definitions: GraphDefinition[] = [];
+  for (const row of JSON.parse(packed) as DefinitionRow[]) {
+    const [key, kind, name, qualified, parent, start_line, end_line, name_line, page = null] = row;
+    definitions.push({
+      id: spanId(artifact, key),
+      kind: kind as DefinitionKind,
+      name,
+      qualified_name: qualified === USUAL_NAME ? usualName(name, definitions[parent ?? -1]) : qualified,
+      parent,
+      start_line,
+      end_line,
+      name_line,
+      page,
+    });
+  }
+  return definitions;
 }

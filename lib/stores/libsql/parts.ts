@@ -26,7 +26,7 @@ async function countSoundSpans(db: Database, version: number, lineCount: number)
 
 /** The statements for the last part, which has no text. Undefined when the parts before it do not make a file. */
 async function finish(db: Database, piece: Piece, part: CheckedPart, indexes: LiveIndexes): Promise<Sql[] | undefined> {
-  const { version, path } = piece;
+  const { version } = piece;
   const line_count = part.first_line - 1;
   const [definitions, span_count] = await Promise.all([
     readNames(db, version),
@@ -35,7 +35,7 @@ async function finish(db: Database, piece: Piece, part: CheckedPart, indexes: Li
   if (!part.file || span_count === undefined) return undefined;
   const { references = {} } = part.file;
   return [
-    ...storeGraph([{ version, path, definitions, references }]),
+    ...storeGraph([{ version, definitions, references }]),
     ...indexes.add([{ ...piece, outline: { definitions, references } }]),
     markStored([{ ...part.file, version, line_count, span_count, definition_count: definitions.length }]),
   ];

@@ -4,6 +4,7 @@ import { GRAPH_TABLES } from "./v1-graph.ts";
 import { INDEX_TABLES } from "./v1-index.ts";
 import { WEB_TABLES } from "./v1-web.ts";
 import { BOARD_CHANGES } from "./v2-board.ts";
+import { GRAPH_CHANGES } from "./v2-graph.ts";
 import { INDEX_CHANGES } from "./v2-index.ts";
 import { PARSER_CHANGES } from "./v2-parsers.ts";
 import { REF_CHANGES } from "./v2-refs.ts";
@@ -11,5 +12,5 @@ import { REF_CHANGES } from "./v2-refs.ts";
 /** The statements that take the schema from each version to the next. A released entry never changes. */
 export const MIGRATIONS: string[][] = [
   [...INDEX_TABLES, ...BOARD_TABLES, ...GRAPH_TABLES, ...ACCESS_TABLES, ...WEB_TABLES],
-  [...PARSER_CHANGES, ...INDEX_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
+  [...PARSER_CHANGES, ...INDEX_CHANGES, ...GRAPH_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
 ];

@@ -1,0 +1,50 @@
+import type { Evaluator } from "./evaluator.ts";
+import type { Hierarchy } from "./hierarchy.ts";
+import { type Modules, shareModule } from "./modules.ts";
+import type { File, Node, StatedUse } from "./nodes.ts";
+import { takesArguments } from "./overloads.ts";
+import { isMember } from "./values.ts";
+
+/** With more candidates than this, a guess by name says too little to be worth an edge. */
+export const MAX_GUESSES = 6;
+
+/** Finds by its name what a call may mean, where the files do not say. */
+export class Guesses {
+  constructor(
+    private readonly modules: Modules,
+    private readonly evaluator: Evaluator,
+    private readonly hierarchy: Hierarchy,
+  ) {}
+
+  /**
+   * Definitions of that name: all of them if they are few, else those in the file and in what it imports.
+   * `receiver` is the type on which the call is made, if that is known and lacks the name.
+   */
+  callees(use: StatedUse, receiver?: Node): Node[] {
+    const { name, target, argumentCount } = use;
+    const { file } = use.user;
+    const fits = (node: Node): boolean =>
+      node.file.family === file.family &&
+      (target.kind === "member" ? isMember(node) : node.parent === node.file.root && !isMember(node)) &&
+      takesArguments(node, argumentCount) &&
+      (!node.hidden || shareModule(node.file, file)) &&
+      (!receiver || this.hierarchy.canHave(receiver, node));
+    const anywhere = this.evaluator.names.definers(name)?.filter(fits);
+    if (anywhere && anywhere.length <= MAX_GUESSES) return anywhere;
+    const near = [...this.#inSight(file)].flatMap((each) => each.named(name)).filter(fits);
+    return near.length <= MAX_GUESSES ? near : [];
+  }
+
+  /** The methods of that name that the project adds to types from outside it. */
+  extensions({ user, name, argumentCount }: StatedUse): Node[] {
+    return (this.evaluator.names.definers(name) ?? [])
+      .filter((node) => node.owner && node.file.family === user.file.family && takesArguments(node, argumentCount))
+      .filter((node) => !this.evaluator.ownerOf(node))
+      .slice(0, MAX_GUESSES);
+  }
+
+  /** A file and those that it imports. */
+  #inSight(file: File): Set<File> {
+    return new Set([file, ...file.imports.flatMap(({ module }) => this.modules.files(module, file))]);
+  }
+}
