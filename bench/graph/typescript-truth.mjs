@@ -1,5 +1,6 @@
 /**
- * Prints every call in a repository's TypeScript as the TypeScript 5 checker resolves it, as a `Truth` of score.ts.
+ * Prints every call in a repository's TypeScript, and every other use of a value or type, as the TypeScript 5 checker
+ * resolves it: a `Truth` of score.ts.
  * It is JavaScript because the compiler whose types it would need is not a dependency.
  *
  *   node typescript-truth.mjs PEERS REPOSITORY FOLDER
@@ -58,9 +59,15 @@ function isDefinition(node) {
   return ts.isFunctionDeclaration(node) || ts.isClassLike(node) || (isMember && node.name !== undefined);
 }
 
-function declared(nodes) {
+/** What can be used without being called: those, and types, enums with their members, and parameter properties. */
+function isUsable(node) {
+  const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node);
+  return isType || ts.isEnumMember(node) || ts.isParameterPropertyDeclaration(node, node.parent) || isDefinition(node);
+}
+
+function declared(nodes, counts = isDefinition) {
   return nodes
-    .filter((node) => node !== undefined && isDefinition(node) && indexed.has(pathOf(node)))
+    .filter((node) => node !== undefined && counts(node) && indexed.has(pathOf(node)))
     .map((node) => ({
       path: pathOf(node),
       name: node.name?.text ?? "default",
@@ -75,12 +82,30 @@ function calleeOf(node) {
   return ts.isJsxOpeningLikeElement(node) && !/^[a-z][^.]*$/.test(node.tagName.getText()) ? node.tagName : undefined;
 }
 
-function describe(call, callee) {
-  while (ts.isNonNullExpression(callee) || ts.isParenthesizedExpression(callee)) callee = callee.expression;
+function symbolAt(name) {
+  const isShorthand = ts.isShorthandPropertyAssignment(name.parent);
+  const symbol = isShorthand
+    ? checker.getShorthandAssignmentValueSymbol(name.parent)
+    : checker.getSymbolAtLocation(name);
+  return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+}
+
+/** `fn.call(…)` and `fn.apply(…)` call `fn`. */
+function isInvoker(callee) {
+  if (!ts.isPropertyAccessExpression(callee) || !["call", "apply"].includes(callee.name.text)) return false;
+  return /^(Callable)?Function$/.test(symbolAt(callee.name)?.declarations?.[0]?.parent.name?.text);
+}
+
+const calleeNames = new Set();
+
+function describeCall(call, callee) {
+  while (ts.isNonNullExpression(callee) || ts.isParenthesizedExpression(callee) || isInvoker(callee)) {
+    callee = callee.expression;
+  }
   const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
   if (!ts.isMemberName(name)) return [];
-  let symbol = checker.getSymbolAtLocation(name);
-  if (symbol && symbol.flags & ts.SymbolFlags.Alias) symbol = checker.getAliasedSymbol(symbol);
+  calleeNames.add(name);
+  const symbol = symbolAt(name);
   const signature = checker.getResolvedSignature(call)?.declaration;
   const held = checker.getTypeAtLocation(callee).symbol?.declarations ?? [];
   const caller = ts.findAncestor(call, (node) => isDefinition(node));
@@ -90,16 +115,57 @@ function describe(call, callee) {
     name: name.text,
     caller: String(caller?.pos ?? "file"),
     targets: declared(symbol?.declarations ?? []),
-    alternatives: declared([signature, ...held].map((node) => (isFunction(node) ? node.parent : node))),
+    alternatives: [
+      ...declared([signature, ...held].map((node) => (isFunction(node) ? node.parent : node))),
+      ...declared(symbol?.declarations ?? [], isUsable),
+    ],
     known: (symbol?.declarations ?? []).length > 0,
   };
 }
 
+/** Imports, exports and bases have edges of their own, and a closing tag only repeats the opening one. */
+function isUse(name) {
+  const path = ts.findAncestor(
+    name,
+    (node) => node.parent.name !== node || !ts.isPropertyAccessExpression(node.parent),
+  );
+  const { parent } = path;
+  const isDeclared = parent.name === path && !ts.isShorthandPropertyAssignment(parent);
+  const isBase = ts.isExpressionWithTypeArguments(parent) && ts.isHeritageClause(parent.parent);
+  const isTag = parent.tagName === path;
+  return !calleeNames.has(name) && !isDeclared && !isBase && !isTag && !ts.isImportOrExportSpecifier(parent);
+}
+
+function describeUse(name) {
+  const declarations = symbolAt(name)?.declarations ?? [];
+  const user = ts.findAncestor(name.parent, isUsable);
+  const targets = declared(declarations, isUsable);
+  // A definition that names itself gets no edge.
+  if (targets.length === 0 || declarations.includes(user)) return [];
+  const isMember = declarations.some(
+    (node) => ts.isClassElement(node) || ts.isTypeElement(node) || ts.isParameter(node),
+  );
+  const isType = ts.isPartOfTypeNode(ts.isQualifiedName(name.parent) ? name.parent : name);
+  const line = lineAt(name, name.getStart());
+  return {
+    path: pathOf(name),
+    lines: [line, line],
+    name: name.text,
+    caller: String(user?.pos ?? "file"),
+    targets,
+    alternatives: [],
+    known: true,
+    of: isMember ? "members" : isType ? "types" : "values",
+  };
+}
+
 const calls = [];
+const uses = [];
 function visit(node) {
   const callee = calleeOf(node);
-  if (callee) calls.push(...[describe(node, callee)].flat());
+  if (callee) calls.push(...[describeCall(node, callee)].flat());
+  if (ts.isMemberName(node) && isUse(node)) uses.push(...[describeUse(node)].flat());
   ts.forEachChild(node, visit);
 }
 for (const file of program.getSourceFiles()) if (indexed.has(pathOf(file))) visit(file);
-process.stdout.write(JSON.stringify({ paths, calls }));
+process.stdout.write(JSON.stringify({ paths, calls, uses }));
