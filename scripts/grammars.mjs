@@ -1,5 +1,6 @@
 // Makes the files of grammars/ from the sources that grammars/sources.json pins: all of them, or those named.
 // A source with `wasm` has its maker's own build. Any other is compiled here, which takes Emscripten's `emcc`.
+// One that names a `maker` is someone else's build, and the maker's licence is kept here by hand.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -45,7 +46,7 @@ for (const name of names) {
     const wasm = readFileSync(join(folder, source.wasm ?? compile(name, folder)));
     const license = readdirSync(folder).find((file) => file.startsWith("LICENSE"));
     writeFileSync(`${name}.wasm.br`, brotliCompressSync(wasm));
-    writeFileSync(`${name}.LICENSE`, readFileSync(join(folder, license)));
+    if (!source.maker) writeFileSync(`${name}.LICENSE`, readFileSync(join(folder, license)));
     source.sha256 = createHash("sha256").update(wasm).digest("hex");
     writeFileSync("sources.json", `${JSON.stringify(sources, null, 2)}\n`);
   } finally {

@@ -15,6 +15,8 @@ export const DEFINITION_KINDS = [
   "variable",
   "property",
   "test",
+  "table",
+  "resource",
   "section",
   "key",
   "page",

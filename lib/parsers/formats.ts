@@ -18,6 +18,8 @@ export interface Format {
 
 /** The version of `code/`, which every programming language is parsed by. */
 export const ENGINE_VERSION = 2;
+/** Notebooks are parsed by it too, and their version includes it. */
+const PYTHON_VERSION = 2;
 
 const code = (language: string, version: number, files: string, load: Format["load"]): Format => {
   return { language, kind: "code", version, files, load };
@@ -42,7 +44,7 @@ export const FORMATS: Format[] = [
     async () => (await import("./languages/components.ts")).svelte),
   code("astro", 1, "*.astro",
     async () => (await import("./languages/components.ts")).astro),
-  code("python", 2, "*.py *.pyi *.pyw #!python",
+  code("python", PYTHON_VERSION, "*.py *.pyi *.pyw #!python",
     async () => (await import("./languages/python.ts")).python),
   code("go", 2, "*.go",
     async () => (await import("./languages/go.ts")).go),
@@ -74,7 +76,21 @@ export const FORMATS: Format[] = [
     async () => (await import("./languages/lua.ts")).lua),
   code("bash", 2, "*.sh *.bash *.zsh *.ksh .bashrc .bash_profile .profile .zshrc #!bash #!sh #!zsh #!ksh #!dash",
     async () => (await import("./languages/bash.ts")).bash),
+  code("dart", 1, "*.dart",
+    async () => (await import("./languages/dart.ts")).dart),
+  code("sql", 1, "*.sql *.ddl *.pgsql *.psql",
+    async () => (await import("./languages/sql.ts")).sql),
+  code("protobuf", 1, "*.proto",
+    async () => (await import("./languages/protobuf.ts")).protobuf),
+  code("graphql", 1, "*.graphql *.graphqls *.gql",
+    async () => (await import("./languages/graphql.ts")).graphql),
+  { ...code("jupyter", 1 + PYTHON_VERSION, "*.ipynb",
+    async () => (await import("./documents/notebook.ts")).notebook), extracted: true },
 
+  config("terraform", 1 + ENGINE_VERSION, "*.tf *.tofu",
+    async () => (await import("./languages/terraform.ts")).terraform),
+  config("yaml", 2, "pubspec.yaml",
+    async () => (await import("./languages/dart.ts")).pubspec),
   config("gomod", 2, "go.mod",
     async () => (await import("./languages/go.ts")).goModule),
   config("json", 3, "package.json tsconfig.json tsconfig.base.json tsconfig.app.json jsconfig.json",
@@ -88,6 +104,8 @@ export const FORMATS: Format[] = [
 
   document("markdown", 1, "*.md *.markdown *.mdx *.mdc *.mkd",
     async () => (await import("./documents/markdown.ts")).markdown),
+  document("restructuredtext", 1, "*.rst",
+    async () => (await import("./documents/restructuredtext.ts")).restructuredText),
   { ...document("pdf", 2, "*.pdf",
     async () => (await import("./documents/pdf.ts")).pdf), extracted: true },
 
@@ -97,18 +115,13 @@ export const FORMATS: Format[] = [
   plain("csv", "text", "*.csv *.tsv"),
   plain("jsonl", "text", "*.jsonl *.ndjson"),
   plain("diff", "text", "*.diff *.patch"),
-  plain("restructuredtext", "document", "*.rst"),
   plain("asciidoc", "document", "*.adoc *.asciidoc"),
   plain("org", "document", "*.org"),
   plain("rdoc", "document", "*.rdoc"),
   plain("latex", "document", "*.tex"),
   plain("html", "code", "*.html *.htm *.xhtml"),
   plain("css", "code", "*.css *.scss *.sass *.less"),
-  plain("sql", "code", "*.sql"),
-  plain("graphql", "code", "*.graphql *.gql"),
-  plain("protobuf", "code", "*.proto"),
   plain("clojure", "code", "*.clj *.cljs *.cljc"),
-  plain("dart", "code", "*.dart"),
   plain("erlang", "code", "*.erl *.hrl"),
   plain("fsharp", "code", "*.fs *.fsx"),
   plain("groovy", "code", "*.groovy *.gradle Jenkinsfile"),
@@ -124,7 +137,7 @@ export const FORMATS: Format[] = [
   plain("cmake", "config", "*.cmake CMakeLists.txt"),
   plain("dockerfile", "config", "*.dockerfile Dockerfile Containerfile"),
   plain("makefile", "config", "*.mk *.am Makefile makefile GNUmakefile"),
-  plain("terraform", "config", "*.tf *.hcl"),
+  plain("terraform", "config", "*.hcl"),
   plain("nix", "config", "*.nix"),
   plain("ini", "config", "*.ini *.cfg *.conf *.properties .editorconfig"),
   plain("xml", "config", "*.xml *.xsd *.plist *.csproj *.props"),

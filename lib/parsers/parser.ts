@@ -1,10 +1,18 @@
 import type { FileReferences } from "../model/references.ts";
 import type { Definition } from "../model/structure.ts";
 
+/** A part of a notebook. It runs to the next. */
+export interface Cell {
+  name: string;
+  start_line: number;
+}
+
 export interface Structure {
   /** In source order, each after its parent. */
   definitions: Definition[];
   references?: FileReferences;
+  /** What is outside the definitions is cut into spans at these, and named by them. */
+  cells?: Cell[];
   /** For an extension that several languages share: the one that this file is in. */
   language?: string;
   /** Why some structure was lost, in words for the user. Any entry makes the file `partial`. */

@@ -2,6 +2,7 @@ import { LIMITS } from "../model/limits.ts";
 import type { Definition, FileKind } from "../model/structure.ts";
 import { clip, oneLine } from "../model/text.ts";
 import { QUALIFIED_NAME_CHARS, type UploadedSpan } from "../model/upload.ts";
+import type { Cell } from "../parsers/parser.ts";
 
 /** A definition up to this long is searched as one piece. */
 const WHOLE_DEFINITION_LINES = 100;
@@ -15,8 +16,9 @@ const label = (text: string, chars: number): string => clip(oneLine(text), chars
 /**
  * Turns definitions into spans that cover every line that is not blank. Definitions keep their order and their whole
  * range. Each line is searchable as exactly one span: the head of its innermost definition, or a window of the rest.
+ * No window crosses from one of a notebook's cells into the next.
  */
-export function cover(lines: string[], definitions: Definition[], kind: FileKind): UploadedSpan[] {
+export function cover(lines: string[], definitions: Definition[], kind: FileKind, cells: Cell[] = []): UploadedSpan[] {
   const spans = definitions.map(
     (definition): UploadedSpan => ({
       ...definition,
@@ -43,8 +45,8 @@ export function cover(lines: string[], definitions: Definition[], kind: FileKind
     return start + size - 1;
   }
 
-  function addWindows(first: number, last: number, parent: number): void {
-    const { name = "", qualified_name = "", page } = spans[parent] ?? {};
+  function addWindows(first: number, last: number, parent: number, cell = ""): void {
+    const { name = cell, qualified_name = "", page } = spans[parent] ?? {};
     for (let start = first; start <= last; start++) {
       if (isBlank(start)) continue;
       let end = windowEnd(start, last);
@@ -59,14 +61,17 @@ export function cover(lines: string[], definitions: Definition[], kind: FileKind
     }
   }
 
+  const cellStarts = new Map(cells.map(({ start_line, name }) => [start_line, label(name, LIMITS.nameChars)]));
+  let cell = "";
   for (let first = 1, last = 1; first <= lines.length; first = ++last) {
     const ordinal = owners[first] ?? -1;
-    while (last < lines.length && owners[last + 1] === ordinal) last++;
+    while (last < lines.length && owners[last + 1] === ordinal && !cellStarts.has(last + 1)) last++;
+    cell = cellStarts.get(first) ?? cell;
     const owner = spans[ordinal];
     if (owner?.start_line === first) {
       owner.text_end = last - first < WHOLE_DEFINITION_LINES ? last : windowEnd(first, last);
     }
-    addWindows(Math.max(first, (owner?.text_end ?? 0) + 1), last, ordinal);
+    addWindows(Math.max(first, (owner?.text_end ?? 0) + 1), last, ordinal, cell);
   }
   return spans;
 }

@@ -59,13 +59,13 @@ function byLines(plain: UploadedFile, lines: string[], cause: string): UploadedF
 
 /** The file with its structure, unless the server would refuse that. */
 function structured(plain: UploadedFile, lines: string[], structure: Structure): UploadedFile {
-  const { definitions, references, diagnostics, provisional, language = plain.language } = structure;
+  const { definitions, references, cells, diagnostics, provisional, language = plain.language } = structure;
   const file: UploadedFile = {
     ...plain,
     language,
     parse_status: diagnostics.length > 0 ? "partial" : "ok",
     diagnostics: diagnosticsOf([...plain.diagnostics, ...diagnostics]),
-    spans: cover(lines, definitions, plain.kind),
+    spans: cover(lines, definitions, plain.kind, cells),
     references,
     provisional: provisional || undefined,
   };

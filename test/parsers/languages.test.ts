@@ -14,6 +14,7 @@ const CARTS = [
   "c/src/cart.c",
   "cpp/include/shop/cart.h",
   "csharp/Shop/Cart.cs",
+  "dart/lib/cart.dart",
   "elixir/lib/shop/cart.ex",
   "go/cart/cart.go",
   "java/shop/Cart.java",

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
 import type { Token } from "markdown-it";
-import { FILE_LEVEL, MAX_USES, type Use, type UsePredicate } from "../../model/references.ts";
+import { MAX_USES, type Use, type UsePredicate } from "../../model/references.ts";
 import type { Definition } from "../../model/structure.ts";
 import { fits } from "../code/imports.ts";
-import { lastAtOrBefore } from "../code/source.ts";
 import { pathNames } from "../code/spelling.ts";
+import { sectionAt } from "./sections.ts";
 
 const OUTSIDE_LINK = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
 const FILE_PATH = /^(?:[\w.-]+\/)+[\w-]+\.[\w.]+$/;
@@ -17,8 +17,7 @@ export function markdownUses(tokens: Token[], sections: Definition[], path: stri
 
   function add(predicate: UsePredicate, target: string | undefined): void {
     if (!target || !fits(target)) return;
-    const index = lastAtOrBefore(sections, line, (section) => section.start_line);
-    const user = line <= (sections[index]?.end_line ?? 0) ? index : FILE_LEVEL;
+    const user = sectionAt(sections, line);
     const key = `${user} ${predicate} ${target}`;
     if (!uses.has(key)) uses.set(key, [user, predicate, target, line]);
   }
@@ -35,7 +34,7 @@ export function markdownUses(tokens: Token[], sections: Definition[], path: stri
 }
 
 /** The path from the project's root, with any anchor. A link that leaves the project has none. */
-function linkTarget(href: string, path: string): string | undefined {
+export function linkTarget(href: string, path: string): string | undefined {
   if (!href || OUTSIDE_LINK.test(href)) return undefined;
   const [address = "", anchor] = href.split("#");
   const file = decodePercents(address.replace(/\?.*/, ""));
@@ -45,7 +44,7 @@ function linkTarget(href: string, path: string): string | undefined {
 }
 
 /** `Cart.total()`, `Cart::total` and `Cart#total` all mention `Cart.total`. A path mentions its file. */
-function mentionedName(code: string): string | undefined {
+export function mentionedName(code: string): string | undefined {
   if (FILE_PATH.test(code)) return posix.normalize(code);
   const [name = ""] = code.split("(", 1);
   return /\s/.test(name) ? undefined : pathNames(name.replace(/\b#/, "."))?.join(".");

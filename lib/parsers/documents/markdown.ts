@@ -1,27 +1,17 @@
 import type { MarkdownIt, StateBlock, StateInline, Token } from "markdown-it";
-import type { Definition } from "../../model/structure.ts";
 import type { Parser } from "../parser.ts";
 import { TokenAllowance, withinLimits } from "./limits.ts";
 import { markdownUses } from "./markdown-references.ts";
+import { type Heading, sectionsOf } from "./sections.ts";
 
 /** A file of this length can take a second or two, and the syntax tree far more memory than the text. */
 const MAX_CHARACTERS = 1_000_000;
 /** A change log of that length has about 150,000. A table with short rows is filled up to millions. */
 const MAX_TOKENS = 250_000;
-/** Above the longest change logs. */
-const MAX_SECTIONS = 5000;
-/** A paragraph with a rule right under it is a heading too, and can be of any length. */
-const MAX_TITLE_LENGTH = 120;
 const FRONT_MATTER = /^(---|\+\+\+)[ \t]*\n(?=[\w"'#[])[\s\S]*?\n(?:\1|\.\.\.)[ \t]*(?=\n|$)/;
 const FRONT_MATTER_TITLE = /^title ?[:=] {0,9}["']?([^\s>|].{0,200}?)["']?[ \t]*$/m;
 /** `{#id}` after a heading sets its anchor, as does MDX's comment form. */
 const EXPLICIT_ANCHOR = /\{(?:\/\* ?)?#[^{}]*\}$/;
-
-interface Heading {
-  level: number;
-  title: string;
-  line: number;
-}
 
 const readers: { markdown?: MarkdownIt; mdx?: MarkdownIt } = {};
 
@@ -38,13 +28,8 @@ export const markdown: Parser = {
       const title = FRONT_MATTER_TITLE.exec(frontMatter)?.[1];
       if (title && headings[0]?.level !== 1) headings.unshift({ level: 1, title, line: 1 });
 
-      const overflow = `Only the first ${MAX_SECTIONS} headings become sections; the rest is indexed by lines.`;
-      const definitions = sectionsOf(headings, text.trimEnd().split("\n")).slice(0, MAX_SECTIONS);
-      return {
-        definitions,
-        references: { uses: markdownUses(tokens, definitions, path) },
-        diagnostics: headings.length > MAX_SECTIONS ? [overflow] : [],
-      };
+      const { definitions, diagnostics } = sectionsOf(headings, text);
+      return { definitions, references: { uses: markdownUses(tokens, definitions, path) }, diagnostics };
     }),
 };
 
@@ -91,31 +76,4 @@ function plainText(inline: Token[]): string {
     return type === "softbreak" ? " " : "";
   });
   return pieces.join("").trim();
-}
-
-/** A section runs to the last line of text before the next heading of its level or a higher one. */
-function sectionsOf(headings: Heading[], lines: string[]): Definition[] {
-  const sections: Definition[] = [];
-  let open: { level: number; index: number; section: Definition }[] = [];
-  for (const { level, title, line } of headings) {
-    let lastLine = line - 1;
-    while (lines[lastLine - 1]?.trim() === "") lastLine--;
-    for (const enclosing of open) if (enclosing.level >= level) enclosing.section.end_line = lastLine;
-    open = open.filter((enclosing) => enclosing.level < level);
-
-    const parent = open.at(-1);
-    const name = title.slice(0, MAX_TITLE_LENGTH);
-    const section: Definition = {
-      kind: "section",
-      name,
-      qualified_name: parent ? `${parent.section.qualified_name} > ${name}` : name,
-      start_line: line,
-      end_line: lines.length,
-      name_line: line,
-      parent: parent?.index,
-    };
-    open.push({ level, index: sections.length, section });
-    sections.push(section);
-  }
-  return sections;
 }

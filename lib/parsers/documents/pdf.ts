@@ -1,3 +1,5 @@
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import type { Definition } from "../../model/structure.ts";
 import { type Parser, type Structure, UnreadableDocument } from "../parser.ts";
 
@@ -18,15 +20,36 @@ async function extractText(bytes: Uint8Array): Promise<string> {
   });
   if (pages.every((page) => page === ""))
     throw new UnreadableDocument("The PDF has no text. If it is a scan, run OCR on it.");
-  return pages.map((page) => page + PAGE_END).join("");
+  return withWholeWords(pages.map((page) => page + PAGE_END).join(""));
+}
+
+const BROKEN_WORD = /(?<![\p{L}-])([\p{L}-]{1,60})[-\u00ad\u2010] ?\n(\p{Ll}[^\s]*)(?: \n?|\n)?/gu;
+const WRAPPED_IDEOGRAPHS =
+  /(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー])\n(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー])/gu;
+
+/** Moves the end of a word that the typesetter broke up to its start. A hyphen stays if the text has it elsewhere. */
+function withWholeWords(text: string): string {
+  const compounds = new Set(text.toLowerCase().match(/[\p{L}-]+/gu));
+  return text
+    .replace(BROKEN_WORD, (_whole, start: string, end: string) => {
+      const compound = `${start}-${/^[\p{L}-]+/u.exec(end)?.[0]}`.toLowerCase();
+      return `${start}${compounds.has(compound) ? "-" : ""}${end}\n`;
+    })
+    .replace(WRAPPED_IDEOGRAPHS, "");
 }
 
 class TooSlow extends Error {}
 
 async function readPages({ getDocumentProxy }: typeof import("unpdf"), bytes: Uint8Array): Promise<string[]> {
+  // A Chinese, Japanese or Korean font that is not embedded names one of these maps, and has no text without it.
+  const characterMaps = dirname(createRequire(import.meta.url).resolve("#cmaps/LICENSE"));
   const deadline = Date.now() + TIME_LIMIT_SECONDS * 1000;
   // PDF.js takes over the buffer that it is given, and prints its warnings on standard output.
-  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const document = await getDocumentProxy(new Uint8Array(bytes), {
+    verbosity: 0,
+    cMapUrl: `${characterMaps}/`,
+    cMapPacked: true,
+  });
   try {
     if (document.numPages > MAX_PAGES)
       throw new UnreadableDocument(`The PDF has more than ${MAX_PAGES} pages. Split it.`);

@@ -1,22 +1,7 @@
 import { expect, it } from "vitest";
 import { parserFor } from "../../../lib/parsers/registry.ts";
+import { pdfOf } from "../../support/pdf.ts";
 import { structureOf } from "../structure.ts";
-
-/** The smallest PDF that readers accept, with a list of lines for each page. */
-function pdfOf(pages, trailer = "") {
-  const kids = pages.map((_, index) => `${3 + 2 * index} 0 R`).join(" ");
-  const font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
-  const objects = ["<</Type/Catalog/Pages 2 0 R>>", `<</Type/Pages/Count ${pages.length}/Kids[${kids}]>>`];
-  for (const lines of pages) {
-    const stream = `BT /F 12 Tf 14 TL 50 700 Td ${lines.map((line) => `(${line}) '`).join(" ")} ET`;
-    objects.push(
-      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources${font}/Contents ${objects.length + 2} 0 R>>`,
-    );
-    objects.push(`<</Length ${stream.length}>>\nstream\n${stream}\nendstream`);
-  }
-  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join("");
-  return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R${trailer}>>\n%%EOF\n`);
-}
 
 const extractText = async (bytes) => (await parserFor("Manual.PDF")).extractText(bytes);
 
@@ -33,10 +18,31 @@ it("gives each page with text its number and its lines", async () => {
 
 const hash = `<${"ab".repeat(32)}>`;
 it.each([
-  ["encrypted", pdfOf([["x"]], `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${hash}/U${hash}>>`)],
+  [
+    "encrypted",
+    pdfOf([["x"]], { trailer: `/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O${hash}/U${hash}>>` }),
+  ],
   ["scan", pdfOf([[]])],
   ["damaged", Buffer.from("%PDF-1.4 and no more")],
   ["more than 2000 pages", pdfOf(Array(2001).fill([]))],
 ])("names the cause: %s", async (cause, bytes) => {
   await expect(extractText(bytes)).rejects.toThrow(cause);
+});
+
+it("joins a word that was broken at a line's end, and keeps a hyphen that the text has elsewhere", async () => {
+  const lines = ["A written authori-", "zation of a third-", "party bank. No third-party fees."];
+  expect(await extractText(pdfOf([lines]))).toBe(
+    "A written authorization\nof a third-party\nbank. No third-party fees.\f\n",
+  );
+});
+
+it.each([
+  ["GB1", "UniGB-UCS2-H", ["订单状", "态说明"]],
+  ["Japan1", "UniJIS-UCS2-H", ["請求", "書の発行"]],
+])("reads a font of %s that is not embedded, across a line's end", async (ordering, encoding, lines) => {
+  const system = `/CIDSystemInfo<</Registry(Adobe)/Ordering(${ordering})/Supplement 0>>`;
+  const glyphs = `<</Type/Font/Subtype/CIDFontType0/BaseFont/Song${system}/FontDescriptor<</FontName/Song/Flags 6>>>>`;
+  const font = `<</Type/Font/Subtype/Type0/BaseFont/Song/Encoding/${encoding}/DescendantFonts[${glyphs}]>>`;
+  const string = (line) => `<${Buffer.from(line, "utf16le").swap16().toString("hex")}>`;
+  expect(await extractText(pdfOf([lines], { font, string }))).toContain(lines.join(""));
 });
