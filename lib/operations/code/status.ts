@@ -1,4 +1,5 @@
 import { READERS } from "../../model/access.ts";
+import { isDirty } from "../../model/catalog.ts";
 import type { IndexTotals } from "../../model/code.ts";
 import { plural } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
@@ -46,7 +47,12 @@ export const status = defineTool({
     const refs = fit(
       allRefs
         .toSorted((a, b) => Number(b.name === project.default_ref) - Number(a.name === project.default_ref))
-        .map(({ name, source, indexed_at }) => ({ name, commit: source.commit ?? null, indexed_at: iso(indexed_at) })),
+        .map(({ name, source, indexed_at }) => ({
+          name,
+          commit: source.commit ?? null,
+          ...(isDirty(source) && { dirty: true }),
+          indexed_at: iso(indexed_at),
+        })),
       budget / 4,
     );
     if (refs.length < allRefs.length)
@@ -54,6 +60,7 @@ export const status = defineTool({
     return {
       ref: ref?.name ?? null,
       commit: ref?.source.commit ?? null,
+      ...(ref && isDirty(ref.source) && { dirty: true }),
       default_ref: project.default_ref,
       counts: { ...totals, wells: wells.length },
       refs,
@@ -78,9 +85,9 @@ export const status = defineTool({
         ? `${project}@${ref}: ${sizes.join(", ")}, ${plural(counts.relations, "relation")}`
         : `${project}: nothing is indexed yet. Run \`kairos ingest\`.`,
       ...(byLanguage.length > 0 ? [`Languages: ${byLanguage.join(", ")}`] : []),
-      ...refs.slice(0, RENDERED_ROWS).map(({ name, commit, indexed_at }) => {
+      ...refs.slice(0, RENDERED_ROWS).map(({ name, commit, dirty, indexed_at }) => {
         const mark = name === default_ref ? " (default)" : "";
-        return `Ref ${name}${mark}: ${commit?.slice(0, 8) ?? "no commit"}, indexed ${indexed_at}`;
+        return `Ref ${name}${mark}: ${commit?.slice(0, 8) ?? "no commit"}${dirty ? " and uncommitted edits" : ""}, indexed ${indexed_at}`;
       }),
       ...(counts.skipped > 0 ? [`Skipped ${plural(counts.skipped, "file")}:`] : []),
       ...skipped.slice(0, RENDERED_ROWS).map(({ path, reason }) => `  ${path}: ${reason}`),
