@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { FIRST_ADMIN } from "../model/access.ts";
 import { type Envelope, type Failure, HiveError, messageOf, toFailure, unwrap } from "../model/errors.ts";
+import { EVERY_PROJECT } from "../model/names.ts";
 import { fromFileUrl } from "../model/paths.ts";
 import type { Environment, Services } from "../model/services.ts";
 import { parseArguments, type ScopeArguments } from "../operations/arguments.ts";
@@ -11,6 +12,7 @@ import { invoke } from "../operations/invoke.ts";
 import type { Defaults } from "../operations/scope.ts";
 import { sweep } from "../operations/sweep.ts";
 import type { ResultOf, Tool } from "../operations/tool.ts";
+import { fileHashes } from "../operations/upload/hashes.ts";
 import type { Database } from "../stores/libsql/database.ts";
 import { openDatabase } from "../stores/libsql/open.ts";
 import { createServices } from "../stores/services.ts";
@@ -176,22 +178,27 @@ export class Session {
     return { checkout: there, stores: hasOwn ? there : here, args };
   }
 
-  #follow(route: Route, tool: Tool, onProgress?: SessionOptions["onProgress"]): Promise<Envelope<object>> {
+  async #follow(route: Route, tool: Tool, onProgress?: SessionOptions["onProgress"]): Promise<Envelope<object>> {
     const { checkout, stores } = route;
     if (!this.isSetUp(stores) && !this.#sync.mayIndex(stores)) return this.#operate(route, tool);
     const isShared = this.isShared(stores);
+    const args: Record<string, unknown> = { ...(route.args as object) };
+    // In an index of one's own, the default ref that this reads may be the checkout's.
+    if (args.project === EVERY_PROJECT && !isShared) await this.#follow({ ...route, args: { limit: 1 } }, fileHashes);
     const isOnServer = this.server(stores) !== undefined;
     // The folder holds the sync's lock too, so it must be there first.
     if (!isShared) ensureDataFolder(stores.dataRoot);
+    // A command opens its database while git looks at the files. The call reports a failure to open it.
+    if (!isOnServer && this.#databases.size === 0) setImmediate(() => this.database(stores).catch(() => {}));
     const showIfLong = (progress: Progress): void => {
       if (progress.totalFiles >= FILES_WORTH_PROGRESS) this.options.onProgress?.(progress);
     };
     return this.#sync.answer({
-      ...{ tool, args: { ...(route.args as object) }, workspace: checkout, dataRoot: stores.dataRoot, isShared },
+      ...{ tool, args, workspace: checkout, stores, isShared },
       isRemote: isOnServer || (isShared && !this.env.LIBSQL_URL?.startsWith("file:")),
       call: (digest) => this.#operate(route, tool, { digest }),
-      send: async (step, args) => {
-        const reply = await this.#operate({ ...route, args }, step, { isAwaited: true });
+      send: async (step, sent) => {
+        const reply = await this.#operate({ ...route, args: sent }, step, { isAwaited: true });
         return unwrap(reply as Envelope<ResultOf<typeof step>>);
       },
       onSynced: (upload) => {

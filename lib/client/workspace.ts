@@ -57,8 +57,10 @@ export function isHomeOrAbove(folder: string, env: Environment): boolean {
 
 /** The workspace whose root is exactly this folder. */
 export async function workspaceAt(root: string): Promise<Workspace> {
-  const { project, url, exclude, sync } = readSettings(root);
   const repository = await repositoryOf(root);
+  const dataRoot = dataRootOf(root, repository);
+  // A worktree lacks its first checkout's kairos.toml until that is committed.
+  const { project, url, exclude, sync } = readSettings(existsSync(join(root, SETTINGS_FILE)) ? root : dataRoot);
   const remoteName = repository?.remote
     ?.replace(/(\/?\.git)?\/*$/, "")
     .split(/[/:\\]/)
@@ -80,7 +82,7 @@ export async function workspaceAt(root: string): Promise<Workspace> {
     exclude,
     sync,
     git: repository,
-    dataRoot: dataRootOf(root, repository),
+    dataRoot,
   };
 }
 

@@ -148,7 +148,8 @@ export class Context {
     // The files are as this ref has them, whatever its name or age.
     if (checkout?.digest) return ref;
     if (!checkout && isPersonalRef(ref.name) && ref.name !== asked) {
-      this.warn(`This is your checkout as it was last synced, at ${iso(ref.indexed_at)}. Later edits are missing.`);
+      const synced = `This is your checkout as it was last synced, at ${iso(ref.indexed_at)}, without later edits.`;
+      this.warn(default_ref && !asked ? `${synced} For the team's code, pass the ref "${default_ref}".` : synced);
     }
     if (!asked && checkout && ref.name === default_ref && checkout.branch !== default_ref) {
       this.warn(`The branch "${checkout.branch}" is not indexed, so this is from "${default_ref}".`);

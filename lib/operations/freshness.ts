@@ -1,4 +1,4 @@
-import { FIRST_ADMIN, MEMBERS } from "../model/access.ts";
+import { FIRST_ADMIN, MEMBERS, READERS } from "../model/access.ts";
 import type { Ref } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { isPersonalRef } from "../model/names.ts";
@@ -31,7 +31,7 @@ export function showsAnchors({ toolset, effect }: Declaration): boolean {
 export function requireCurrentRef(context: Context): void {
   const { scope, chosen, catalog, caller } = context;
   const { checkout } = scope;
-  if (!checkout?.digest || !chosen) return;
+  if (!checkout?.digest || !chosen || !READERS.includes(caller.role)) return;
   const ref = context.findRef();
   const own = chosen.record ? ownRefs(chosen.record, catalog, caller) : [];
   // A remote read takes a checkout's last written ref for the branch that it is on.

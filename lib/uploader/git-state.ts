@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { entriesOf, git } from "./git.ts";
 import { listedName } from "./scan.ts";
-import { collapseInstalled } from "./walk.ts";
+import { collapseInstalled, parentOf } from "./walk.ts";
 
 export interface Status {
   /** Undefined before the first commit. */
@@ -62,13 +62,13 @@ export class Tracked {
     return new Tracked(root, await git(root, "ls-files", "-z", "-v"));
   }
 
+  paths(): string[] {
+    return entriesOf(this.listing).map((entry) => entry.slice(2));
+  }
+
   /** The path on disk of the tracked file that a manifest would list under this name. */
   file(name: string): string | undefined {
-    this.#files ??= new Map(
-      entriesOf(this.listing)
-        .map((entry) => collapseInstalled(entry.slice(2)))
-        .map((path) => [listedName(path), path]),
-    );
+    this.#files ??= new Map(this.paths().map((path) => [listedName(collapseInstalled(path)), collapseInstalled(path)]));
     return this.#files.get(name);
   }
 
@@ -76,11 +76,9 @@ export class Tracked {
   hasFolder(folder: string): boolean {
     if (!this.#folders) {
       const folders = new Set<string>();
-      for (const entry of entriesOf(this.listing)) {
-        let end = entry.lastIndexOf("/");
-        for (; end > 0 && !folders.has(entry.slice(2, end)); end = entry.lastIndexOf("/", end - 1)) {
-          folders.add(entry.slice(2, end));
-        }
+      for (const path of this.paths()) {
+        for (let above = parentOf(path); above !== "" && !folders.has(above); above = parentOf(above))
+          folders.add(above);
       }
       this.#folders = folders;
     }

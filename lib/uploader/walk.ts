@@ -21,6 +21,11 @@ export function isInstalledFolder(path: string): boolean {
   return INSTALLED_FOLDERS.includes(path.slice(path.lastIndexOf("/") + 1));
 }
 
+/** The folder that holds a path. The root is the empty path. */
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
 /** The installed folder that stands for a path, else the path. One that `subtree` names is entered. */
 export function collapseInstalled(path: string, subtree = ""): string {
   const installed = INSTALLED.exec(`/${path.slice(subtree.length)}`);

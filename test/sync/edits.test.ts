@@ -118,6 +118,8 @@ describe("no more work than the edit needs", () => {
     writeFiles(root, { "app.py": defining("omega") });
     expect([await client.find("alpha", { ref: "main" }), await client.uploads()]).toEqual([["app.py"], 1]);
     expect(await client.find("omega", { ref: "topic" })).toEqual(["app.py"]);
+    git(root, "switch", "-q", "main");
+    expect(await client.find("omega", { project: "*" })).toEqual(["app.py"]);
   });
 
   test("the snapshots of earlier edits are swept, and make no lines of activity", async () => {
@@ -139,10 +141,10 @@ describe("no more work than the edit needs", () => {
 });
 
 describe("what is indexed", () => {
-  test("one folder stays one folder, on another branch too", async () => {
+  test("one folder stays one folder, also on a branch with a reserved name", async () => {
     const root = repositoryWith(FILES);
     const client = await ingested(root, {}, { path: "src/billing" });
-    git(root, "switch", "-qc", "topic");
+    git(root, "switch", "-qc", "pr/7");
     writeFiles(root, { "app.py": defining("omega"), "src/billing/vat.py": defining("omega") });
     expect([await client.find("omega"), await client.find("basket")]).toEqual([["src/billing/vat.py"], []]);
   });
@@ -166,6 +168,12 @@ describe("what is indexed", () => {
     const fromHome = clientIn(home, { ...first, env: { HOME: home } });
     expect(await fromHome.find("alpha", { directory: join(root, "src") })).toEqual(["app.py"]);
     expect(existsSync(join(home, ".kairos"))).toBe(false);
+
+    await fromHome.ok("kairos_init");
+    expect((await fromHome.call("kairos_search", { query: "alpha" })).error).toContain("home folder");
+    await fromHome.ok("kairos_ingest");
+    writeFiles(home, { "app.py": defining("omega") });
+    expect(await fromHome.find("omega")).toEqual(["app.py"]);
   });
 
   test("an index that was copied without its files is kept, and says so", async () => {
@@ -173,7 +181,7 @@ describe("what is indexed", () => {
     await ingested(root);
     fs.cpSync(join(root, ".kairos"), join(copy, ".kairos"), { recursive: true });
     const { hits, warnings } = await clientIn(copy).search("alpha");
-    expect([hits.length, warnings]).toEqual([1, [expect.stringContaining("none of that ref's files")]]);
+    expect([hits.length, warnings]).toEqual([1, [expect.stringContaining("none of the indexed files")]]);
   });
 
   test.each([

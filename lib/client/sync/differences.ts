@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { isDirty, type Source } from "../../model/catalog.ts";
 import { comparePaths, isSelected } from "../../model/paths.ts";
 import { clip, plural } from "../../model/text.ts";
@@ -9,7 +7,6 @@ import type { Send } from "../../uploader/send.ts";
 import type { Survey } from "../../uploader/survey.ts";
 import { changedSince } from "../../uploader/sync.ts";
 import type { Tree } from "../../uploader/walk.ts";
-import { SETTINGS_FILE } from "../settings.ts";
 
 /** A warning names this many files, and counts the rest. */
 const NAMED_FILES = 10;
@@ -38,12 +35,6 @@ export async function differingPaths(tree: Tree, survey: Survey, ref: IndexedRef
     ({ path }) => !manifest.files.get(path) && !kept.has(path) && parts.some((part) => isSelected(path, part)),
   );
   return [...changed, ...removed].map(({ path }) => path).sort(comparePaths);
-}
-
-/** Whether a folder has any of a ref's files. One that has none merely points at the project, or holds a copied index. */
-export async function holdsFilesOf({ root }: Tree, ref: IndexedRef, send: Send): Promise<boolean> {
-  const files = await indexedFiles(send, ref.name);
-  return files.length === 0 || files.some(({ path }) => path !== SETTINGS_FILE && existsSync(join(root, path)));
 }
 
 /** `paths` is undefined when they could not be worked out. */

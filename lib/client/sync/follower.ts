@@ -5,9 +5,11 @@ import { isPersonalRef } from "../../model/names.ts";
 import { clip } from "../../model/text.ts";
 import type { Behind } from "../../operations/freshness.ts";
 import { folderKey } from "../../operations/scope.ts";
+import { fileHashes } from "../../operations/upload/hashes.ts";
 import type { Send } from "../../uploader/send.ts";
 import type { Survey } from "../../uploader/survey.ts";
 import type { Progress, Uploaded } from "../../uploader/upload.ts";
+import { SETTINGS_FILE } from "../settings.ts";
 import { dataFolder, type Workspace } from "../workspace.ts";
 import { Surveyor } from "./surveyor.ts";
 import { Turns } from "./turns.ts";
@@ -19,6 +21,10 @@ const REST_AFTER_FAILURE = 5;
 /** A failure that is quicker than this costs a read too little to rest after. */
 const SLOW_FAILURE_MS = 1000;
 const REASON_CHARS = 400;
+/** A folder that has none of this many of a ref's files is not the one that it was made from. */
+const SAMPLED_FILES = 500;
+/** A pause this long after a read means that the agent is thinking, so a parser can be loaded unnoticed. */
+const IDLE_AFTER_MS = 300;
 
 type Reply = Envelope<object>;
 
@@ -47,7 +53,7 @@ export interface Read {
   onProgress?(progress: Progress): void;
 }
 
-function behindOf(reply: Reply): Behind | undefined {
+export function behindOf(reply: Reply): Behind | undefined {
   return reply.status === "error" ? (reply.behind as Behind | undefined) : undefined;
 }
 
@@ -69,13 +75,19 @@ export class Follower {
   #failure?: { reason: string; until: number };
   #compared?: { key: string; paths: Promise<string[] | undefined> };
 
-  constructor({ root, git }: Workspace, watches: boolean) {
+  #warmingUp?: NodeJS.Timeout | "done";
+
+  constructor(
+    { root, git }: Workspace,
+    private readonly watches: boolean,
+  ) {
     this.#surveyor = new Surveyor(root, watches);
     const folder = existsSync(dataFolder(root)) || !git ? dataFolder(root) : git.ownFolder;
     this.#turns = new Turns(join(folder, "kairos-sync.lock"));
   }
 
   close(): void {
+    if (this.#warmingUp !== "done") clearTimeout(this.#warmingUp);
     this.#surveyor.close();
   }
 
@@ -89,7 +101,11 @@ export class Follower {
     const behind = behindOf(reply);
     if (!behind) return reply;
     if (!isFollowed(read, behind)) return read.call();
-    const obstacle = await this.#obstacle(read, survey, behind);
+    if (await isStranger(read, survey, behind)) {
+      const warning = "This folder has none of the indexed files, so it is not synced. `kairos ingest` replaces them.";
+      return withWarnings(await read.call(), read.warns ? [warning] : []);
+    }
+    const obstacle = this.#obstacle(read, behind);
     if (obstacle) return this.#answerStale(read, survey, behind, obstacle);
 
     this.#listeners.add(read);
@@ -104,19 +120,30 @@ export class Follower {
 
   async #callAt(read: Read, survey: Survey): Promise<Reply> {
     const reply = await read.call(survey.digest);
-    if (reply.status === "ok") this.#indexed = survey;
+    if (reply.status !== "ok") return reply;
+    this.#indexed = survey;
+    if (this.watches && !read.turnedOff) this.#warmUpWhenIdle(read.workspace.root, survey);
     return reply;
   }
 
+  /** It only saves the first edit some time, so a failure is no error. */
+  #warmUpWhenIdle(root: string, { tracked, uncommitted }: Survey): void {
+    if (this.#warmingUp === "done") return;
+    clearTimeout(this.#warmingUp);
+    this.#warmingUp = setTimeout(async () => {
+      this.#warmingUp = "done";
+      try {
+        const [{ warmUp }] = await Promise.all([import("../../uploader/warm-up.ts"), import("../../uploader/sync.ts")]);
+        await warmUp(root, tracked?.paths() ?? [...uncommitted.keys()]);
+      } catch {}
+    }, IDLE_AFTER_MS).unref();
+  }
+
   /** Why this read may not sync, if it may not. */
-  async #obstacle(read: Read, survey: Survey, { ref, may_write }: Behind): Promise<string | undefined> {
-    if (read.turnedOff) return `Sync is off (${read.turnedOff}). \`kairos ingest\` indexes them.`;
+  #obstacle({ turnedOff }: Read, { may_write }: Behind): string | undefined {
+    if (turnedOff) return `Sync is off (${turnedOff}). \`kairos ingest\` indexes them.`;
     if (!may_write) return "A reader's token cannot index them. Read those files from disk.";
-    if (this.#failure && Date.now() < this.#failure.until) return `The sync failed: ${this.#failure.reason}`;
-    if (!ref || survey.commit || ref.source.folder_key === folderKey(read.workspace.root)) return undefined;
-    const { holdsFilesOf } = await import("./differences.ts");
-    if (await holdsFilesOf(read.workspace, ref, read.send).catch(() => true)) return undefined;
-    return "This folder has none of that ref's files, so it is not synced. `kairos ingest` indexes it.";
+    return this.#failure && Date.now() < this.#failure.until ? `The sync failed: ${this.#failure.reason}` : undefined;
   }
 
   /** `seen` is what the read found, unless someone else has had a turn to sync since. */
@@ -177,6 +204,14 @@ export class Follower {
     if (!paths) this.#compared = undefined;
     return withWarnings(reply, paths?.length === 0 ? [] : [staleWarning(ref.name, paths, reason)]);
   }
+}
+
+/** Whether a folder merely points at the project, or holds a copy of its index. A sync would empty the ref. */
+async function isStranger({ workspace: { root }, send }: Read, survey: Survey, { ref }: Behind): Promise<boolean> {
+  if (!ref || survey.commit || ref.source.folder_key === folderKey(root)) return false;
+  const { files } = await send(fileHashes, { ref: ref.name, limit: SAMPLED_FILES }).catch(() => ({ files: [] }));
+  const telling = files.filter(({ path }) => path !== SETTINGS_FILE);
+  return telling.length > 0 && !telling.some(({ path }) => existsSync(join(root, path)));
 }
 
 /** Whether the ref that a read would get is one that should be as this checkout's files are. */

@@ -1,11 +1,13 @@
 import type { Envelope } from "../../model/errors.ts";
+import { isBranchRef } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
 import { SCOPE_ARGUMENTS } from "../../operations/arguments.ts";
 import { readsCode, showsAnchors } from "../../operations/freshness.ts";
+import { folderKey } from "../../operations/scope.ts";
 import type { Tool } from "../../operations/tool.ts";
 import { SETTINGS_FILE } from "../settings.ts";
 import { isHomeOrAbove, type Workspace } from "../workspace.ts";
-import { Follower, type Read, withWarnings } from "./follower.ts";
+import { behindOf, Follower, type Read, withWarnings } from "./follower.ts";
 
 /** Each checkout that is followed holds watches. An agent seldom moves between more than a few. */
 const MAX_FOLLOWED = 8;
@@ -23,8 +25,8 @@ export interface SyncOptions {
 export interface Call extends Pick<Read, "workspace" | "call" | "send" | "isShared" | "onSynced" | "onProgress"> {
   tool: Tool;
   args: Record<string, unknown>;
-  /** The folder whose `.kairos/` or settings are in use. */
-  dataRoot: string;
+  /** The workspace whose settings and data are in use. */
+  stores: Workspace;
   /** Whether the index is on another machine. */
   isRemote: boolean;
 }
@@ -41,6 +43,29 @@ function isAboutCheckout({ args, workspace: { project, checkout } }: Call): bool
   return (
     named === project && (["", checkout.branch].includes(ref) || ref.endsWith(`/${checkout.name}/${checkout.branch}`))
   );
+}
+
+/** A branch under `pr/` has a reserved name, and detached worktrees would take turns to overwrite `main`. */
+function hasRefOfItsOwn({ workspace, stores }: Call): boolean {
+  const branch = workspace.git?.branch;
+  return branch ? isBranchRef(branch) : stores.dataRoot === workspace.root;
+}
+
+/**
+ * Even listing a home folder may take minutes, so the index is asked first, with a digest that no ref has. Gives
+ * nothing when someone has ingested the whole folder, which is then followed like any other.
+ */
+async function answerInHome(
+  { call, workspace, isRemote }: Call,
+  warns: boolean,
+): Promise<Envelope<object> | undefined> {
+  const reply = await call("0");
+  const behind = behindOf(reply);
+  if (!behind) return reply;
+  const source = behind.ref?.source;
+  if (source?.folder_key === folderKey(workspace.root) && !source.covers) return undefined;
+  const warning = `${workspace.root} is a home folder or above one, so only \`kairos ingest\` indexes it.`;
+  return withWarnings(await call(), warns && !isRemote ? [warning] : []);
 }
 
 /** Decides which of a session's calls follow the files on disk, and keeps a follower for each checkout. */
@@ -65,17 +90,16 @@ export class Sync {
     const isCheckout = workspace.marked || workspace.repository !== undefined;
     if (!(isAboutCode || showsAnchors(tool)) || !isCheckout || !isAboutCheckout(call)) return call.call();
     if (isHomeOrAbove(workspace.root, this.env)) {
-      const warning = `${workspace.root} is a home folder or above one, so it is indexed only by \`kairos ingest\`.`;
-      return withWarnings(await call.call(), isAboutCode && !isRemote ? [warning] : []);
+      const reply = await answerInHome(call, isAboutCode);
+      if (reply) return reply;
     }
 
     const reply = await this.#followerOf(workspace).answer({
       ...call,
-      // Several detached worktrees would otherwise take turns to overwrite `main`.
-      personal: call.dataRoot !== workspace.root && !workspace.git?.branch,
+      personal: !hasRefOfItsOwn(call),
       namesRef: Boolean(args.ref),
       yields: Boolean(this.options.serves),
-      turnedOff: turnedOffBy(this.env, workspace),
+      turnedOff: turnedOffBy(this.env, workspace) ?? turnedOffBy(this.env, call.stores),
       warns: isAboutCode,
       // A server in the environment is no leave to send it every repository that an agent opens.
       mayStart: (exists) => isAboutCode && this.mayIndex(workspace) && (!isRemote || exists || workspace.marked),

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { isIndexablePath, isWithin } from "../../model/paths.ts";
 import type { Tracked } from "../../uploader/git-state.ts";
 import { excluder, type IgnoreFiles, ignoreFilesIn, isIgnored } from "../../uploader/ignore-rules.ts";
-import { entriesIn, isInstalledFolder, type Tree } from "../../uploader/walk.ts";
+import { entriesIn, isInstalledFolder, parentOf, type Tree } from "../../uploader/walk.ts";
 
 /** Linux drops events without a word once 16,384 are waiting, so a count near that means that some may be lost. */
 const MAX_EVENTS = 10_000;
@@ -27,7 +27,6 @@ export function canWatch(root: string): boolean {
   return process.platform === "linux" && isNode && LOCAL_FILE_SYSTEMS.includes(statfsSync(root).type >>> 0);
 }
 
-const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 const prefixOf = (folder: string): string => folder && `${folder}/`;
 
 /** Hears of writes in the folders of a tree that may hold indexed files. Any method throws when watching fails. */

@@ -21,8 +21,7 @@ const RENDERED_FILES = 10;
 const SWEEP_ROUNDS = 2;
 
 /** The workspace that holds a path, and the path within it. Outside any workspace, the path may have its own. */
-async function locate(path: string | undefined, session: Session): Promise<[Workspace, string]> {
-  const outer = await session.workspace();
+async function locate(path: string | undefined, outer: Workspace, session: Session): Promise<[Workspace, string]> {
   // In a repository inside the workspace, it is that repository that is meant: the workspace cannot index its files.
   const here = outer.nested ? { ...(await workspaceAt(outer.nested)), marked: true } : outer;
   if (path === undefined) return [here, ""];
@@ -37,7 +36,7 @@ async function locate(path: string | undefined, session: Session): Promise<[Work
   const subtree = within(here);
   if (here.marked && subtree !== undefined) return [here, subtree];
   const there = await findWorkspace(statSync(target).isDirectory() ? target : dirname(target));
-  if (here.marked && !there.marked) {
+  if (here.marked && !there.marked && there.dataRoot === there.root) {
     throw new HiveError(
       "invalid",
       `${target} is outside the workspace ${here.root}. Run \`kairos ingest\` from there.`,
@@ -79,7 +78,8 @@ export const ingest = defineLocalTool({
     onProgress = session.options.onProgress,
   ) {
     const there = await session.workspaceOf(directory);
-    const [found, subtree] = await locate(there ? resolve(there.nested ?? there.root, path ?? ".") : path, session);
+    const target = there ? resolve(there.nested ?? there.root, path ?? ".") : path;
+    const [found, subtree] = await locate(target, there?.nested ? there : await session.workspace(), session);
     const workspace = { ...found, project: project ?? found.project };
     const send = session.sender(workspace, agent_id);
     if (dry_run) {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { ADMINS, READERS, UPLOADERS } from "../../model/access.ts";
+import { isDirty } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
 import { isBranchRef, refNameSchema } from "../../model/names.ts";
 import { iso } from "../../model/time.ts";
@@ -25,6 +26,7 @@ export const refList = defineTool({
     const all = (await services.catalog.refs(project.key)).map(({ name, source, indexed_at }) => ({
       name,
       commit: source.commit ?? null,
+      ...(isDirty(source) && { dirty: true }),
       indexed_at: iso(indexed_at),
       default: name === project.default_ref,
       expires_at: name === project.default_ref ? null : iso(indexed_at + IDLE_REFS_KEPT),
@@ -35,9 +37,9 @@ export const refList = defineTool({
 
   render: ({ refs, project }) =>
     refs
-      .map(({ name, commit, indexed_at, expires_at }) => {
+      .map(({ name, commit, dirty, indexed_at, expires_at }) => {
         const fate = expires_at ? `expires ${expires_at}` : "the default";
-        return `${name}: ${commit?.slice(0, 8) ?? "no commit"}, indexed ${indexed_at}, ${fate}`;
+        return `${name}: ${commit?.slice(0, 8) ?? "no commit"}${dirty ? ", dirty" : ""}, indexed ${indexed_at}, ${fate}`;
       })
       .join("\n") || `${project} has no refs yet.`,
 });

@@ -10,8 +10,19 @@ import { visible } from "./rows.ts";
 /** A delta becomes a full snapshot once it has this many rows and is an eighth of its base, so copying it stays cheap. */
 const MIN_ROWS_TO_REBASE = 256;
 
+/** How many indexed files the parent has among those that an upload replaces. A whole upload has counted its own. */
+function filesBefore({ project, parent, plan }: Upload): Sql {
+  if (!parent) return sql`0`;
+  return sql`coalesce(
+    (SELECT outcome ->> 'total' FROM snapshots
+     WHERE id = ${parent.snapshot} AND plan ->> 'subtree' = '' AND plan ->> 'recursive'
+       AND ${plan.subtree === "" && plan.recursive}),
+    (SELECT count(*) FROM versions v
+     WHERE v.project = ${project} AND ${inSubtree(plan)} AND v.parse_status != 'skipped'
+       AND ${visible(parent, "v.id")}))`;
+}
+
 export async function reviewUpload(db: Database, upload: Upload): Promise<{ counts: UploadCounts; missing: number }> {
-  const { id, project, parent, plan } = upload;
   const [[changes], [before]] = await Promise.all([
     db.read<{ new: number; changed: number; removed: number; missing: number }>(sql`
       SELECT total(added AND NOT dropped) AS new, total(added AND dropped) AS changed,
@@ -21,13 +32,9 @@ export async function reviewUpload(db: Database, upload: Upload): Promise<{ coun
                max(NOT f.present AND v.parse_status IS NOT 'skipped') AS dropped,
                max(v.parse_status IS NULL) AS missing
         FROM snapshot_files f CROSS JOIN versions v ON v.id = f.version
-        WHERE f.snapshot = ${id}
+        WHERE f.snapshot = ${upload.id}
         GROUP BY v.path)`),
-    db.read<{ files: number }>(sql`
-      SELECT count(*) AS files
-      FROM versions v
-      WHERE v.project = ${project} AND ${inSubtree(plan)} AND v.parse_status != 'skipped'
-        AND ${parent ? visible(parent, "v.id") : false}`),
+    db.read<{ files: number }>(sql`SELECT ${filesBefore(upload)} AS files`),
   ]);
   const { new: added = 0, changed = 0, removed = 0, missing = 0 } = changes ?? {};
   const total = (before?.files ?? 0) + added - removed;
