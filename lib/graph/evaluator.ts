@@ -15,6 +15,7 @@ import {
   isFunction,
   isNamedAfterType,
   isType,
+  optionsOf,
   type Sense,
   UNKNOWN_VALUE,
   type Value,
@@ -26,7 +27,7 @@ const MAX_DEPTH = 24;
 const MAX_STEPS = 1000;
 
 /** Types that say nothing of what a value is. */
-const ANY_TYPE = /^(?:any|unknown|object|auto|dynamic|mixed)$/i;
+const ANY_TYPE = /^(?:[Aa]ny|unknown|object|auto|dynamic|mixed)$/;
 
 /** Works out what the expressions of lib/model/expressions.ts stand for. */
 export class Evaluator {
@@ -169,9 +170,10 @@ export class Evaluator {
       const type = isType(around) || around.kind === "module" ? around : this.ownerOf(around);
       const self: Value | undefined = type ? { is: "instance", node: type, rule: "self" } : this.implementedBy(around);
       const found = self && this.#findMember(self, name, sense);
-      if (found && found.is !== "foreign" && found.is !== "unknown") {
-        return withRule(found, type?.kind === "module" ? "scope" : "self");
-      }
+      if (!found || found.is === "foreign" || found.is === "unknown") continue;
+      // A property may be named after its type.
+      if (sense === "type" && !("node" in found && (isType(found.node) || found.node.kind === "module"))) continue;
+      return withRule(found, type?.kind === "module" ? "scope" : "self");
     }
     return undefined;
   }
@@ -200,11 +202,11 @@ export class Evaluator {
     return rule === "global" ? withRule(result, rule) : result;
   }
 
-  /** An expression does not say which overload it calls, so the result is that of any. */
+  /** An expression does not say which overload it calls, so the result is known only if all agree. */
   #returned(node: Node): Value {
     const overloads = node.file.looksUp("overloads") ? node.parent?.childrenNamed(node.name) : undefined;
-    const results = (overloads ?? [node]).filter(isFunction).map((each) => this.#held(each));
-    return either(results.filter((result, index) => !results.slice(0, index).some((it) => isSame(it, result))));
+    const [result, ...others] = distinct((overloads ?? [node]).filter(isFunction).map((each) => this.#held(each)));
+    return result && others.length === 0 ? result : UNKNOWN_VALUE;
   }
 
   #held(node: Node): Value {
@@ -226,7 +228,7 @@ export class Evaluator {
       case "list-member":
         return listMember(holder, name);
       case "either":
-        return this.#findInAny(holder.options, name, sense);
+        return this.#findInEach(holder.options, name, sense);
     }
     const { node } = holder;
     return this.#guarded(() => {
@@ -237,6 +239,15 @@ export class Evaluator {
 
   #findInAny(holders: Value[], name: string, sense: Sense): Value | undefined {
     return best(holders.map((holder) => this.#findMember(holder, name, sense)));
+  }
+
+  /** In a union, each option may have a member of its own. */
+  #findInEach(options: Value[], name: string, sense: Sense): Value | undefined {
+    const found = options.map((option) => this.#findMember(option, name, sense));
+    const members = distinct(
+      found.filter((value): value is Value => value?.is === "definition" || value?.is === "either"),
+    );
+    return members.length > 0 ? either(members.flatMap(optionsOf)) : best(found);
   }
 
   #ownMember(type: Node, name: string, sense: Sense): Value | undefined {
@@ -292,7 +303,12 @@ function standsForItsValue(node: Node): boolean {
   return (node.values !== undefined && !isFunction(node)) || isEnumConstant(node);
 }
 
+function distinct(values: Value[]): Value[] {
+  return values.filter((value, index) => !values.slice(0, index).some((earlier) => isSame(earlier, value)));
+}
+
 function isSame(a: Value, b: Value): boolean {
+  if (a.is === "list" && b.is === "list") return isSame(a.element, b.element);
   if (a.is === "foreign" && b.is === "foreign") return a.type === b.type;
   return "node" in a && "node" in b && a.node === b.node;
 }

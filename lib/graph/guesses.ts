@@ -29,7 +29,8 @@ export class Guesses {
       takesArguments(node, argumentCount) &&
       (!node.hidden || shareModule(node.file, file)) &&
       (!receiver || this.hierarchy.canHave(receiver, node));
-    const anywhere = this.evaluator.names.definers(name)?.filter(fits);
+    const isCommonplace = file.stored.references.commonplace?.includes(name);
+    const anywhere = isCommonplace ? undefined : this.evaluator.names.definers(name)?.filter(fits);
     if (anywhere && anywhere.length <= MAX_GUESSES) return anywhere;
     const near = [...this.#inSight(file)].flatMap((each) => each.named(name)).filter(fits);
     return near.length <= MAX_GUESSES ? near : [];

@@ -2,7 +2,8 @@
 import { isParameter } from "../model/expressions.ts";
 import { FOREIGN_VALUE, UNKNOWN_VALUE, type Value } from "./values.ts";
 
-const GIVES_ELEMENT = /^(?:get|at|pop|shift|find|findLast|first|last|next|peek|poll|remove|getFirst|getLast|single)$/i;
+const GIVES_ELEMENT =
+  /^(?:get|at|pop|shift|find|findLast|first|last|next|peek|poll|remove|getFirst|getLast|single|__enter__|__aenter__)$/i;
 const GIVES_LIST =
   /^(?:filter|where|slice|concat|sort|sorted|toSorted|reverse|toReversed|values|iter|iter_mut|iterator|stream|copy|toList)$/i;
 

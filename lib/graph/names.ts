@@ -26,6 +26,7 @@ interface ExpressionEvaluator {
 /** Finds what a name means in a file or a module, through imports and exports. */
 export class Names {
   readonly #known: Memo<string, Value>;
+  readonly #typesSought = new Set<string>();
 
   constructor(
     private readonly loaded: LoadedFiles,
@@ -104,7 +105,11 @@ export class Names {
   typeAt([key = ""]: string[], importer: File): Value | undefined {
     const [, outer, name] = /^(\/.*?)\/?(?<=\/)(\p{Lu}[^/]*)$/u.exec(key) ?? [];
     if (!outer || !name || !importer.looksUp("qualified-names")) return undefined;
+    // Looking for the type may lead through the very import that names it.
+    if (this.#typesSought.has(key)) return undefined;
+    this.#typesSought.add(key);
     const type = this.inModule([outer], importer, name, "type");
+    this.#typesSought.delete(key);
     return type.is === "definition" ? type : undefined;
   }
 

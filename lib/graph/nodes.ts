@@ -93,7 +93,7 @@ export class Node {
 
   /** A test's title is no name that code can use. */
   get isTest(): boolean {
-    return `${this.kind}` === "test";
+    return this.kind === "test";
   }
 
   /** The children that code can name. */

@@ -79,7 +79,9 @@ export class Overloads {
   }
 
   #fit(argument: Value, parameter: Value): Fit {
-    if (parameter.is === "unknown") return FITS_ANYTHING;
+    if (parameter.is === "unknown" || (parameter.is === "foreign" && parameter.type === "Object")) return FITS_ANYTHING;
+    // A literal of any kind is stated so.
+    if (argument.is === "list" && argument.element.is === "unknown") return undefined;
     if (argument.is === "list" && parameter.is === "list") return this.#fit(argument.element, parameter.element);
     if (argument.is === "instance") {
       if (parameter.is === "instance") {

@@ -11,7 +11,7 @@ import { Modules } from "./modules.ts";
 import { confidenceOf, type Edge, type File, type Node, type Rule, type StatedUse } from "./nodes.ts";
 import { Overloads } from "./overloads.ts";
 import { fileWithId } from "./roots.ts";
-import { isMember, isType, type Sense, type Value } from "./values.ts";
+import { isMember, isType, optionsOf, type Sense, type Value } from "./values.ts";
 
 /** What a use or an import leads to. */
 export interface Resolution {
@@ -102,6 +102,8 @@ export class Resolver {
     const isBase = predicate === "extends" || predicate === "implements";
     const value = evaluator.settle(evaluator.evaluate(isBase ? (user.parent ?? user) : user, target, senseOf(use)));
     if (value.is === "definition") return this.#resolved(use, value.node, value.rule);
+    const options = optionsOf(value).flatMap((option) => (option.is === "definition" ? option.node : []));
+    if (options.length > 0) return { meaning: "project", nodes: [...new Set(options)], rule: "type" };
 
     const meaning = meaningOf(value);
     const isWaiting = loaded.misses > misses;

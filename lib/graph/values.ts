@@ -78,6 +78,10 @@ export function either(options: Value[]): Value {
   return options.length > 1 ? { is: "either", options } : (options[0] ?? UNKNOWN_VALUE);
 }
 
+export function optionsOf(value: Value): Value[] {
+  return value.is === "either" ? value.options : [value];
+}
+
 /** What was reached by a guess stays a guess. */
 export function withRule(value: Value, rule: Rule): Value {
   return "rule" in value && value.rule !== "global" ? { ...value, rule } : value;

@@ -130,6 +130,8 @@ export const fileReferencesSchema = z.object({
   parameters: declarations(
     z.tuple([definition, z.int().min(0), z.int().min(ANY_NUMBER), z.array(text).max(MAX_ARGUMENTS).optional()]),
   ),
+  /** The members that it calls and that the language's own types have too. They are guessed only in its imports. */
+  commonplace: declarations(text),
   /** `[first, last]`: the lines of each comment or string that has several. */
   quotations: declarations(z.tuple([line, line])),
   /** `[name, first, last]`: the lines on which a parameter or local variable hides a name of the file's top level. */

@@ -264,7 +264,7 @@ describe("other ways to find a name", () => {
     ]);
   });
 
-  it("finds inherited members without this, and does not choose between overloads", async () => {
+  it("finds inherited members without this, and chooses between overloads", async () => {
     const fixture = `
       //- Base.java
       package shop;
@@ -273,8 +273,7 @@ describe("other ways to find a name", () => {
       package shop;
       class Cart extends Base { void run() { log(); add(1); } }`;
     expect(await calls(fixture, "run")).toEqual([
-      "Cart.java:2 Cart.run calls Base.java Base.add (overload, by name)",
-      "Cart.java:2 Cart.run calls Base.java Base.add (overload, by name)",
+      "Cart.java:2 Cart.run calls Base.java Base.add (self)",
       "Cart.java:2 Cart.run calls Base.java Base.log (self)",
     ]);
   });

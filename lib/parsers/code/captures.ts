@@ -15,6 +15,8 @@ export interface Match {
   node: Capture;
   /** The pattern's position in the query. */
   pattern: number;
+  /** The name of a definition that is generated, and so is not written anywhere. */
+  spelling?: string;
   /** Every capture of the match, by name. */
   parts: Partial<Record<string, Capture>>;
 }
@@ -33,8 +35,10 @@ const ROLES = [
   "implements",
   "import",
   "export",
-  "public",
   "package",
+  "accessor",
+  "tokens",
+  "quotation",
 ] as const;
 export type Role = (typeof ROLES)[number];
 export type Matches = Record<Role, Match[]>;

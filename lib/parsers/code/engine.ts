@@ -7,20 +7,26 @@
  *   @definition.KIND   the whole definition. KIND is one of DEFINITION_KINDS. A function in a type becomes a method,
  *                      a variable there a property, and a variable or constant in a function or scope a local.
  *                        @name       its name
- *                        @signature  what tells overloads apart
+ *                        @signature  what tells overloads apart; in brackets, it is also the @parameters
+ *                        @parameters the list, which is read from its text by `Language.parameterStyle`
  *                        @type       the type that it holds or returns, or else @value, the expression that it holds
  *                        @owner      its type, when it is declared outside it: a Go receiver, `A` in C++'s `A::f`
  *                        @extended   like @owner, but it keeps its own name: the `this` parameter in C#
  *                        @private    any node; importing every name does not bring it
- *                        @typeonly   any node; a value of the same name is something else
+ *   @definition.test   a block of a test framework. Its @name is its title, which code cannot use.
+ *   @accessor.get, @accessor.set   a field with @name and @type, for which that method is generated
  *   @extension         a block that adds members to the type @owner: Rust's `impl`, Swift's `extension`
  *   @scope             an unnamed function or block with variables of its own
+ *                        @base       for both: the type that its methods implement. A scope with one is a class.
+ *   @quotation         a string that may run over several lines
  *   @doc               a comment or attribute. Those directly above a definition become its first lines.
  *   @package           the name that the file declares for its package; it becomes `Place.package`
  *
  * Values, which tell what `x` is in `x.close()`
- *   @local             the name of a parameter or variable, with @type or @value if known, and @member if it takes
- *                      that member of them. `@local.type` is a type parameter.
+ *   @local             the name of a parameter or variable, with @type or @value if known, or with @each, the list of
+ *                      which it is an element. With `@via.NAME`, it is what that method of the value returns.
+ *   @local.type        a type parameter, with its bound as @type
+ *   @local.not         a name that the function assigns to but does not own: Python's `global`
  *   @field             a field of the enclosing type that is no definition, with @type or @value. With @receiver, it
  *                      counts only if that is `this`.
  *   @return            an expression that the enclosing function returns
@@ -28,8 +34,13 @@
  * Uses
  *   @call              the whole call, with @name (which may be a path, `a::b`) and perhaps @receiver
  *   @call.word         likewise, with a name that is taken whole: Ruby's `empty?`, Bash's `log::info`
+ *   @call.base         a call of the base's constructor: `super(…)`
  *   @call.not          a @name that a later pattern would take for a call
  *   @reference         any other use of a name or path, or a node with @receiver and @name; `@reference.type` of types
+ *                      The members that follow a name in the text are uses too, and a name that follows a dot or
+ *                      stands in an import is passed over. So `(identifier) @reference` finds every use of a value.
+ *   @reference.not     a name that is no use, such as the label of an argument
+ *   @tokens            code that the grammar leaves unparsed, as in a macro. Its calls and names are read as text.
  *   @extends, @implements   a base of the enclosing definition or extension
  *
  * Modules. The role is on the specifier, which `Language.locate` turns into module keys.
@@ -41,15 +52,16 @@
  *   @import.tree       paths that branch in braces, with aliases and wildcards: Rust's `use a::{b as c, d::*}`
  *                        @exported   any node; the import is also an export
  *   @export            an expression that is exported under its own text or @alias; `@export.default` as the default
- *   @public            a statement that exports its definitions. If a file has any, its other definitions are private.
  */
 import type { Parser, Structure } from "../parser.ts";
+import { Brackets } from "./brackets.ts";
 import { readMatches } from "./captures.ts";
 import { type LoadedGrammar, loadGrammar, TooComplex, TooSlow, withMatches } from "./grammar.ts";
 import type { Language } from "./language.ts";
 import { Outline } from "./outline.ts";
 import { ReferenceReader } from "./references.ts";
 import { Source } from "./source.ts";
+import { addTokenMatches } from "./tokens.ts";
 
 export function codeParser(language: Language): Parser {
   let grammar: Promise<LoadedGrammar> | undefined;
@@ -77,8 +89,10 @@ function readStructure(language: Language, grammar: LoadedGrammar, text: string,
     errorLine,
   }));
   const source = new Source(text);
+  const brackets = new Brackets(source, language.commentMark);
+  addTokenMatches(matches, source, brackets);
   const outline = new Outline(source, matches);
-  const reader = new ReferenceReader(language, source, matches, outline);
+  const reader = new ReferenceReader({ language, source, brackets, matches, outline });
   const references = reader.read(path);
   const syntax = errorLine ? [`Syntax error at line ${errorLine}; definitions near it may be missing.`] : [];
   return { definitions: outline.definitions, references, diagnostics: [...syntax, ...reader.diagnostics] };

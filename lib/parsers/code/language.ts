@@ -1,4 +1,7 @@
-import type { Import, Lookup } from "../../model/references.ts";
+import type { FileReferences, Import, Lookup } from "../../model/references.ts";
+import type { CommentMark } from "./brackets.ts";
+
+export type ParameterStyle = "type name" | "name: type" | "name type";
 
 /** Where a file stands: its path from the project's root, and the text of its `@package` capture. */
 export interface Place {
@@ -23,6 +26,22 @@ export interface Language {
   baseNames?: string[];
   /** Generic types that are used as their first argument is: `Promise`, `Optional`, `Box`. */
   wrapperTypes?: string[];
+  /** How a parameter is written. Without it, neither parameters nor arguments are counted. */
+  parameterStyle?: ParameterStyle;
+  /** What starts a comment in a list of arguments. Default: `//` and `/*`. */
+  commentMark?: CommentMark;
+  /** Whether a block after a call's brackets is its last argument. */
+  hasTrailingBlocks?: boolean;
+  /** Whether a local variable hides other names in the whole of its scope, and not only from where it is set. */
+  hoistsLocals?: boolean;
+  /** What starts the name of a field that needs no `this`: Ruby's `@`. */
+  fieldPrefix?: string;
+  /** The method that runs when an instance is called: `invoke`, `__call__`. */
+  callOperator?: string;
+  /** Whether other modules cannot use a member. `head` is the text before its name. Default: `head` says `private`. */
+  isPrivate?(name: string, head: string): boolean;
+  /** What a file in this language says besides, or in place of what the query found. */
+  amend?(references: FileReferences, place: Place, text: string): FileReferences;
   /** The module keys under which the file can be imported. Default: `/` and its path without the extension. */
   modules?(place: Place): string[];
   /** The keys that an import may mean, likeliest first. Default: the specifier, with `/` between its segments. */

@@ -43,8 +43,10 @@ export class Outline {
   readonly definitions: Definition[] = [];
   /** The region of each definition. */
   readonly defined: Region[] = [];
-  private readonly file: Region = { start: 0, end: Number.POSITIVE_INFINITY, depth: 0 };
-  private readonly regions: Region[] = [];
+  /** The matches that look like a definition, and assign to a name that has one already. */
+  readonly reassignments: Match[] = [];
+  readonly file: Region = { start: 0, end: Number.POSITIVE_INFINITY, depth: 0 };
+  readonly regions: Region[] = [];
   /** The first line of each run of comments and attributes, by its last. */
   private readonly docs = new Map<number, number>();
 
@@ -56,16 +58,27 @@ export class Outline {
       if (source.startsItsLine(node)) this.docs.set(source.endLine(node), this.docs.get(node.line - 1) ?? node.line);
     }
 
-    // `const cart = require("./cart")` looks like a definition too.
+    // `local cart = require("cart")` looks like a definition too.
     const taken = new Set(matches.import.flatMap(({ parts }) => [parts.name?.start, parts.alias?.start]));
     const untaken = (all: Match[]): Match[] =>
       firstAtEach(all, (match) => nameOf(match).start).filter((match) => !taken.has(nameOf(match).start));
-    const named = untaken(matches.definition);
-    const nested = [...named, ...matches.extension, ...matches.scope];
+    // `TEST(Cart, Rounds) { … }` looks like a function too.
+    const tests = new Set(matches.definition.flatMap(({ variant, node }) => (variant === "test" ? node.start : [])));
+    const named = untaken(matches.definition).filter(
+      ({ variant, node }) => variant === "test" || !tests.has(node.start),
+    );
+    const nested = [...this.accessors(matches.accessor, named), ...named, ...matches.extension, ...matches.scope];
     for (const match of nested.sort((a, b) => a.node.start - b.node.start || b.node.end - a.node.end)) this.open(match);
 
     for (const match of named) taken.add(nameOf(match).start);
-    for (const match of untaken(matches.local)) this.bind(this.regionAt(match.node.start), { match });
+    for (const match of untaken(matches.local)) {
+      if (match.variant !== "not") this.bind(this.regionAt(match.node.start), { match });
+    }
+    for (const { node } of matches.local.filter(({ variant }) => variant === "not")) {
+      const { bindings } = this.regionAt(node.start);
+      for (const { match } of bindings?.get(source.of(node)) ?? []) this.reassignments.push(match);
+      bindings?.delete(source.of(node));
+    }
     for (const { bindings } of [this.file, ...this.regions]) {
       for (const same of bindings?.values() ?? []) same.sort((a, b) => a.match.node.start - b.match.node.start);
     }
@@ -76,6 +89,24 @@ export class Outline {
     let region = this.regions[lastAtOrBefore(this.regions, offset, ({ start }) => start)] ?? this.file;
     while (region.outer && region.end <= offset) region = region.outer;
     return region;
+  }
+
+  /** The getters and setters that are generated for fields, unless their class has a method of that name. */
+  private accessors(fields: Match[], named: Match[]): Match[] {
+    if (fields.length === 0) return [];
+    const types = named.filter(({ variant }) => variant === "class");
+    const inType = ({ start }: Capture, name: string): string =>
+      `${types.findLast(({ node }) => node.start <= start && start < node.end)?.node.start} ${name}`;
+    const written = new Set(named.map((match) => inType(match.node, this.source.of(nameOf(match)))));
+    const distinct = firstAtEach(fields, (match) => 2 * nameOf(match).start + Number(match.variant === "set"));
+    return distinct.flatMap(({ variant, node, pattern, parts: { name = node, type } }): Match[] => {
+      const verb = variant === "get" && type && this.source.of(type) === "boolean" ? "is" : variant;
+      const spelling = verb + this.source.of(name).replace(/^./u, (first) => first.toUpperCase());
+      const parts = variant === "get" ? { name, type } : { name };
+      return written.has(inType(node, spelling))
+        ? []
+        : [{ role: "definition", variant: "method", node, pattern, parts, spelling }];
+    });
   }
 
   private open(match: Match): void {
@@ -94,6 +125,7 @@ export class Outline {
   /** False when the match is no definition after all: a local variable, or one more assignment to a name. */
   private define(match: Match, region: Region, outer: Region): boolean {
     const { name, scope } = this.nameAndScope(match);
+    const isTest = match.variant === "test";
     if (!name || name.length > MAX_NAME_LENGTH || name.includes("\n")) return false;
     const parent = this.definitions[outer.within ?? -1];
     const isMember = Boolean(region.owner) || (outer.definition !== undefined && TYPE_KINDS.has(outer.definition.kind));
@@ -103,13 +135,10 @@ export class Outline {
         this.bind(outer, { match });
         return false;
       }
-      const earlier = outer.bindings?.get(name)?.at(-1)?.index;
-      if (
-        earlier !== undefined &&
-        this.definitions[earlier]?.kind !== "type" &&
-        this.definitions[earlier]?.kind !== "interface"
-      )
+      if (outer.bindings?.get(name)?.some(({ index }) => index !== undefined)) {
+        this.reassignments.push(match);
         return false;
+      }
     }
     const owner = region.owner && typeName(this.source.of(region.owner))?.at(-1);
     const qualifier = owner && owner !== parent?.name ? [parent?.qualified_name, owner] : [parent?.qualified_name];
@@ -117,7 +146,7 @@ export class Outline {
     region.definition = {
       kind: isMember ? memberKind(declared) : declared,
       name,
-      qualified_name: [...qualifier, scope, name].filter(Boolean).join("."),
+      qualified_name: [...qualifier, scope, name].filter(Boolean).join(isTest ? " > " : "."),
       ...(signature && { signature: this.source.of(signature).replace(/\s+/g, " ").slice(0, MAX_NAME_LENGTH) }),
       start_line: this.firstLine(match.node, parent),
       end_line: this.source.endLine(match.node),
@@ -126,13 +155,16 @@ export class Outline {
     };
     region.within = this.definitions.push(region.definition) - 1;
     this.defined.push(region);
-    if (!region.owner) this.bind(outer, { match, index: region.within });
+    // A constructor that is named after its type must not hide it.
+    const isConstructor = isMember && name === parent?.name && CALLABLE_KINDS.has(declared);
+    if (!region.owner && !isTest && !isConstructor) this.bind(outer, { match, index: region.within });
     return true;
   }
 
   /** A module declared as `Shop.Cart` is named `Cart`. Ruby declares an attribute by a symbol, `:items`. */
   private nameAndScope(match: Match): { name: string; scope?: string } {
-    const written = this.source.unquoted(nameOf(match));
+    const written = match.spelling ?? this.source.unquoted(nameOf(match));
+    if (match.variant === "test") return { name: written.replace(/\s+/g, " ").trim().slice(0, MAX_NAME_LENGTH) };
     const path = match.variant === "module" ? pathNames(written) : undefined;
     return { name: path?.pop() ?? written.replace(/^:\b/, ""), scope: path?.join(".") };
   }
@@ -164,5 +196,5 @@ function memberKind(kind: DefinitionKind): DefinitionKind {
 }
 
 function isInsideCode({ match, definition }: Region): boolean {
-  return definition ? CALLABLE_KINDS.has(definition.kind) : match?.role === "scope";
+  return definition ? CALLABLE_KINDS.has(definition.kind) || definition.kind === "test" : match?.role === "scope";
 }

@@ -6,16 +6,19 @@ const ASSIGNMENT = "(variable_assignment name: (variable_name) @name)";
 const query = `
 (function_definition name: (_) @name) @definition.function
 (program [${ASSIGNMENT} (declaration_command ${ASSIGNMENT})] @definition.variable)
+(heredoc_body) @quotation
+(function_definition (_ (declaration_command [(variable_name) @local (variable_assignment name: (_) @local)])))
 ((comment) @doc (#not-match? @doc "^#!"))
 
 (command name: (command_name (word) @name)) @call.word
+(variable_name) @reference.word
 
 ((command name: (_) @_loader . argument: (_) @import.all) (#any-of? @_loader "source" "."))
 `;
 
 export const bash = codeParser({
   language: "bash",
-  grammar: "tree-sitter-wasm/bash/tree-sitter-bash.wasm",
+  grammar: "bash",
   query,
   lookups: ["globals", "transitive-imports"],
   modules: ({ path }) => [`/${path}`],

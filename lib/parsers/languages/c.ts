@@ -14,6 +14,7 @@ export function pointerTo(declarator: string): string {
 const FUNCTION = `[${pointerTo("(function_declarator declarator: (identifier) @name)")}]`;
 const TYPE_NAME = `[${pointerTo("(type_identifier) @name")}]`;
 const CALLBACK = `[${pointerTo(`(function_declarator (parenthesized_declarator ${TYPE_NAME}))`)}]`;
+const PROTOTYPE = `[${pointerTo("(function_declarator parameters: (_) @scope)")}]`;
 const VARIABLE = `${pointerTo("(identifier) @name")} ${pointerTo("(array_declarator declarator: (identifier) @name)")}`;
 
 /** What C and C++ have in common. A prototype is no definition: the function is where its body is. */
@@ -30,16 +31,19 @@ export const COMMON_QUERY = `
 (declaration type: (_) @type declarator: [${VARIABLE} (init_declarator declarator: [${VARIABLE}])]) @definition.variable
 (comment) @doc
 (compound_statement) @scope
+(declaration declarator: ${PROTOTYPE})
+(field_declaration declarator: ${PROTOTYPE})
+(type_definition declarator: ${PROTOTYPE})
 
 (parameter_declaration type: (_) @type declarator: [${pointerTo("(identifier) @local")}])
+(preproc_params (identifier) @local)
 (field_declaration type: (_) @type declarator: [${pointerTo("(field_identifier) @field")}])
 
 (call_expression function: [(identifier) @name (field_expression argument: (_) @receiver field: (_) @name)]) @call
 (type_identifier) @reference.type
-(argument_list (identifier) @reference)
-(initializer_list (identifier) @reference)
-(initializer_pair value: (identifier) @reference)
-(assignment_expression right: (identifier) @reference)
+(identifier) @reference
+(enumerator name: (_) @reference.not)
+[(preproc_function_def value: (_) @tokens) (preproc_def value: (_) @tokens)]
 
 (preproc_include path: (_) @import.all)
 `;
@@ -69,7 +73,7 @@ export const C_FAMILY = {
 export const c = codeParser({
   ...C_FAMILY,
   language: "c",
-  grammar: "tree-sitter-wasm/c/tree-sitter-c.wasm",
+  grammar: "c",
   query: query + COMMON_QUERY,
   lookups: ["globals", "transitive-imports"],
 });

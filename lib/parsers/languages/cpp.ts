@@ -15,6 +15,8 @@ const CLASS = `name: [
 ] body: (_)`;
 
 const query = `
+((function_definition declarator: (function_declarator declarator: (identifier) @_macro
+  parameters: (parameter_list . (_) @signature (_) @name))) @definition.test (#match? @_macro "^(TYPED_)?TEST(_[FP])?$"))
 (function_definition type: (_)? @type ${FUNCTION}) @definition.function
 (function_definition declarator: (operator_cast "operator" @name type: (_) @name)) @definition.function
 (field_declaration type: (_) @type ${FUNCTION} default_value: (_)) @definition.function
@@ -26,15 +28,17 @@ const query = `
 (declaration type: (placeholder_type_specifier) declarator: (init_declarator
   declarator: [${pointerTo("(identifier) @name")} (reference_declarator (identifier) @name)]
   value: (_) @value)) @definition.variable
+(raw_string_literal) @quotation
 (template_declaration "template" @doc parameters: (_) @doc)
 
 (parameter_declaration type: (_) @type declarator: (reference_declarator (identifier) @local))
 (optional_parameter_declaration type: (_) @type declarator: (identifier) @local)
-(for_range_loop declarator: [(identifier) @local (reference_declarator (identifier) @local)])
+(for_range_loop declarator: [(identifier) @local (reference_declarator (identifier) @local)] right: (_) @each)
 (type_parameter_declaration (type_identifier) @local.type)
 (optional_type_parameter_declaration name: (_) @local.type)
 
 (call_expression function: [(qualified_identifier) @name (template_function name: (_) @name)]) @call
+[(namespace_identifier) (this)] @reference
 (new_expression type: (_) @name) @call
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @extends)
 `;
@@ -42,9 +46,11 @@ const query = `
 export const cpp = codeParser({
   ...C_FAMILY,
   language: "cpp",
-  grammar: "tree-sitter-wasm/cpp/tree-sitter-cpp.wasm",
+  grammar: "cpp",
   query: query + COMMON_QUERY,
   lookups: ["implicit-self", "globals", "transitive-imports", "overloads", "reopened-types"],
+  parameterStyle: "type name",
+  callOperator: "operator()",
   selfNames: ["this"],
   wrapperTypes: ["unique_ptr", "shared_ptr", "optional"],
 });

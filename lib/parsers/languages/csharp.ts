@@ -31,13 +31,17 @@ const query = `
 (field_declaration ${VARIABLE}) @definition.property
 (enum_member_declaration name: (_) @name) @definition.constant
 (comment) @doc
-[(lambda_expression) (anonymous_method_expression)] @scope
+[(verbatim_string_literal) (raw_string_literal)] @quotation
+[(lambda_expression) (anonymous_method_expression) (block)] @scope
 
 (variable_declaration type: (implicit_type) (variable_declarator name: (_) @local "=" (_) @value))
 (variable_declaration type: (_) @type (variable_declarator name: (_) @local))
 (parameter type: (_)? @type name: (_) @local)
 (declaration_pattern type: (_) @type name: (_) @local)
-(foreach_statement left: (identifier) @local)
+(foreach_statement type: (implicit_type) left: (identifier) @local right: (_) @each)
+(foreach_statement type: (_) @type left: (identifier) @local)
+(catch_declaration type: (_) @type name: (_) @local)
+(declaration_expression type: (_) @type name: (_) @local)
 (implicit_parameter) @local
 (type_parameter name: (_) @local.type)
 
@@ -56,19 +60,30 @@ const query = `
 (property_declaration type: ${TYPE} @reference.type)
 (method_declaration returns: ${TYPE} @reference.type)
 (type_argument_list ${TYPE} @reference.type)
-(argument [(identifier) (member_access_expression)] @reference .)
+[(identifier) "this"] @reference
+(member_access_expression expression: [(invocation_expression) (element_access_expression)] @receiver name: (_) @name) @reference
+(argument name: (_) @reference.not)
+(initializer_expression (assignment_expression left: (identifier) @reference.not))
 
-(using_directive !name [(identifier) (qualified_name)] @import.all)
-(using_directive name: (_) @alias (qualified_name) @import.member)
+(using_directive "global"? @exported !name [(identifier) (qualified_name)] @import.all)
+(using_directive "global"? @exported name: (_) @alias (qualified_name) @import.member)
 `;
+
+/** The module of the files that have a `global using`, which every file imports. */
+const GLOBAL_USINGS = "/global using";
 
 export const csharp = codeParser({
   ...DECLARED_PACKAGES,
   language: "csharp",
-  grammar: "tree-sitter-wasm/c_sharp/tree-sitter-c_sharp.wasm",
+  grammar: "c_sharp",
   query,
   prepare: withoutConditionals,
   lookups: ["implicit-self", "qualified-names", "overloads", "reopened-types", "extension-methods"],
+  parameterStyle: "type name",
+  amend: (references) =>
+    references.imports?.some(({ exported }) => exported)
+      ? { ...references, modules: [...(references.modules ?? []), GLOBAL_USINGS] }
+      : references,
   selfNames: ["this"],
   baseNames: ["base"],
   wrapperTypes: ["Task", "ValueTask", "Nullable"],
@@ -76,6 +91,6 @@ export const csharp = codeParser({
   implicitImports({ package: namespace = "" }) {
     const segments = segmentsKey(namespace).split("/").filter(Boolean);
     const keys = segments.map((_, index) => `/${segments.slice(0, index + 1).join("/")}`);
-    return ["/", ...keys].reverse().map((key) => ({ module: [key], name: EVERY_NAME }));
+    return [GLOBAL_USINGS, "/", ...keys].reverse().map((key) => ({ module: [key], name: EVERY_NAME }));
   },
 });

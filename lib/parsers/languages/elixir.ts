@@ -21,6 +21,7 @@ ${form("defmodule|defprotocol", "(arguments . (alias) @name @package)", "@defini
 ${form("defimpl", "(arguments . (alias) @name)", "@definition.module")}
 ${form("defp?|defdelegate|defguardp?|defnp?", CLAUSE, "@definition.function @call.not")}
 ${form("defmacrop?", CLAUSE, "@definition.macro @call.not")}
+${form("describe|test|property", "(arguments . (string) @name) (do_block)", "@definition.test")}
 ${attribute("typep?|opaque", `(arguments ${TYPED})`, "@definition.type")}
 ${attribute("callback|macrocallback", `(arguments ${TYPED})`, "@definition.function")}
 ${attribute("doc|typedoc|spec|impl|deprecated", "", "@doc")}
@@ -33,8 +34,7 @@ ${attribute("spec|typep?|opaque|callback|macrocallback", `(arguments ${TYPED})`,
 (call target: (dot left: [(alias) (atom)] @receiver right: (identifier) @name)) @call.word
 (binary_operator operator: "|>" right: (identifier) @call.word)
 (unary_operator operator: "&" operand: (binary_operator left: (identifier) @call.word operator: "/"))
-(struct (alias) @reference)
-(arguments (alias) @reference)
+(alias) @reference.type
 ${attribute("behaviour", "(arguments (alias) @implements)")}
 ${form("use", "(arguments . (alias) @extends)")}
 
@@ -45,7 +45,7 @@ ${form("import", "(arguments . (alias) @import.all)")}
 
 export const elixir = codeParser({
   language: "elixir",
-  grammar: "tree-sitter-wasm/elixir/tree-sitter-elixir.wasm",
+  grammar: "elixir",
   query,
   lookups: ["implicit-self", "qualified-names", "overloads", "reopened-types"],
   selfNames: ["__MODULE__"],

@@ -24,11 +24,15 @@ const query = `
 (property_declaration ${VARIABLE}) @definition.variable
 (enum_entry (simple_identifier) @name) @definition.constant
 [(multiline_comment) (line_comment) (annotation)] @doc
+((call_expression (call_expression . (simple_identifier) @_word (call_suffix (value_arguments . (_ (string_literal) @name))))
+  (call_suffix (annotated_lambda))) @definition.test (#any-of? @_word "describe" "context" "it" "test" "should"))
 [(lambda_literal) (anonymous_function) (anonymous_initializer) (getter) (setter)] @scope
 
 (parameter (simple_identifier) @local ${TYPE}? @type)
 (class_parameter (simple_identifier) @local ${TYPE}? @type)
 (class_parameter (binding_pattern_kind) (simple_identifier) @field ${TYPE} @type)
+(for_statement (variable_declaration (simple_identifier) @local) . (_) @each)
+(catch_block . (simple_identifier) @local)
 (variable_declaration (simple_identifier) @local)
 (type_parameter (type_identifier) @local.type)
 (function_body "=" . (call_expression) @return)
@@ -38,8 +42,9 @@ const query = `
 (delegation_specifier (constructor_invocation (user_type) @extends))
 (delegation_specifier [(user_type) @implements (explicit_delegation (user_type) @implements)])
 (user_type) @reference.type
-(callable_reference . (simple_identifier) @reference)
-(value_argument (simple_identifier) @reference .)
+[(simple_identifier) (this_expression)] @reference
+(interpolated_identifier) @reference.word
+(value_argument . (simple_identifier) @reference.not . "=")
 
 (import_header (identifier) @import.all (wildcard_import))
 (import_header (identifier) @import.member (import_alias (_) @alias))
@@ -68,10 +73,13 @@ export const kotlin = codeParser({
   ...DECLARED_PACKAGES,
   language: "kotlin",
   family: "jvm",
-  grammar: "tree-sitter-wasm/kotlin/tree-sitter-kotlin.wasm",
+  grammar: "kotlin",
   query,
   prepare,
   lookups: ["implicit-self", "qualified-names", "overloads", "extension-methods"],
+  parameterStyle: "name: type",
+  hasTrailingBlocks: true,
+  callOperator: "invoke",
   selfNames: ["this"],
   baseNames: ["super"],
 });

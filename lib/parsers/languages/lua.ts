@@ -14,11 +14,15 @@ const query = `
   (assignment_statement (variable_list . (identifier) @name) (expression_list . (_) @value))) @definition.variable
 (chunk (assignment_statement
   (variable_list . [(identifier) @name ${MEMBER}]) (expression_list . (_) @value)) @definition.variable)
+((function_call name: (identifier) @_word arguments: (arguments . (string) @name (function_definition))) @definition.test
+  (#any-of? @_word "describe" "context" "it" "test"))
 (comment) @doc
 [(function_definition) (for_statement)] @scope
 
 (parameters (identifier) @local)
 (variable_declaration (assignment_statement (variable_list (identifier) @local)))
+(variable_declaration (variable_list (identifier) @local))
+(for_numeric_clause name: (_) @local)
 (for_generic_clause (variable_list (identifier) @local))
 
 (function_call name: [
@@ -26,7 +30,8 @@ const query = `
   (dot_index_expression table: (_) @receiver field: (_) @name)
   (method_index_expression table: (_) @receiver method: (_) @name)
 ]) @call
-(arguments [(identifier) (dot_index_expression)] @reference)
+(identifier) @reference
+(field . name: (identifier) @reference.not . "=")
 
 (${REQUIRED} (#eq? @_loader "require"))
 ((assignment_statement (variable_list . (identifier) @alias) (expression_list . ${REQUIRED})) (#eq? @_loader "require"))
@@ -38,7 +43,7 @@ const query = `
 
 export const lua = codeParser({
   language: "lua",
-  grammar: "tree-sitter-wasm/lua/tree-sitter-lua.wasm",
+  grammar: "lua",
   query,
   lookups: ["globals"],
   selfNames: ["self"],

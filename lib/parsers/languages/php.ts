@@ -14,7 +14,11 @@ const query = `
 (property_declaration type: (_)? @type (property_element name: (variable_name (name) @name))) @definition.property
 (const_declaration (const_element . (name) @name)) @definition.constant
 (enum_case name: (_) @name) @definition.constant
+((function_call_expression function: (name) @_word
+  arguments: (arguments . (_ [(string) (encapsed_string)] @name) (_ [(anonymous_function) (arrow_function)])))
+  @definition.test (#any-of? @_word "describe" "it" "test"))
 (comment) @doc
+[(heredoc) (nowdoc)] @quotation
 [(anonymous_function) (arrow_function)] @scope
 
 (simple_parameter type: (_)? @type name: (_) @local)
@@ -33,6 +37,13 @@ const query = `
 (class_interface_clause ${NAME} @implements)
 (named_type ${NAME} @reference.type)
 (class_constant_access_expression . (_) @receiver (name) @name .) @reference
+(member_access_expression object: (_) @receiver name: (name) @name) @reference
+; [Desk::class, 'index'] and [$this, 'index'] name a method.
+(array_creation_expression
+  . (_ . [(class_constant_access_expression . (_) @receiver) (variable_name) @receiver] .)
+  . (_ . [(string (string_content) @name) (encapsed_string (string_content) @name)] .) .) @reference
+${NAME} @reference
+(argument name: (_) @reference.not)
 
 (namespace_use_declaration) @import.tree
 `;
@@ -40,9 +51,10 @@ const query = `
 export const php = codeParser({
   ...DECLARED_PACKAGES,
   language: "php",
-  grammar: "tree-sitter-wasm/php/tree-sitter-php.wasm",
+  grammar: "php",
   query,
   lookups: ["qualified-names", "globals"],
+  callOperator: "__invoke",
   selfNames: ["$this", "self", "static"],
   baseNames: ["parent"],
 });

@@ -58,6 +58,8 @@ const MACRO_PLACES = [
   String.raw`(?<=\b(?:${TYPE_WORD}|[A-Z]{3,20})[ *]{1,3})[A-Z_]{4,40}(?= \w+\()`,
   String.raw`(?<=\b(?:class|struct) )${MACRO}${ARGUMENTS}(?= \w+\s{0,200}(?:[{:]|final\b))`,
   String.raw`(?<=\b(?:if|explicit) )${MACRO}(?= )`,
+  // Between a type and a name, as the Linux kernel marks its functions: int __init drv_init(void)
+  String.raw`(?<=\w[ *]{1,3})(?<!\b(?:struct|union|enum|static|const|extern|inline|return|else) )__[a-z_]{2,30}(?= \*?\w+ ?[(=;[])`,
   // After the parameters: size() const NO_EXCEPT {
   String.raw`(?<=(?:\)|\bconst|\boverride)\s{1,40})${MACRO}${ARGUMENTS}(?=\s{1,200}(?:\{|-> |: ))`,
 ];

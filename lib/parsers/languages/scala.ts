@@ -21,6 +21,8 @@ const query = `
 (given_definition name: (_) @name) @definition.constant
 (simple_enum_case name: (_) @name) @definition.constant
 (full_enum_case name: (_) @name) @definition.class
+((call_expression function: (call_expression function: (identifier) @_word arguments: (arguments . (string) @name)))
+  @definition.test (#any-of? @_word "describe" "it" "test" "property"))
 [(block_comment) (comment)] @doc
 [(lambda_expression) (case_clause) (block)] @scope
 
@@ -29,6 +31,9 @@ const query = `
 (lambda_expression parameters: (identifier) @local)
 (binding name: (_) @local)
 (case_class_pattern pattern: (identifier) @local)
+(typed_pattern pattern: (identifier) @local type: (_) @type)
+(tuple_pattern (identifier) @local)
+(enumerator . (identifier) @local)
 (type_parameters name: (_) @local.type)
 
 (call_expression function: ${CALLEE}) @call
@@ -38,7 +43,8 @@ const query = `
 (stable_type_identifier) @reference.type
 (type_identifier) @reference.type
 (field_expression value: (_) @receiver field: (_) @name) @reference
-(arguments (identifier) @reference)
+(identifier) @reference
+(arguments (assignment_expression left: (identifier) @reference.not))
 
 (import_declaration) @import.tree
 `;
@@ -47,9 +53,11 @@ export const scala = codeParser({
   ...DECLARED_PACKAGES,
   language: "scala",
   family: "jvm",
-  grammar: "tree-sitter-wasm/scala/tree-sitter-scala.wasm",
+  grammar: "scala",
   query,
   lookups: ["implicit-self", "qualified-names", "overloads"],
+  parameterStyle: "name: type",
+  callOperator: "apply",
   selfNames: ["this"],
   baseNames: ["super"],
 });

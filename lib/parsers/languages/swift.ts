@@ -23,10 +23,16 @@ const query = `
 (protocol_property_declaration ${VARIABLE}) @definition.property
 (enum_entry name: (_) @name) @definition.constant
 [(comment) (multiline_comment)] @doc
+((call_expression . (simple_identifier) @_word
+  (call_suffix (value_arguments . (_ (line_string_literal) @name)) (lambda_literal))) @definition.test
+  (#any-of? @_word "describe" "context" "it"))
+(multi_line_string_literal) @quotation
 [(lambda_literal) (computed_property)] @scope
 
 (parameter (simple_identifier) @local . ":" ${TYPE}? @type)
 (lambda_parameter (simple_identifier) @local)
+(for_statement item: (pattern (simple_identifier) @local) collection: (_) @each)
+[(if_statement bound_identifier: (_) @local) (guard_statement bound_identifier: (_) @local)]
 (type_parameter . (type_identifier) @local.type)
 
 (call_expression . [
@@ -40,6 +46,9 @@ const query = `
 (class_declaration declaration_kind: ["struct" "enum" "actor" "extension"] (inheritance_specifier) @implements)
 (protocol_declaration (inheritance_specifier) @extends)
 (user_type) @reference.type
+[(simple_identifier) (self_expression)] @reference
+(value_argument_label (simple_identifier) @reference.not)
+(parameter external_name: (_) @reference.not)
 
 (import_declaration (identifier) @import.all)
 `;
@@ -58,10 +67,13 @@ function prepare(text: string): string {
 
 export const swift = codeParser({
   language: "swift",
-  grammar: "tree-sitter-wasm/swift/tree-sitter-swift.wasm",
+  grammar: "swift",
   query,
   prepare,
   lookups: ["implicit-self", "globals", "overloads", "extension-methods"],
+  parameterStyle: "name: type",
+  hasTrailingBlocks: true,
+  callOperator: "callAsFunction",
   selfNames: ["self", "Self"],
   baseNames: ["super"],
   modules: ({ path }) => [targetKey(path)],
