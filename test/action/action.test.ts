@@ -1,12 +1,13 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { freePort } from "../support/chroma-server.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { ADMIN_TOKEN } from "../support/hive.ts";
 import { startIssuer } from "../support/issuer.ts";
+import { pdfOf } from "../support/pdf.ts";
 import { deploy } from "../support/runtimes.ts";
-import { bareCopy, checkOut, METADATA, runStep } from "./runner.ts";
+import { bareCopy, checkOut, METADATA, releasedCopy, runStep } from "./runner.ts";
 
 // One repository's history, in order: each test starts where the last one ended.
 
@@ -20,9 +21,9 @@ async function call(name, args = {}) {
 const found = async (query, ref) => (await call("kairos_search", { query, ref })).hits.map((hit) => hit.name);
 const refs = async () => (await call("kairos_ref_list")).refs.map((ref) => ref.name).sort();
 
-function step({ sha = first, inputs, ...job }) {
+function step({ from = action, sha = first, inputs, ...job }) {
   const workspace = job.workspace ?? checkOut(origin, sha);
-  return runStep(action, { run_id: ++runs, issuer, sha, workspace, inputs: { url: worker.url, ...inputs }, ...job });
+  return runStep(from, { run_id: ++runs, issuer, sha, workspace, inputs: { url: worker.url, ...inputs }, ...job });
 }
 
 const push = (branch, sha, messages = [], job = {}) =>
@@ -50,7 +51,7 @@ function commitOn(parent, files) {
 }
 
 beforeAll(async () => {
-  [action, issuer] = [bareCopy(), await startIssuer()];
+  [action, issuer] = await Promise.all([releasedCopy(), startIssuer()]);
   const PORT = String(await freePort());
   worker = await deploy("workers", {
     PORT,
@@ -63,7 +64,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([worker?.close(), issuer?.close()]));
 
-test("from a bare checkout and with no secret, a push indexes its branch and reports it", async () => {
+test("from a release and with no secret, a push indexes its branch and reports it", async () => {
   const { code, outputs, summary, stdout, stderr, exported } = await push("trunk", first);
   expect(code, stdout + stderr).toBe(0);
   expect(outputs).toMatchObject({ outcome: "indexed", project: "shop", ref: "trunk", commit: first, new: "1" });
@@ -72,9 +73,7 @@ test("from a bare checkout and with no secret, a push indexes its branch and rep
   expect(summary).toContain("&lt;b&gt;##[error]x.pem");
   expect(stdout).not.toContain("##[");
   expect(exported).toBe("");
-  expect(["jose", "vitest", "typescript"].filter((name) => existsSync(join(action, "node_modules", name)))).toEqual([
-    "jose",
-  ]);
+  expect(stderr).not.toContain("Installing");
 });
 
 test("a push to the default branch closes the tasks it names, and a re-run older job replaces nothing", async () => {
@@ -129,4 +128,38 @@ test("without credentials a fork's pull request skips with a notice, and any oth
   });
   const own = await pullRequest("opened", first, { issuer: undefined });
   expect(own).toMatchObject({ code: 1, stdout: expect.stringMatching(/::error::.*id-token: write/) });
+});
+
+test("on workflow_run a token indexes a fork's pull request, which is found by its head", async () => {
+  const { token } = await call("kairos_token_create", { name: "forks", role: "ci" });
+  const head = commitOn(first, { "gift.py": "def gift(): pass\n" });
+  git(origin, "update-ref", "refs/pull/31/head", head);
+  const after = async (head_sha, inputs) => {
+    const workflow_run = { event: "pull_request", head_sha, repository: { id: 42 }, head_repository: { id: 99 } };
+    return (await step({ event: "workflow_run", ref: "refs/heads/trunk", payload: { workflow_run }, inputs })).outputs;
+  };
+  expect(await after(head, { token })).toMatchObject({ outcome: "indexed", ref: "pr/31", commit: head });
+  expect([await found("gift", "pr/31"), await found("gift")]).toEqual([["gift"], []]);
+  expect([(await after(head)).outcome, (await after(first, { token })).outcome]).toEqual(["skipped", "skipped"]);
+});
+
+test("a release has every parser, also in threads and after it had to install its native package", async () => {
+  const sha = commitOn(first, {
+    "a.ts": "export function script() {}\n",
+    "a.md": "# Guide\n",
+    "a.json": '{ "key": 1 }',
+    "a.yaml": "key: 1\n",
+    "a.toml": "key = 1\n",
+    "a.pdf": pdfOf([["Refunds"]]),
+    "notes.txt": "Some notes.\n".repeat(60_000),
+  });
+  rmSync(join(action, "node_modules/@oxc-parser"), { recursive: true });
+  expect(await push("formats", sha)).toMatchObject({ code: 0, stderr: expect.stringContaining("Installing") });
+  expect(await call("kairos_status", { ref: "formats" })).toMatchObject({ counts: { artifacts: 8 }, partial: [] });
+});
+
+test("from the source alone it installs what it needs to build, and no more", async () => {
+  const from = bareCopy();
+  expect((await push("source", first, [], { from })).outputs).toMatchObject({ outcome: "indexed" });
+  expect(["jose", "vitest"].filter((name) => existsSync(join(from, "node_modules", name)))).toEqual(["jose"]);
 });

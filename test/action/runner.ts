@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parse } from "yaml";
@@ -8,11 +8,28 @@ import { REQUEST_TOKEN } from "../support/issuer.ts";
 
 export const METADATA = parse(readFileSync(join(REPOSITORY, "action.yml"), "utf8"));
 
-/** This repository as a runner downloads it: no dependencies, no build and no git directory. */
+/** This repository's source as a runner downloads it: no dependencies, no build and no git directory. */
 export function bareCopy() {
   const copy = folderWith({}, "kairos-hive");
   const files = git(REPOSITORY, "ls-files", "--cached", "--others", "--exclude-standard", ":!test").split("\n");
   for (const file of files) if (existsSync(join(REPOSITORY, file))) cpSync(join(REPOSITORY, file), join(copy, file));
+  return copy;
+}
+
+/** The Action as a runner downloads it from the branch that the release workflow pushes. */
+export async function releasedCopy() {
+  const source = bareCopy();
+  symlinkSync(join(REPOSITORY, "node_modules"), join(source, "node_modules"));
+  const remote = folderWith({}, "remote");
+  git(remote, "init", "-q", "--bare");
+  git(source, "init", "-q");
+  git(source, "remote", "add", "origin", remote);
+  git(source, "commit", "-q", "--allow-empty", "-m", "Source");
+  const args = ["scripts/release-action.mjs", join(folderWith(), "built"), "--push"];
+  const { code, stderr } = await run(process.execPath, args, { cwd: source });
+  if (code !== 0) throw new Error(stderr);
+  const copy = folderWith({}, "kairos-hive");
+  git(copy, "clone", "-q", "--branch", "release", remote, ".");
   return copy;
 }
 

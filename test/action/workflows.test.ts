@@ -3,8 +3,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { REPOSITORY } from "../support/cli.ts";
+import { parse } from "yaml";
+import { CLI, REPOSITORY, run } from "../support/cli.ts";
 import { repositoryWith } from "../support/files.ts";
+import { openHive } from "../support/hive.ts";
 import { METADATA } from "./runner.ts";
 
 const VERSION = "1.7.12";
@@ -39,9 +41,24 @@ function lint(workflows) {
 
 const lacksMicromamba = process.env.CI !== "true" && spawnSync("micromamba", ["--version"]).status !== 0;
 
-test.skipIf(lacksMicromamba)("actionlint passes the documented workflows, action.yml and our own CI", () => {
+test.skipIf(lacksMicromamba)("actionlint passes the documented workflows, action.yml and our own workflows", () => {
   const examples = [...read("docs/github-action.md").matchAll(/```yaml\n(name:.*?)```/gs)].map(([, text]) => text);
   expect(examples).toHaveLength(2);
-  expect(lint([...examples, read(".github/workflows/ci.yml")])).toEqual({ status: 0, output: "" });
+  const own = ["ci", "release"].map((name) => read(`.github/workflows/${name}.yml`));
+  expect(lint([...examples, ...own])).toEqual({ status: 0, output: "" });
   expect(lint([examples[0].replace("url:", "address:")]).output).toContain('input "address" is not defined');
+});
+
+test("the GitLab recipe's command indexes a branch and a merge request", async () => {
+  const { script } = parse(/```yaml\n(kairos:.*?)```/s.exec(read("docs/deploy.md"))[1]).kairos;
+  const command = script.at(-1).replace(/^\S+/, `"${process.execPath}" "${CLI}"`);
+  const hive = await openHive();
+  const { token } = await hive.ok("kairos_token_create", { name: "ci", role: "ci" });
+  const cwd = repositoryWith({ "cart.py": "def total(): pass\n" }, { remote: "https://git.example.com/acme/shop.git" });
+  const job = { KAIROS_URL: await hive.serve(), KAIROS_TOKEN: token, CI_DEFAULT_BRANCH: "trunk", CI_PIPELINE_ID: "7" };
+  for (const KAIROS_REF of ["trunk", "pr/3"]) {
+    expect(await run("sh", ["-c", command], { cwd, env: { ...job, KAIROS_REF } })).toMatchObject({ code: 0 });
+  }
+  expect((await hive.ok("kairos_status")).refs.map(({ name }) => name)).toEqual(["trunk", "pr/3"]);
+  expect((await hive.ok("kairos_search", { query: "total" })).hits[0].source_link).toContain("/acme/shop/-/blob/");
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -6,6 +7,7 @@ import { commitAll, folderWith, git, writeFiles } from "../support/files.ts";
 import { packageFile } from "../support/worker.ts";
 
 const NPM_FLAGS = ["--prefer-offline", "--no-audit", "--no-fund"];
+const MAX_MEGABYTES = 110;
 const PROGRAM = `
 import { kairos_ingest, kairos_init, kairos_search, kairos_well_create, kairos_well_use } from "kairos-hive/tool";
 
@@ -18,6 +20,8 @@ const found = await kairos_search("total", { limit: 1 });
 const refused = await kairos_search("total", { limt: 1 });
 console.log(JSON.stringify([ingested.status, found.status === "ok" && found.hits[0]?.name, refused.status]));
 `;
+
+const megabytesIn = (folder) => Number.parseInt(execFileSync("du", ["-sk", folder], { encoding: "utf8" }), 10) / 1024;
 
 async function succeed(command, args, cwd) {
   // npm passes its own settings down to scripts, and they would point a nested npm at this checkout.
@@ -53,6 +57,7 @@ describe("installed outside the checkout", () => {
     async (source) => {
       const consumer = folderWith({ "package.json": '{ "type": "module" }' }, "consumer");
       await succeed("npm", ["install", ...NPM_FLAGS, await sources[source]()], consumer);
+      expect(megabytesIn(join(consumer, "node_modules"))).toBeLessThanOrEqual(MAX_MEGABYTES);
 
       // Enough source for the parsing threads to start.
       const shop = folderWith({ "cart.py": "def total():\n    pass\n", "notes.txt": "Some notes.\n".repeat(60_000) });

@@ -1,4 +1,4 @@
-import type { CST } from "yaml";
+import { Composer, type CST, isMap, isNode, isScalar, Lexer, Parser as TokenParser } from "yaml";
 import type { Parser } from "../parser.ts";
 import { type Key, keyStructure } from "./key-paths.ts";
 import { TokenAllowance, withinLimits } from "./limits.ts";
@@ -13,8 +13,6 @@ const MAX_NESTING = 100;
 export const yaml: Parser = {
   parse: (text) =>
     withinLimits(text, MAX_CHARACTERS, async () => {
-      const { Composer, isMap, isNode, isScalar } = await import("yaml");
-
       // The syntax tree is read as it stands. No alias is expanded, so none can multiply the work.
       function keysOf(node: unknown, signature?: string): Key[] {
         if (!isMap(node)) return [];
@@ -26,7 +24,7 @@ export const yaml: Parser = {
       }
 
       // The check for repeated keys is quadratic.
-      const documents = [...new Composer({ uniqueKeys: false }).compose(await shallowTokens(text))];
+      const documents = [...new Composer({ uniqueKeys: false }).compose(shallowTokens(text))];
       const keys = documents.flatMap(({ contents }, index) =>
         keysOf(contents, index > 0 ? `document ${index + 1}` : undefined),
       );
@@ -35,8 +33,7 @@ export const yaml: Parser = {
     }),
 };
 
-async function shallowTokens(text: string): Promise<CST.Token[]> {
-  const { Lexer, Parser: TokenParser } = await import("yaml");
+function shallowTokens(text: string): CST.Token[] {
   const parser = new TokenParser();
   const tokens: CST.Token[] = [];
   const allowance = new TokenAllowance(MAX_TOKENS);
