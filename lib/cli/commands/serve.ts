@@ -87,7 +87,13 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
     console.error(ingested.status === "ok" ? renderEnvelope(ingest, ingested) : `Not indexed: ${ingested.error}`);
 
   const servedFolder = ingested?.status === "ok" ? await serveFolder(session) : undefined;
-  const { url, close } = await listenOn(flags.port, { env, services: { ...services, servedFolder }, host: flags.host });
+  const { close, ...listener } = await listenOn(flags.port, {
+    env,
+    services: { ...services, servedFolder },
+    host: flags.host,
+  });
+  // Behind a proxy, nobody else can reach the address that it listens on.
+  const url = URL.parse(process.env.KAIROS_PUBLIC_URL ?? "")?.origin ?? listener.url;
   const mcp_url = mcpEndpoint(url, ingested?.status === "ok" ? workspace.project : undefined);
   const sign_in_url = await signInLink(services, url, env.KAIROS_ADMIN_TOKEN?.trim() ?? "");
   const serving = { url, mcp_url, sign_in_url, token };
