@@ -61,6 +61,15 @@ function isDefinition(node) {
 
 /** What can be used without being called: those, and types, enums with their members, and parameter properties. */
 function isUsable(node) {
+  // A variable of a loop or block is local, even outside any function.
+  const holder =
+    ts.isVariableDeclaration(node) && !isFunction(node.initializer) ? node.parent.parent.parent : undefined;
+  if (
+    holder &&
+    !(ts.isVariableStatement(node.parent.parent) && (ts.isSourceFile(holder) || ts.isModuleBlock(holder)))
+  ) {
+    return false;
+  }
   const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node);
   return isType || ts.isEnumMember(node) || ts.isParameterPropertyDeclaration(node, node.parent) || isDefinition(node);
 }
@@ -96,6 +105,23 @@ function isInvoker(callee) {
   return /^(Callable)?Function$/.test(symbolAt(callee.name)?.declarations?.[0]?.parent.name?.text);
 }
 
+/** The member that a variable was taken from: `const { close } = file`, or `const close = file.close ?? other`. */
+function takenMembers(symbol) {
+  const node = symbol?.valueDeclaration;
+  if (node && ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent)) {
+    const holder = checker.getTypeAtLocation(node.parent).getNonNullableType();
+    return holder.getProperty((node.propertyName ?? node.name).text ?? "")?.declarations ?? [];
+  }
+  let value = node && ts.isVariableDeclaration(node) ? node.initializer : undefined;
+  while (value && (ts.isBinaryExpression(value) || ts.isNonNullExpression(value)))
+    value = value.left ?? value.expression;
+  const name = value && ts.isPropertyAccessExpression(value) ? value.name : value;
+  if (!name || !ts.isMemberName(name)) return [];
+  const source = symbolAt(name);
+  const isEarlier = source?.valueDeclaration?.pos < node.pos;
+  return [...(source?.declarations ?? []), ...(isEarlier ? takenMembers(source) : [])];
+}
+
 const calleeNames = new Set();
 
 function describeCall(call, callee) {
@@ -117,7 +143,8 @@ function describeCall(call, callee) {
     targets: declared(symbol?.declarations ?? []),
     alternatives: [
       ...declared([signature, ...held].map((node) => (isFunction(node) ? node.parent : node))),
-      ...declared(symbol?.declarations ?? [], isUsable),
+      ...declared(symbol?.declarations ?? [], (node) => isUsable(node) || ts.isBindingElement(node)),
+      ...declared(takenMembers(symbol), isUsable),
     ],
     known: (symbol?.declarations ?? []).length > 0,
   };

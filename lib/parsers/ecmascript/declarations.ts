@@ -4,6 +4,7 @@ import { DEFAULT_EXPORT } from "../../model/references.ts";
 import type { DefinitionKind } from "../../model/structure.ts";
 import { exportedName, holdsExports, loadedModule } from "./commonjs.ts";
 import {
+  annotationOf,
   closest,
   dottedName,
   isFunction,
@@ -74,9 +75,9 @@ export function declarationsAt(node: Node, source: string): Declaration[] | Decl
     case "TSAbstractAccessorProperty":
       return member(node, node.value ?? undefined);
     case "TSMethodSignature":
-      return isInNamedType(node) ? member(node, node) : undefined;
+      return member(node, node);
     case "TSPropertySignature":
-      return isInNamedType(node) ? member(node) : undefined;
+      return isInNamedType(node) || annotationOf(node)?.type === "TSFunctionType" ? member(node) : undefined;
     case "Property":
       return node.parent?.type === "ObjectExpression" ? objectMember(node) : undefined;
     case "CallExpression":
@@ -182,7 +183,7 @@ function parameterProperty(node: Node): Declaration[] {
   return namesIn(node).map((key) => ({ kind: "property", name: key.name, node, key }));
 }
 
-/** The members of an interface or alias are definitions. Those of a type written in a signature or a cast are not. */
+/** The members of an interface or alias are definitions. Of a type written in place, only those that can be called are. */
 function isInNamedType(node: Node): boolean {
   const holder = closest(node, ({ type }) => !TYPE_PARTS.has(type))?.type;
   return holder === "TSInterfaceBody" || holder === "TSTypeAliasDeclaration";

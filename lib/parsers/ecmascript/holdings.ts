@@ -3,19 +3,29 @@ import type { Node } from "oxc-parser";
 import { definitionExpression, definitionIndex, INSTANCE, RESULT } from "../../model/expressions.ts";
 import { ANY_NUMBER, type FileReferences, MAX_REFERENCE_LENGTH } from "../../model/references.ts";
 import type { Declaration } from "./declarations.ts";
+import { expectedAt } from "./expectations.ts";
 import { annotationOf, closest, isSignature, keyName, parametersOf, type Signature, unwrapped } from "./tree.ts";
 import { membersValue } from "./types.ts";
 import type { Script } from "./uses.ts";
-import { isKnown, isParameterStep, isTraceable, parameterStep, step, UNKNOWN_VALUE, type Value } from "./value.ts";
+import {
+  isKnown,
+  isParameterStep,
+  isTraceable,
+  parameterStep,
+  saysNothing,
+  step,
+  UNKNOWN_VALUE,
+  type Value,
+} from "./value.ts";
 
-export type Holdings = Required<Pick<FileReferences, "values" | "fields" | "owners" | "parameters">>;
+export type Holdings = Required<Pick<FileReferences, "values" | "fields" | "owners" | "implemented" | "parameters">>;
 
 /** A union of more types than this says too little about a member. */
 const MAX_PARTS = 8;
 
 export function readHoldings(script: Script, isTyped: boolean): Holdings {
   const { outline, inference } = script;
-  const holdings: Holdings = { values: [], fields: [], owners: [], parameters: [] };
+  const holdings: Holdings = { values: [], fields: [], owners: [], implemented: [], parameters: [] };
   const stored = new Set<string>();
 
   function addField(index: number, name: string, value: Value): void {
@@ -39,6 +49,8 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
 
   function addValue(index: number, value: Value): void {
     const parts = value.parts && value.parts.length <= MAX_PARTS ? value.parts : [value];
+    // Without this, a member that the known parts lack would pass for one from outside the project.
+    if (parts.some(isKnown) && parts.some(saysNothing)) holdings.values.push([index, UNKNOWN_VALUE.text]);
     for (const part of parts) {
       if (isKnown(part) && part.text !== definitionExpression(index)) holdings.values.push([index, part.text]);
       addSteps(index, part);
@@ -57,6 +69,8 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
     const { kind, node, owner } = declaration;
     const type = owner && inference.value(owner);
     if (type && isTraceable(type)) holdings.owners.push([index, type.text.replace(/ :$/, "")]);
+    const base = node.type === "Property" && node.parent ? expectedAt(node.parent, inference) : UNKNOWN_VALUE;
+    if (kind === "method" && isTraceable(base)) holdings.implemented.push([index, base.text]);
 
     const signatures = signaturesOf(declarations);
     if (kind === "function" || kind === "method") {

@@ -2,13 +2,16 @@
 import type { Node } from "oxc-parser";
 import { BASE, definitionExpression, ELEMENT, INSTANCE, RESULT } from "../../model/expressions.ts";
 import { loadedModule } from "./commonjs.ts";
+import { expectedAt } from "./expectations.ts";
 import { moduleAlias } from "./modules.ts";
 import type { Outline } from "./outline.ts";
+import { customaryResult, globalValue } from "./platform.ts";
 import type { Binding, Meaning, Scopes } from "./scopes.ts";
 import {
   annotationOf,
   closest,
   dottedName,
+  isConstAssertion,
   isFunction,
   isSignature,
   keyName,
@@ -17,11 +20,10 @@ import {
   type Signature,
   wrapped,
 } from "./tree.ts";
-import { COLLECTIONS, signatureValue, type TypeContext, valueOfType } from "./types.ts";
+import { signatureValue, type TypeContext, valueOfType } from "./types.ts";
 import {
   allOf,
   BUILT_IN,
-  isKnown,
   listOf,
   oneOf,
   parameterStep,
@@ -33,12 +35,12 @@ import {
 
 /** How many nodes deep one question may lead. It keeps a long chain of calls or variables off the stack. */
 const MAX_DEPTH = 200;
-/** Calls that give their first argument, or a promise of it. */
-const PASS_THROUGH = new Set(["Object.freeze", "Object.seal", "Promise.resolve", "Array.from", "structuredClone"]);
 
 export class Inference implements TypeContext {
   readonly #known = new Map<Node, Value>();
   readonly #returned = new Map<Node, Node[]>();
+  /** The names that stand before an `instanceof`. */
+  readonly #tested = new Set<string>();
   #depth = 0;
 
   constructor(
@@ -49,6 +51,9 @@ export class Inference implements TypeContext {
     private readonly imported: ReadonlySet<Node>,
   ) {
     for (const node of nodes) {
+      if (node.type === "BinaryExpression" && node.operator === "instanceof" && node.left.type === "Identifier") {
+        this.#tested.add(node.left.name);
+      }
       const owner = node.type === "ReturnStatement" && node.argument && closest(node, isSignature);
       if (!owner || !node.argument) continue;
       const returned = this.#returned.get(owner);
@@ -66,8 +71,8 @@ export class Inference implements TypeContext {
       case "Identifier":
       case "JSXIdentifier": {
         const binding = this.scopes.find(node.name, node, meaning);
-        if (node.name === "undefined") return BUILT_IN;
-        return binding ? this.#bound(binding) : { text: node.name };
+        if (!binding) return globalValue(node.name);
+        return this.#narrowed(node, binding) ?? this.#bound(binding);
       }
       case "TSQualifiedName":
         return step(this.named(node.left, meaning === "value" ? "value" : "namespace"), node.right.name);
@@ -79,6 +84,11 @@ export class Inference implements TypeContext {
       default:
         return this.value(node);
     }
+  }
+
+  isTypeParameter(name: Node): boolean {
+    const binding = name.type === "Identifier" ? this.scopes.find(name.name, name, "type") : undefined;
+    return binding?.key.parent?.type === "TSTypeParameter";
   }
 
   self(node: Node): Value {
@@ -115,59 +125,6 @@ export class Inference implements TypeContext {
     const isOpaque = returned.length === 0 || ("generator" in last && last.generator);
     const result = (): Value => (isOpaque ? UNKNOWN_VALUE : oneOf(returned.map(this.value)));
     return { ...declared, answer: (name) => (name === RESULT ? result() : declared.answer?.(name)) };
-  }
-
-  /** What the place of an expression asks it to be, which gives a callback's parameters and an object's keys. */
-  expected(node: Node): Value {
-    const { parent } = node;
-    switch (parent?.type) {
-      case "CallExpression":
-      case "NewExpression":
-        return parent.callee === node ? UNKNOWN_VALUE : this.#expectedArgument(parent, node);
-      case "VariableDeclarator":
-        return this.#annotated(parent.id);
-      case "PropertyDefinition":
-        return this.#annotated(parent);
-      case "TSAsExpression":
-      case "TSSatisfiesExpression":
-        return isConstAssertion(parent) ? this.expected(parent) : this.typed(parent.typeAnnotation);
-      case "AssignmentExpression":
-        return parent.left.type === "MemberExpression" ? this.value(parent.left) : UNKNOWN_VALUE;
-      case "Property":
-        return step(this.expected(parent.parent ?? parent), keyName(parent.key, parent.computed) ?? "");
-      case "ArrayExpression":
-        return step(this.expected(parent), ELEMENT);
-      case "ConditionalExpression":
-      case "LogicalExpression":
-      case "JSXExpressionContainer":
-        return this.expected(parent);
-      case "JSXAttribute":
-        return step(this.expected(parent), keyName(parent.name) ?? "");
-      case "JSXOpeningElement":
-        return isIntrinsic(parent.name) ? UNKNOWN_VALUE : step(this.value(parent.name), parameterStep(0));
-      case "ReturnStatement":
-      case "ArrowFunctionExpression": {
-        const owner = closest(node, isSignature) as Signature | undefined;
-        if (!owner) return UNKNOWN_VALUE;
-        return owner.returnType ? this.typed(owner.returnType.typeAnnotation) : step(this.expected(owner), RESULT);
-      }
-      default:
-        return UNKNOWN_VALUE;
-    }
-  }
-
-  #expectedArgument(call: NodeOf<"CallExpression" | "NewExpression">, argument: Node): Value {
-    const { callee } = call;
-    // A promise stands for its value here, and `then` hands that on.
-    if (callee.type === "MemberExpression" && keyName(callee.property) === "then" && call.arguments[0] === argument) {
-      return { ...BUILT_IN, answer: (name) => (name === parameterStep(0) ? this.value(callee.object) : undefined) };
-    }
-    return step(this.value(callee), parameterStep((call.arguments as Node[]).indexOf(argument)));
-  }
-
-  #annotated(node: Node): Value {
-    const type = annotationOf(node);
-    return type ? this.typed(type) : UNKNOWN_VALUE;
   }
 
   #valueOf(node: Node): Value {
@@ -243,22 +200,8 @@ export class Inference implements TypeContext {
   #result(call: NodeOf<"CallExpression" | "NewExpression">): Value {
     const specifier = loadedModule(call);
     if (specifier !== undefined) return this.#inModule(specifier);
-    const [first] = call.arguments;
-    const name = dottedName(call.callee) ?? "";
-    if (first && PASS_THROUGH.has(name)) return this.value(first);
-    if (first && name === "Object.values") return listOf(step(this.value(first), ELEMENT));
-    if (name === "Object.assign") return allOf(call.arguments.map(this.value));
-    if (call.callee.type === "MemberExpression" && keyName(call.callee.property) === "bind") {
-      return this.value(call.callee.object);
-    }
     const callee = this.value(call.callee);
-    const held = COLLECTIONS.get(callee.text);
-    if (held !== undefined) {
-      const type = call.typeArguments?.params[held];
-      return listOf(type ? this.typed(type) : first && held === 0 ? step(this.value(first), ELEMENT) : UNKNOWN_VALUE);
-    }
-    if (callee.text === "Promise") return UNKNOWN_VALUE;
-    return call.callee.type === "ThisExpression" ? callee : step(callee, RESULT);
+    return customaryResult(call, this) ?? (call.callee.type === "ThisExpression" ? callee : step(callee, RESULT));
   }
 
   #inModule(specifier: string | undefined, path?: Node | null): Value {
@@ -281,18 +224,28 @@ export class Inference implements TypeContext {
       const name = property.type === "Property" ? keyName(property.key, property.computed) : undefined;
       if (name !== undefined && property.type === "Property") named.set(name, property);
     }
-    const spread = properties.findLast((property) => property.type === "SpreadElement");
-    const inherited = spread && this.value(spread.argument);
-    return {
-      text: inherited && isKnown(inherited) ? inherited.text : UNKNOWN_VALUE.text,
+    const own: Value = {
+      text: UNKNOWN_VALUE.text,
       steps: () => [...named.keys()],
       answer: (name) => {
         const property = named.get(name);
-        if (!property) return inherited?.answer?.(name);
-        const index = this.outline.byNode.get(property);
-        return index === undefined ? this.value(property.value) : { text: definitionExpression(index) };
+        const index = property && this.outline.byNode.get(property);
+        return index === undefined ? property && this.value(property.value) : { text: definitionExpression(index) };
       },
     };
+    // Of two that have a key, the later counts.
+    const spread = properties.flatMap((each) => (each.type === "SpreadElement" ? this.value(each.argument) : []));
+    return allOf([own, ...spread.reverse()]);
+  }
+
+  /** `error` in `if (error instanceof HttpError) error.status`. */
+  #narrowed(name: Node, { key, scope, definition }: Binding): Value | undefined {
+    if (definition !== undefined || !this.#tested.has(key.name)) return undefined;
+    for (let node = name; node.parent && node !== scope; node = node.parent) {
+      const type = testedClass(guardOf(node), key.name);
+      if (type) return step(this.value(type), INSTANCE);
+    }
+    return undefined;
   }
 
   #bound({ key, definition }: Binding): Value {
@@ -305,7 +258,7 @@ export class Inference implements TypeContext {
     if (parent && isSignature(parent)) {
       const index = parametersOf(parent).indexOf(node);
       if (index < 0) return isFunction(parent) ? this.value(parent) : UNKNOWN_VALUE;
-      return node.type === "RestElement" ? listOf(UNKNOWN_VALUE) : step(this.expected(parent), parameterStep(index));
+      return node.type === "RestElement" ? listOf(UNKNOWN_VALUE) : step(expectedAt(parent, this), parameterStep(index));
     }
     switch (parent?.type) {
       case "VariableDeclarator":
@@ -358,17 +311,27 @@ export class Inference implements TypeContext {
   }
 }
 
-/** A tag such as `<div>`, which stands for a string. */
-export function isIntrinsic(tag: Node): boolean {
-  return tag.type === "JSXIdentifier" ? /^[a-z]/.test(tag.name) : tag.type !== "JSXMemberExpression";
-}
-
 /** An arrow function has the `this` of the code around it, and a method that of its class. */
 function bindsThis({ type, parent }: Node): boolean {
   if (type === "ClassBody" || type === "TSInterfaceBody" || type === "FunctionDeclaration") return true;
   return type === "FunctionExpression" && parent?.parent?.type !== "ClassBody";
 }
 
-function isConstAssertion({ typeAnnotation: type }: Node & { typeAnnotation: Node }): boolean {
-  return type.type === "TSTypeReference" && dottedName(type.typeName) === "const";
+/** The condition that must hold for a node to be run. */
+function guardOf(node: Node): Node | undefined {
+  const { parent } = node;
+  if (parent?.type === "IfStatement" || parent?.type === "ConditionalExpression") {
+    return parent.consequent === node ? parent.test : undefined;
+  }
+  return parent?.type === "LogicalExpression" && parent.operator === "&&" && parent.right === node
+    ? parent.left
+    : undefined;
+}
+
+function testedClass(test: Node | undefined, name: string): Node | undefined {
+  if (test?.type === "LogicalExpression" && test.operator === "&&") {
+    return testedClass(test.right, name) ?? testedClass(test.left, name);
+  }
+  const isTest = test?.type === "BinaryExpression" && test.operator === "instanceof" && dottedName(test.left) === name;
+  return isTest ? test.right : undefined;
 }

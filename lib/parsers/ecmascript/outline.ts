@@ -97,7 +97,8 @@ export class Outline {
     } else Object.assign(this.definitions[index] as Definition, lines);
 
     this.declarations[index]?.push(declaration);
-    this.byKey.set(key, index);
+    // A computed key and a test's title are uses of other names.
+    if (kind !== "test" && !("computed" in node && node.computed)) this.byKey.set(key, index);
     this.byNode.set(node, index);
     const code = value && unwrapped(value);
     if (code && (isSignature(code) || code.type === "ClassExpression")) this.byNode.set(code, index);

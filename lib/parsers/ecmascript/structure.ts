@@ -54,7 +54,7 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       return items.length > 0 ? items.slice(0, limit) : undefined;
     }
     const uses = readUses(script);
-    const { values, fields, owners, parameters } = readHoldings(script, isTyped);
+    const { values, fields, owners, implemented, parameters } = readHoldings(script, isTyped);
     const references: FileReferences = {
       family: "javascript",
       modules: moduleKeys(path).filter(fits),
@@ -65,6 +65,7 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       values: bounded(values),
       fields: bounded(fields),
       owners: bounded(owners),
+      implemented: bounded(implemented),
       parameters: bounded(parameters),
       quotations: bounded(quotationsIn(script, result)),
       shadows: bounded(shadowsIn(script, result.program)),
@@ -120,8 +121,10 @@ function hiddenIn({ modules, outline, scopes }: Script): number[] {
   const offered = new Set(listed.map(([name]) => name));
   return outline.definitions.flatMap(({ parent, kind, name }, index) => {
     const [declaration] = outline.declarations[index] ?? [];
-    if (parent !== undefined || !declaration) return [];
+    if (!declaration) return [];
     const { node, key } = declaration;
+    const isPrivate = key.type === "PrivateIdentifier" || ("accessibility" in node && node.accessibility === "private");
+    if (parent !== undefined) return isPrivate ? [index] : [];
     const statement = modules.statements.has(node) ? node : closest(node, (outer) => modules.statements.has(outer));
     const isExported = statement !== undefined || (offered.has(name) && scopes.byKey.has(key));
     return kind === "test" || (modules.statements.size > 0 && !isExported) ? [index] : [];

@@ -143,3 +143,12 @@ export function namesIn(pattern: Node | null): NodeOf<"Identifier">[] {
       return [];
   }
 }
+
+/** A tag such as `<div>`, which stands for a string. */
+export function isIntrinsic(tag: Node): boolean {
+  return tag.type === "JSXIdentifier" ? /^[a-z]/.test(tag.name) : tag.type !== "JSXMemberExpression";
+}
+
+export function isConstAssertion({ typeAnnotation: type }: Node & { typeAnnotation: Node }): boolean {
+  return type.type === "TSTypeReference" && dottedName(type.typeName) === "const";
+}

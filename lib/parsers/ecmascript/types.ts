@@ -2,12 +2,12 @@
 import type { Node } from "oxc-parser";
 import { definitionExpression, ELEMENT, INSTANCE, RESULT } from "../../model/expressions.ts";
 import type { Outline } from "./outline.ts";
+import { collectionOf } from "./platform.ts";
 import { annotationOf, isSignature, keyName, type NodeOf, parametersOf, type Signature, stringOf } from "./tree.ts";
 import {
   allOf,
   BUILT_IN,
   isParameterStep,
-  isTraceable,
   listOf,
   oneOf,
   parameterStep,
@@ -22,12 +22,6 @@ const WRAPPERS = new Set([
   ...["Promise", "PromiseLike", "Awaited", "Readonly", "Partial", "Required", "NonNullable", "NoInfer"],
   ...["Omit", "Pick", "Exclude", "Extract"],
 ]);
-/** Generic types that hold values, and which argument is the type of those. */
-export const COLLECTIONS = new Map([
-  ...["Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable", "IterableIterator"].map((name) => [name, 0] as const),
-  ...["AsyncIterable", "AsyncIterableIterator", "Generator", "AsyncGenerator"].map((name) => [name, 0] as const),
-  ...["Map", "ReadonlyMap", "WeakMap", "Record"].map((name) => [name, 1] as const),
-]);
 const PRIMITIVES = /^TS(?:(?:String|Number|Boolean|BigInt|Symbol|Null|Undefined|Void|Never)Keyword|\w*LiteralType)$/;
 /** How many arguments of a rest parameter get its type. */
 const REST_ARGUMENTS = 3;
@@ -37,6 +31,8 @@ export interface TypeContext {
   outline: Outline;
   /** What a name or a path of names stands for: in a type, or after `typeof`. */
   named(name: Node, meaning: "type" | "value"): Value;
+  /** What `named` gives for one is already a value of its bound. */
+  isTypeParameter(name: Node): boolean;
   /** The value of `this`. */
   self(node: Node): Value;
   /** `valueOfType`, with a guard against cycles. */
@@ -95,10 +91,9 @@ function referenced({ typeName, typeArguments }: NodeOf<"TSTypeReference">, cont
   if (WRAPPERS.has(name)) return argument(0);
   if (name === "ReturnType") return step(argument(0), RESULT);
   if (name === "InstanceType") return step(argument(0), INSTANCE);
-  const held = COLLECTIONS.get(name);
-  if (held !== undefined) return listOf(argument(held));
-  // A type parameter has already become a value of its bound.
-  return named.answer || !isTraceable(named) || name.endsWith(INSTANCE) ? named : step(named, INSTANCE);
+  const collection = collectionOf(name, argument);
+  if (collection) return collection;
+  return context.isTypeParameter(typeName) ? named : step(named, INSTANCE);
 }
 
 /** The body of an interface, or a type written as `{ … }`. */

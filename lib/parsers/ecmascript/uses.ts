@@ -2,6 +2,7 @@
 import type { Node } from "oxc-parser";
 import { definitionExpression, definitionIndex, INSTANCE, isName, RESULT } from "../../model/expressions.ts";
 import {
+  AS_VALUE,
   FILE_LEVEL,
   MAX_ARGUMENTS,
   MAX_REFERENCE_LENGTH,
@@ -10,15 +11,13 @@ import {
 } from "../../model/references.ts";
 import type { Source } from "../code/source.ts";
 import { loadedModule } from "./commonjs.ts";
-import { type Inference, isIntrinsic } from "./inference.ts";
+import { expectedAt } from "./expectations.ts";
+import type { Inference } from "./inference.ts";
 import type { Modules } from "./modules.ts";
 import type { Outline } from "./outline.ts";
 import type { Meaning, Scopes } from "./scopes.ts";
-import { closest, dottedName, keyName, type NodeOf, wrapped } from "./tree.ts";
+import { closest, dottedName, isIntrinsic, keyName, type NodeOf, wrapped } from "./tree.ts";
 import { isKnown, isParameterStep, isTraceable, step, type Value } from "./value.ts";
-
-/** In the place of a call's arguments, this marks a reference to a value, where a type may have the same name. */
-const AS_VALUE = 0;
 
 /** All that has been read of one file. */
 export interface Script {
@@ -81,7 +80,7 @@ class UseReader {
         this.#readKeys(node);
         break;
       case "JSXAttribute":
-        this.#readKey(node.name, keyName(node.name), inference.expected(node));
+        this.#readKey(node.name, keyName(node.name), expectedAt(node, inference));
         break;
       case "NewExpression":
         // `new this()` calls the class.
@@ -110,6 +109,12 @@ class UseReader {
     if (type?.definition !== undefined) this.#add("references", definitionExpression(type.definition), node);
     if (type && !binding) return;
 
+    // After `const { total } = cart`, a call of `total` is one of the member, wherever that line stands.
+    if (binding?.definition !== undefined && binding.key.parent?.type === "Property" && roleOf(node)) {
+      const member = inference.held(binding.key);
+      if (isTraceable(member)) this.#use(node, node, node.name, member, meaning);
+    }
+
     const isLocal = binding && binding.definition === undefined && !modules.bound.has(binding.key);
     // A local variable is no definition, but a call of it is a call of what it holds.
     if (isLocal && !roleOf(node) && !isTakenFromModule(binding.key)) return;
@@ -119,7 +124,7 @@ class UseReader {
   /** The keys of `const { total } = cart`, and of an object whose type its place gives. */
   #readKeys(node: NodeOf<"ObjectPattern" | "ObjectExpression">): void {
     const { inference, modules } = this.script;
-    const holder = node.type === "ObjectPattern" ? inference.held(node) : inference.expected(node);
+    const holder = node.type === "ObjectPattern" ? inference.held(node) : expectedAt(node, inference);
     // What a chain of calls takes, as in `expect(x).toEqual({ … })`, is seldom the project's.
     if (node.type === "ObjectExpression" && holder.text.includes(`${RESULT} `) && holder.text.includes(" $")) return;
     for (const property of node.properties) {

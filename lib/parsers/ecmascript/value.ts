@@ -1,4 +1,5 @@
 /** What one file knows about the value of an expression. */
+import type { Node } from "oxc-parser";
 import { ELEMENT, INSTANCE, isName, LIST, RESULT, UNKNOWN } from "../../model/expressions.ts";
 
 export interface Value {
@@ -10,6 +11,12 @@ export interface Value {
   steps?(): string[];
   /** For a union or intersection, its parts. */
   parts?: Value[];
+}
+
+/** Gives the value of an expression, and a value of a type. */
+export interface Evaluation {
+  value(node: Node): Value;
+  typed(type: Node): Value;
 }
 
 /** Longer chains are not worth resolving, and the stored form has a limit. */
@@ -46,7 +53,8 @@ export function step(value: Value, name: string): Value {
   const answer = value.answer?.(name);
   if (answer) return answer;
   const isMember = isName(name) && !isParameterStep(name);
-  if (value.text === BUILT_IN.text) return isMember || name === RESULT ? BUILT_IN : UNKNOWN_VALUE;
+  if (value === BUILT_IN) return BUILT_IN;
+  if (value.text === BUILT_IN.text) return isMember ? BUILT_IN : UNKNOWN_VALUE;
   if (name === "" || name.length > MAX_TEXT_LENGTH || /\s/.test(name)) return UNKNOWN_VALUE;
   if (isKnown(value) && value.text.length + name.length < MAX_TEXT_LENGTH) return { text: `${value.text} ${name}` };
   return isMember ? { text: `${UNKNOWN} ${name}` } : UNKNOWN_VALUE;
@@ -99,8 +107,10 @@ export function oneOf(values: Value[]): Value {
 
 /** A value that is all of several. The resolver can follow one, so a step goes on with the first that has a name. */
 export function allOf(values: Value[]): Value {
-  const parts = values.filter((value) => value !== BUILT_IN && !saysNothing(value));
-  if (parts.length < 2) return parts[0] ?? (values.includes(BUILT_IN) ? BUILT_IN : UNKNOWN_VALUE);
+  const parts = values.filter((value) => value !== BUILT_IN).flatMap((value) => (value.steps && value.parts) || value);
+  // It comes last, to answer for the members that no other part has.
+  if (values.includes(BUILT_IN)) parts.push(BUILT_IN);
+  if (parts.length < 2) return parts[0] ?? BUILT_IN;
   const spelt = parts.filter(({ steps }) => steps);
   return {
     text: parts.find(isTraceable)?.text ?? UNKNOWN,
