@@ -164,7 +164,13 @@ function isUse(name) {
 }
 
 function describeUse(name) {
-  const declarations = symbolAt(name)?.declarations ?? [];
+  const isType = ts.isPartOfTypeNode(ts.isQualifiedName(name.parent) ? name.parent : name);
+  // A type and a value of one name are one symbol to the compiler.
+  const isOnlyType = (node) => ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+  const isOnlyValue = (node) => ts.isVariableDeclaration(node) || ts.isFunctionDeclaration(node);
+  const declarations = (symbolAt(name)?.declarations ?? []).filter(
+    (node) => !(isType ? isOnlyValue : isOnlyType)(node),
+  );
   const user = ts.findAncestor(name.parent, isUsable);
   const targets = declared(declarations, isUsable);
   // A definition that names itself gets no edge.
@@ -172,7 +178,6 @@ function describeUse(name) {
   const isMember = declarations.some(
     (node) => ts.isClassElement(node) || ts.isTypeElement(node) || ts.isParameter(node),
   );
-  const isType = ts.isPartOfTypeNode(ts.isQualifiedName(name.parent) ? name.parent : name);
   const line = lineAt(name, name.getStart());
   return {
     path: pathOf(name),

@@ -30,8 +30,9 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
 
   function addField(index: number, name: string, value: Value): void {
     const isOwnChild = outline.definitions[definitionIndex(value.text) ?? -1]?.parent === index;
-    if (!isTraceable(value) || isOwnChild || name.length > MAX_REFERENCE_LENGTH || stored.has(`${index} ${name}`))
-      return;
+    // A result that is the language's own keeps calls on it from being guessed at.
+    const isTelling = name === RESULT ? isKnown(value) : isTraceable(value);
+    if (!isTelling || isOwnChild || name.length > MAX_REFERENCE_LENGTH || stored.has(`${index} ${name}`)) return;
     stored.add(`${index} ${name}`);
     holdings.fields.push([index, name, value.text]);
   }

@@ -23,7 +23,7 @@ const PASS_THROUGH = words("Object.freeze Object.seal Promise.resolve Array.from
 
 /** Methods of objects, strings, arrays and promises. A call of one on an unknown value is seldom the project's. */
 export const COMMONPLACE = words(`
-  toString toJSON valueOf hasOwnProperty then catch finally bind call apply next
+  toString toJSON valueOf hasOwnProperty then catch finally resolve reject bind call apply next
   at concat entries every filter find findIndex flat flatMap forEach includes indexOf join keys map pop push reduce
   reverse shift slice some sort splice unshift values
   charAt endsWith match padEnd padStart repeat replace replaceAll split startsWith substring toLowerCase toUpperCase trim`);

@@ -12,6 +12,7 @@ import {
   MAX_DECLARATIONS,
   MAX_REFERENCE_LENGTH,
   MAX_USES,
+  type Use,
 } from "../../model/references.ts";
 import { Source } from "../code/source.ts";
 import { indexedByLines, type Structure, TooComplex } from "../parser.ts";
@@ -20,6 +21,7 @@ import { Inference } from "./inference.ts";
 import { moduleKeys } from "./module-keys.ts";
 import { Modules } from "./modules.ts";
 import { type Component, Outline } from "./outline.ts";
+import { COMMONPLACE } from "./platform.ts";
 import { repair } from "./repair.ts";
 import { Scopes } from "./scopes.ts";
 import { type Dialect, fatalErrorAt, parseSyntax } from "./syntax.ts";
@@ -67,6 +69,7 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       owners: bounded(owners),
       implemented: bounded(implemented),
       parameters: bounded(parameters),
+      commonplace: bounded(commonplaceIn(uses)),
       quotations: bounded(quotationsIn(script, result)),
       shadows: bounded(shadowsIn(script, result.program)),
     };
@@ -129,6 +132,12 @@ function hiddenIn({ modules, outline, scopes }: Script): number[] {
     const isExported = statement !== undefined || (offered.has(name) && scopes.byKey.has(key));
     return kind === "test" || (modules.statements.size > 0 && !isExported) ? [index] : [];
   });
+}
+
+function commonplaceIn(uses: Use[]): string[] {
+  const called = uses.filter(([, predicate]) => predicate === "calls").map(([, , target]) => target);
+  const names = new Set(called.map((target) => target.slice(target.lastIndexOf(" ") + 1)));
+  return [...names].filter((name) => COMMONPLACE.has(name));
 }
 
 function quotationsIn({ source, nodes }: Script, { comments }: ParseResult): [number, number][] {

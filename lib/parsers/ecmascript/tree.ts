@@ -4,20 +4,29 @@ import { type Node, type Program, visitorKeys } from "oxc-parser";
 /** The nodes that have one of these values of `type`. */
 export type NodeOf<Type extends Node["type"]> = Node & { type: Type };
 
+const SIGNATURE_TYPES = [
+  "FunctionDeclaration",
+  "FunctionExpression",
+  "ArrowFunctionExpression",
+  "TSDeclareFunction",
+  "TSEmptyBodyFunctionExpression",
+  "TSFunctionType",
+  "TSConstructorType",
+  "TSMethodSignature",
+  "TSCallSignatureDeclaration",
+  "TSConstructSignatureDeclaration",
+] as const;
+const SIGNATURES: ReadonlySet<string> = new Set(SIGNATURE_TYPES);
+
 /** A function, or the type of one. */
 export type Signature = Extract<Node, { params: unknown; returnType?: unknown; typeParameters?: unknown }> &
-  NodeOf<
-    | "FunctionDeclaration"
-    | "FunctionExpression"
-    | "ArrowFunctionExpression"
-    | "TSDeclareFunction"
-    | "TSEmptyBodyFunctionExpression"
-    | "TSFunctionType"
-    | "TSConstructorType"
-    | "TSMethodSignature"
-    | "TSCallSignatureDeclaration"
-    | "TSConstructSignatureDeclaration"
-  >;
+  NodeOf<(typeof SIGNATURE_TYPES)[number]>;
+
+/**
+ * Each type of node, with the keys of its children. A node gets this copy of its type's name, which V8 compares by
+ * address; the copy that `JSON.parse` made it compares letter by letter.
+ */
+const NODE_TYPES = new Map(Object.entries(visitorKeys).map((entry) => [entry[0], entry]));
 
 /** Every node, each before its children and with its `parent` set. It does not recurse, since chains can be long. */
 export function flatten(program: Program): Node[] {
@@ -25,7 +34,8 @@ export function flatten(program: Program): Node[] {
   const pending: Node[] = [program];
   for (let node = pending.pop(); node; node = pending.pop()) {
     nodes.push(node);
-    const keys = visitorKeys[node.type] ?? [];
+    const [type, keys] = NODE_TYPES.get(node.type) ?? [node.type, []];
+    node.type = type as never;
     for (let at = keys.length - 1; at >= 0; at--) {
       const held = (node as unknown as Record<string, Node | (Node | null)[] | null>)[keys[at] as string];
       if (!held) continue;
@@ -46,7 +56,7 @@ export function flatten(program: Program): Node[] {
 }
 
 export function isSignature(node: Node): node is Signature {
-  return "params" in node && !node.type.startsWith("TSTypeParameter");
+  return SIGNATURES.has(node.type);
 }
 
 export function isFunction(

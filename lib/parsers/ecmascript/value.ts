@@ -112,8 +112,10 @@ export function allOf(values: Value[]): Value {
   if (values.includes(BUILT_IN)) parts.push(BUILT_IN);
   if (parts.length < 2) return parts[0] ?? BUILT_IN;
   const spelt = parts.filter(({ steps }) => steps);
+  const text = parts.find(isTraceable)?.text ?? UNKNOWN;
+  if (spelt.length === 0) return { text, parts };
   return {
-    text: parts.find(isTraceable)?.text ?? UNKNOWN,
+    text,
     parts,
     answer: (name) => spelt.map((part) => part.answer?.(name)).find(Boolean),
     steps: () => spelt.flatMap((part) => part.steps?.() ?? []),
