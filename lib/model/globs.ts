@@ -99,16 +99,18 @@ function landmarkOf(glob: string): string {
 }
 
 function compile(bounds: Bounds): PathFilter {
-  const globs = bounds.flatMap(({ kind, id }) => (kind === "glob" ? alternativesOf(id) : []));
+  const globs = bounds.flatMap(({ kind, id }) => (kind === "glob" ? alternativesOf(id.normalize()) : []));
   // A glob is also read as a plain path, since `app/[id]/page.tsx` is one.
-  const plain = new Set([...bounds.flatMap(({ kind, id }) => (kind === "path" ? id : [])), ...globs]);
+  const plain = new Set([...bounds.flatMap(({ kind, id }) => (kind === "path" ? id.normalize() : [])), ...globs]);
   const byLandmark = new Map<string, PathFilter[]>();
   for (const glob of new Set(globs.filter(hasWildcard))) {
     const filters = byLandmark.get(landmarkOf(glob)) ?? [];
     filters.push(globFilter(glob));
     byLandmark.set(landmarkOf(glob), filters);
   }
-  return (path) => {
+  return (stored) => {
+    // macOS may store `é` as two characters, where a keyboard gives one.
+    const path = stored.normalize();
     let above = "";
     for (const name of ["", ...path.split("/")]) {
       above = above ? `${above}/${name}` : name;

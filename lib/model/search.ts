@@ -25,6 +25,12 @@ export interface SpanKey {
   ordinal: number;
 }
 
+/** Names the span as which a line is searchable. */
+export interface LineKey {
+  version: number;
+  line: number;
+}
+
 export interface NamedDefinition extends SpanKey {
   kind: SpanKind;
   name: string;
@@ -36,6 +42,8 @@ export interface NamedDefinition extends SpanKey {
 export interface Passage {
   span: Span;
   lines: string[];
+  /** For a `part`, what it is a part of. */
+  definition?: Span;
 }
 
 /**
@@ -49,5 +57,5 @@ export interface SearchStore {
   fewDefinitions(view: View, match: Match, most: number): Promise<NamedDefinition[] | undefined>;
   definitionsIn(view: View, match: Match, versions: number[]): Promise<NamedDefinition[]>;
   /** In the order asked, with a gap for a span that does not exist. */
-  passages(spans: SpanKey[]): Promise<(Passage | undefined)[]>;
+  passages(spans: (SpanKey | LineKey)[]): Promise<(Passage | undefined)[]>;
 }

@@ -26,6 +26,8 @@ export interface ListedFile {
   size_bytes: number;
   line_count: number;
   parse_status: ParseStatus;
+  /** Its definitions are the spans with ordinals below this. */
+  definition_count: number;
 }
 
 /** A view's files by version, in no order. The same list is given to every caller, so a `WeakMap` can go by it. */

@@ -1,4 +1,6 @@
+import { isDefinition, type SpanKind } from "../model/code.ts";
 import type { Envelope } from "../model/errors.ts";
+import { groupBy } from "../model/lists.ts";
 import { encodePath } from "../model/paths.ts";
 import { inert, oneLine } from "../model/text.ts";
 import type { Reading } from "./context.ts";
@@ -6,11 +8,16 @@ import type { Located, Provenance } from "./links.ts";
 import type { Declaration } from "./tool.ts";
 
 /** The text that the CLI prints and MCP sends. It adds the warnings and the cursor, so no tool has to. */
-export function renderEnvelope(tool: Pick<Declaration, "render" | "commentMark">, envelope: Envelope<object>): string {
+export function renderEnvelope(
+  tool: Pick<Declaration, "render" | "commentMark" | "isTextWhole">,
+  envelope: Envelope<object>,
+): string {
   if (envelope.status === "error") return inert(`Error (${envelope.code}): ${envelope.error}`);
   const cursor = "cursor" in envelope && typeof envelope.cursor === "string" ? envelope.cursor : undefined;
   const notes = [
-    ...(cursor === undefined ? [] : [`Truncated. For the rest, pass cursor ${JSON.stringify(cursor)}.`]),
+    ...(cursor === undefined || tool.isTextWhole?.(envelope)
+      ? []
+      : [`Truncated. For the rest, pass cursor ${JSON.stringify(cursor)}.`]),
     ...(envelope.warnings ?? []).map((warning) => `Warning: ${oneLine(warning)}`),
   ];
   const mark = tool.commentMark?.(envelope) ?? "";
@@ -40,4 +47,29 @@ export function renderLinks(rows: Located[]): string[] {
     if (!examples.has(form)) examples.set(form, source_link);
   }
   return [...examples.values()].map((link) => `${rows.length > 1 ? "Links are like" : "Link:"} ${link}`);
+}
+
+/** Each line behind its number. `lastLine` is the highest number that must line up with them. */
+export function renderLines(lines: string[], firstLine: number, lastLine: number): string[] {
+  const width = String(lastLine).length;
+  return lines.map((line, at) => `${String(firstLine + at).padStart(width)} ${line}`);
+}
+
+interface NamedSpan extends Located {
+  span_id: string;
+  span_kind: SpanKind;
+  qualified_name: string;
+}
+
+/** Gives ` [s_…]` for those of some rows that a name cannot stand for: overloads, and stretches of lines. */
+export function renderId(rows: NamedSpan[]): (row: NamedSpan) => string {
+  const nameOf = ({ provenance, qualified_name }: NamedSpan): string => `${provenance.source_path} ${qualified_name}`;
+  const namesakes = groupBy(
+    rows.filter(({ span_kind }) => isDefinition({ kind: span_kind })),
+    nameOf,
+  );
+  return (row) => {
+    const named = namesakes.get(nameOf(row));
+    return named?.length === 1 && named[0] === row ? "" : ` [${row.span_id}]`;
+  };
 }

@@ -33,10 +33,14 @@ export interface Declaration<
   input: Shape;
   /** The arguments that the CLI and the library take by position, in order. */
   positional?: Positional;
+  /** The argument for which `-` on the command line means standard input. */
+  piped?: string;
   /** Compact text for an agent or a terminal. */
   render(result: Success<Result>): string;
   /** Whether a result reports a failure, for the exit code of its command. */
   hasFailed?(result: Success<Result>): boolean;
+  /** Whether the text says all that it means to, although a list in the fields goes on at a cursor. */
+  isTextWhole?(result: Success<Result>): boolean;
   /** What starts a comment, where the text is in a language that warnings would otherwise break. */
   commentMark?(result: Success<Result>): string;
 }

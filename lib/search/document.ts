@@ -1,6 +1,7 @@
 /** What the index of words keeps about a file. A change to these tokens needs a new version of that index. */
 import { isDefinition, type Span } from "../model/code.ts";
 import type { Posting } from "../model/search.ts";
+import { asMeant } from "./escapes.ts";
 import { tokenize, wholeOf } from "./tokenizer.ts";
 
 type IndexedSpan = Pick<Span, "ordinal" | "kind" | "name" | "qualified_name" | "start_line" | "text_end">;
@@ -29,9 +30,15 @@ export const nameToken = (word: string): string => `¶${word}`;
 export const pathToken = (word: string): string => `¦${word}`;
 
 /** `shop.Cart.total` is found as `total` and as `Cart.total`. */
-function symbolsOf({ name, qualified_name }: IndexedSpan): string[] {
+export function symbolsOf({ name, qualified_name }: Pick<Span, "name" | "qualified_name">): string[] {
   const owner = qualified_name.slice(0, -name.length).match(/([^.:]+)[.:]+$/)?.[1];
   return owner ? [symbolToken(name), symbolToken(owner + name)] : [symbolToken(name)];
+}
+
+function wordsLost(written: string, words: string[]): Set<string> {
+  const lost = new Set(tokenize(written).words);
+  for (const word of words) lost.delete(word);
+  return lost;
 }
 
 export function documentsOf(text: IndexedText): { spans: SpanDocument[]; postings: Map<string, Posting> } {
@@ -50,7 +57,11 @@ export function documentsOf(text: IndexedText): { spans: SpanDocument[]; posting
   const spans = text.spans.map((span): SpanDocument => {
     const { ordinal } = span;
     const lines = text.lines.slice(span.start_line - text.first_line, span.text_end - text.first_line + 1);
-    const { words, wholes: extras } = tokenize(lines.join("\n"));
+    const written = lines.join("\n");
+    const meant = asMeant(text.path, written);
+    const { words, wholes: extras } = tokenize(meant);
+    // Someone may also paste the text with its escapes.
+    if (meant !== written) for (const token of wordsLost(written, words)) extras.push(token);
     // The first span answers to the file's path.
     if (ordinal === 0) {
       const place = tokenize(text.path);

@@ -6,6 +6,7 @@ import type { Match, NamedDefinition, Postings, SpanKey } from "../model/search.
 import type { ListedFile, View } from "../model/view.ts";
 import type { Bounds, WellStore } from "../model/wells.ts";
 import { addTextScores, type Corpus, fileIn, postingsIn, readCorpus, type WordStores } from "./corpus.ts";
+import { exactly } from "./matches.ts";
 import type { Plan } from "./plan.ts";
 import { asksFor } from "./roles.ts";
 
@@ -48,9 +49,9 @@ export interface Evidence {
 }
 
 /** Says which of these spans of a file lie within some bounds. */
-type SpanFilter = (file: ListedFile, ordinals: number[]) => number[];
+export type SpanFilter = (file: ListedFile, ordinals: number[]) => number[];
 
-async function spanFilter({ wells }: SearchStores, views: View[], bounds: Bounds): Promise<SpanFilter> {
+export async function spanFilter({ wells }: SearchStores, views: View[], bounds: Bounds): Promise<SpanFilter> {
   const hasPath = pathFilter(bounds);
   const named = (await Promise.all(views.map((view) => wells.spans(view, bounds)))).flat();
   const keys = new Set(named.map(({ version, ordinal }) => `${version} ${ordinal}`));
@@ -84,10 +85,11 @@ export async function gatherEvidence(
   const spanKind = SPAN_KINDS.find((candidate) => candidate === kind);
   const isBySpan = spanKind !== undefined || within.flat().some((member) => member.kind === "span");
   const required = plan.required ?? (isBySpan ? plan.anyWord : undefined);
+  const askedNames = plan.askedNames.map(exactly);
   const wanted = [
     ...plan.fileTerms.map(({ match }) => match),
     ...plan.probes.flatMap(({ files, spans }) => [files, spans]),
-    ...plan.askedNames,
+    ...askedNames,
   ];
   const distinct = new Map(wanted.map((match) => [JSON.stringify(match), match]));
 
@@ -107,7 +109,7 @@ export async function gatherEvidence(
 
   const files: CandidateFile[] = [];
   const eligible: SpanKey[] = [];
-  for (const file of orderFiles(plan, corpus, scores, plan.askedNames.map(postingsOf))) {
+  for (const file of orderFiles(plan, corpus, scores, askedNames.map(postingsOf))) {
     const { version } = file;
     if ((language && file.language !== language) || (kind && !spanKind && file.kind !== kind)) continue;
     // Without `matching` the filters go by path alone, and any span stands for the file.

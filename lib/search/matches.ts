@@ -32,9 +32,31 @@ export function word(token: string): Match {
 }
 
 /** The last word of a prefix, which must not be stemmed. */
-function typedEnd(text: string): string {
+export function typedEnd(text: string): string {
   const last = identifiersOf(text).at(-1) ?? "";
   return (isUnspaced(last) ? tokensOf(last).words : partsOf(last)).at(-1) ?? "";
+}
+
+/** A stem is at most this much shorter than the start of its word that someone has typed. */
+const MAX_ENDING_CHARS = 7;
+
+/**
+ * Words in order, of which the last is only begun. The index has stems in order, and `rotati` goes past the stem
+ * `rotat`. So it also matches a stem that it starts with, in a span that has a word that starts with it.
+ */
+function begunPhrase(before: string[], begun: string): Match {
+  const stems = Array.from({ length: MAX_ENDING_CHARS }, (_, cut) => begun.slice(0, -1 - cut)).filter(Boolean);
+  const phrases = [...new Set([...stems, ...[begun, ...stems].flatMap((start) => tokensOf(start).words)])].map((stem) =>
+    inOrder([...before, stem]),
+  );
+  const pastItsStem = before.length > 0 && phrases.length > 0 ? [allOf([anyOf(phrases), inOrder([begun], true)])] : [];
+  return anyOf([inOrder([...before, begun], true), ...pastItsStem]);
+}
+
+/** Stems alone would let "running tests" match "run test". */
+function inflectionsOf(identifiers: string[]): Match[] {
+  const words = identifiers.filter((name) => tokensOf(name).words.length === 1 && !isUnspaced(name));
+  return words.flatMap((name) => tokensOf(name).wholes).map(exactly);
 }
 
 /** A term that must occur as it was typed. */
@@ -42,12 +64,12 @@ export function asTyped({ type, text }: Term): Match {
   const { words } = tokenize(text);
   const phrase = words.length === 1 ? word(words[0] ?? "") : inOrder(words);
   if (type === "word") return anyOf([phrase, exactly(wholeOf(text))]);
-  if (type === "phrase") {
-    // Stems alone would let "running tests" match "run test".
-    const inflected = identifiersOf(text).filter((name) => tokensOf(name).words.length === 1 && !isUnspaced(name));
-    return allOf([phrase, ...inflected.flatMap((name) => tokensOf(name).wholes).map(exactly)]);
-  }
-  return anyOf([inOrder([...words.slice(0, -1), typedEnd(text)], true), inOrder([wholeOf(text)], true)]);
+  if (type === "phrase") return allOf([phrase, ...inflectionsOf(identifiersOf(text))]);
+  const begun = allOf([
+    begunPhrase(words.slice(0, -1), typedEnd(text)),
+    ...inflectionsOf(identifiersOf(text).slice(0, -1)),
+  ]);
+  return anyOf([begun, inOrder([wholeOf(text)], true)]);
 }
 
 export function matchOf(expression: Expression): Match {

@@ -1,11 +1,13 @@
 import type { NamedDefinition } from "../model/search.ts";
-import { TYPE_KINDS } from "../model/structure.ts";
+import { CALLABLE_KINDS, TYPE_KINDS } from "../model/structure.ts";
+import { symbolsOf } from "./document.ts";
 import type { CandidateFile, Evidence } from "./evidence.ts";
 import { likeness, type Word, wordsOfPath } from "./file-name.ts";
+import { STOP_WORDS } from "./matches.ts";
 import type { Plan, Probe } from "./plan.ts";
 import { asksFor, type Role, roleOf } from "./roles.ts";
 import { type Signals, sum } from "./signals.ts";
-import { identifiersOf, wholeOf } from "./tokenizer.ts";
+import { identifiersOf, tokenize, wholeOf } from "./tokenizer.ts";
 
 /** Measures the signals that `signals.ts` names and weighs. */
 
@@ -27,6 +29,11 @@ const LONG_DEFINITION_LINES = 200;
 const NAME_OUTSIDE_CODE = 0.25;
 /** The same for a name typed as separate words, which may not be meant as one. */
 const NAME_IN_WORDS = 0.05;
+/** What a word of the query is worth in the name of a definition's class, against its own name. */
+const OWNER_WORTH = 0.7;
+/** Whoever describes code in words is after what does the work, more than a field or type that is named for it. */
+const KINDS_WITH_BEHAVIOUR: ReadonlySet<string> = new Set([...CALLABLE_KINDS, "class", "struct"]);
+const DECLARATION_WORTH = 0.25;
 /** What tells apart the definitions that share a name. */
 const MARKS = { spelling: 0.3, owner: 0.3, source: 0.2, type: 0.1, length: 0.1, topLevel: 0.025 };
 
@@ -94,7 +101,21 @@ export function fileMeasurer(
   };
 }
 
-/** Measures a definition that the index found under a name in the query. */
+/** High only when the name has most of the query and little else. A word in the name of its owner counts too. */
+export function nameFit(probes: WeighedProbe[], { kind, name, qualified_name }: NamedDefinition): number {
+  // A test's name is its title, and is about other code.
+  if (kind === "test") return 0;
+  const own = tokenize(name).words.filter((word) => !STOP_WORDS.has(word));
+  const owner = tokenize(identifiersOf(qualified_name.slice(0, -name.length)).at(-1) ?? "").words;
+  const words = probes.filter(({ type }) => type === "word");
+  const worthOf = ({ token, share }: WeighedProbe): number =>
+    share * (own.includes(token) ? 1 : OWNER_WORTH * Number(owner.includes(token)));
+  const ofQuery = sum(words.map(worthOf));
+  const ofName = own.filter((word) => words.some(({ token }) => token === word)).length / Math.max(1, own.length);
+  return ofQuery ** 2 * ofName * (KINDS_WITH_BEHAVIOUR.has(kind) ? 1 : DECLARATION_WORTH);
+}
+
+/** Measures a definition that the index found under a name or some words of the query. */
 export function measureDefinition(plan: Plan, definition: NamedDefinition, file: CandidateFile): Signals {
   const { symbol } = plan;
   if (!symbol || file.kind !== "code") {
@@ -102,6 +123,7 @@ export function measureDefinition(plan: Plan, definition: NamedDefinition, file:
     if (isAll) return { exact_name: symbol ? NAME_OUTSIDE_CODE : NAME_IN_WORDS };
     return { mentioned_name: Number(file.kind === "code" && plan.mentions.includes(wholeOf(definition.name))) };
   }
+  if (!symbolsOf(definition).some((token) => plan.askedNames.includes(token))) return {};
   // In `json.loads` the owner is a module. In `cart.py` there is no owner, and a function `py` is not meant.
   const place = new Set(identifiersOf(`${file.path} ${definition.qualified_name}`).map(wholeOf));
   const [name = "", owner] = symbol.toReversed();

@@ -8,6 +8,8 @@ import { identifiersOf, partsOf, tokenize, tokensOf, wholeOf } from "./tokenizer
 
 /** Each costs a lookup, and the first few tell enough. */
 const MAX_PROBED_RUNS = 8;
+/** The first words of a query that may make up a name. */
+const MAX_NAME_WORDS = 6;
 
 /** One thing to look for in the spans of the candidate files. */
 export interface Probe {
@@ -36,9 +38,9 @@ export interface Plan {
   mentions: string[];
   probes: Probe[];
   fileTerms: FileTerm[];
-  /** The names that the query as a whole may be. A file that defines one must not be lost among better text matches. */
-  askedNames: Match[];
-  /** The definitions of those, and of the mentions. */
+  /** The tokens of the names that the whole query may be. A file that defines one must not be lost among better text matches. */
+  askedNames: string[];
+  /** The definitions of those, of the mentions, and of the names that are made of the query's words. */
   definitions: Match;
   /** What a span must have to be a hit, if more than `anyWord`. */
   required?: Match;
@@ -94,10 +96,21 @@ function probesOf(keywords: Keyword[], text: string, isOneName: boolean): Probe[
   return [...words, ...names, ...runsIn(text)];
 }
 
+/** Names that are one of the query's words, or have two of them. */
+function namesOfWords(keywords: Keyword[], identifiers: string[]): Match[] {
+  const words = keywords.filter(({ isPrefix }) => !isPrefix).slice(0, MAX_NAME_WORDS);
+  const spellings = identifiers.filter((name) => words.some(({ token }) => token === tokensOf(name).words.join()));
+  const inName = words.map(({ token }) => exactly(nameToken(token)));
+  return [
+    ...[...new Set([...spellings, ...words.map(({ token }) => token)].map(symbolToken))].map(exactly),
+    ...inName.slice(1).map((word, at) => allOf([word, anyOf(inName.slice(0, at + 1))])),
+  ];
+}
+
 /** What a hit must match, if more than any one word. The parts of a lone identifier are one word together. */
 function requirementOf({ terms, expression }: Query, identifiers: string[]): Match | undefined {
   if (expression) return matchOf(expression);
-  const phrases = terms.filter((term) => term.type === "phrase");
+  const phrases = terms.filter((term) => term.type === "phrase" || term.isQuoted);
   if (phrases.length > 0) return allOf(phrases.map(asTyped));
   const [only = ""] = identifiers;
   if (identifiers.length > 1 || terms[0]?.type !== "word" || !isCompound(only)) return undefined;
@@ -132,8 +145,8 @@ export function planOf(query: Query): Plan {
     mentions,
     probes: probesOf(keywords, text, symbol?.length === 1),
     fileTerms: [...inField("body", inBody), ...inField("path", inPath), ...inField("symbols", definitions)],
-    askedNames: symbols(asked),
-    definitions: anyOf(definitions),
+    askedNames: [...new Set(asked.map(symbolToken))],
+    definitions: anyOf([...definitions, ...namesOfWords(keywords, identifiers)]),
     required: requirementOf(query, identifiers),
     anyWord: anyOf(inBody),
   };

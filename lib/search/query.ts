@@ -6,6 +6,8 @@ import { tokenize } from "./tokenizer.ts";
 export interface Term {
   type: "word" | "prefix" | "phrase";
   text: string;
+  /** A prefix in quotes, `"rotate log fi"*`, which must occur as a phrase must. */
+  isQuoted?: boolean;
 }
 
 export type Expression = Term | { type: "AND" | "OR" | "NOT"; operands: Expression[] };
@@ -47,8 +49,11 @@ function lexChunk(chunk: string): Lexeme[] {
 }
 
 function lex(query: string): Lexeme[] {
-  const matches = query.replace(CURLY_QUOTES, '"').matchAll(/"([^"]*)"|[^\s"]+/g);
-  return [...matches].flatMap(([chunk, quoted]) => (quoted === undefined ? lexChunk(chunk) : term("phrase", quoted)));
+  const matches = query.replace(CURLY_QUOTES, '"').matchAll(/"([^"]*)"( ?\*)?|[^\s"]+/g);
+  return [...matches].flatMap(([chunk, quoted, star]): Lexeme[] => {
+    if (quoted === undefined) return lexChunk(chunk);
+    return star ? term("prefix", quoted).map((prefix) => ({ ...prefix, isQuoted: true })) : term("phrase", quoted);
+  });
 }
 
 /** Undefined when the operators or brackets are out of place. */

@@ -28,7 +28,7 @@ const DOCUMENTATION = anyOf(linguist.documentation);
 const GENERATED = /(^|[/._-])(generated|pb2?|pb2_grpc)[/._-]|\.(g|freezed)\.dart$|\.g\.cs$|[._]gen\.(go|tsx?)$/i;
 const SUPERSEDED = /(^|[/._-])(compat|legacy|deprecated)[/._-]/i;
 const TEST =
-  /(^|[/._-])(test(s|ing|data)?|specs?|fixtures?|mocks?|e2e)[/._-]|[a-z/](Tests?|Spec|Suite)[/.]|^Tests?\/|(^|\/)conftest\.py$/;
+  /(^|[/._-])test(s|ing|data)?[/._-]|(^|\/)(specs?|fixtures?|mocks?|e2e)[/_-]|[._-](specs?|fixtures?|mocks?|e2e)[/._-]|[a-z/](Tests?|Spec|Suite)[/.]|^Tests?\/|(^|\/)conftest\.py$/;
 const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench|benches|benchmarks?)\//i;
 
 /** On the JVM the folders below a source root spell a package, such as `com.example.demo`, and say nothing of a role. */
@@ -50,6 +50,11 @@ export function roleOfPath(fullPath: string): Role | undefined {
   if (EXAMPLE.test(path)) return "example";
   if (VENDORED_OR_GENERATED.test(path) || GENERATED.test(fullPath) || SUPERSEDED.test(fullPath)) return "borrowed";
   return DOCUMENTATION.test(path) ? "document" : undefined;
+}
+
+/** Whether a path is `borrowed` only for a word such as `compat`, and so is the project's own work after all. */
+export function isOwnLegacy(path: string): boolean {
+  return SUPERSEDED.test(path) && roleOfPath(path.replace(new RegExp(SUPERSEDED, "gi"), "$1own/")) === undefined;
 }
 
 /** A search asks about the same few thousand paths again and again, and Linguist has hundreds of patterns. */

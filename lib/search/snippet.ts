@@ -1,6 +1,7 @@
 import { isDefinition, type Span } from "../model/code.ts";
 import { clip } from "../model/text.ts";
-import { keywordsOf } from "./matches.ts";
+import { asMeant } from "./escapes.ts";
+import { keywordsOf, typedEnd } from "./matches.ts";
 import type { Query } from "./query.ts";
 import { identifiersOf, isAscii, isUnspaced, tokensOf, wholeOf } from "./tokenizer.ts";
 
@@ -18,11 +19,13 @@ export interface Snippet {
 
 /** Tells which of a query's words and prefixes a text has. */
 type Matcher = (text: string) => string[];
-type Place = Pick<Span, "kind" | "start_line" | "name_line">;
+type Place = Pick<Span, "path" | "kind" | "start_line" | "name_line">;
 
 export function matcher(query: Query): Matcher {
   const keywords = new Set([...keywordsOf(query.terms), ...query.terms.map((term) => wholeOf(term.text))]);
-  const prefixes = query.terms.filter((term) => term.type === "prefix").map((term) => wholeOf(term.text));
+  const prefixes = query.terms
+    .filter((term) => term.type === "prefix")
+    .flatMap(({ text, isQuoted }) => [wholeOf(text), ...(isQuoted ? [typedEnd(text)] : [])]);
   const characters = [...keywords].filter((token) => token.length === 1 && isUnspaced(token));
   // Tokenizing is slow, so it waits for a sign. A stem's last letter may not be the word's: `copy` gives `copi`.
   const starts = [...keywords, ...prefixes].map((token) => (token.length > 2 ? token.slice(0, -1) : token));
@@ -53,9 +56,9 @@ function shorten(line: string, matchesIn: Matcher): string {
 }
 
 /** The few lines that between them show the most of the query, preferring the line that names the span. */
-function snippetOf(matchesIn: Matcher, lines: string[], span: Place): Snippet {
+function snippetOf(matchesIn: Matcher, lines: string[], span: Place, most: number): Snippet {
   const rest = lines
-    .map((text, index) => ({ text, number: span.start_line + index, matches: matchesIn(text) }))
+    .map((text, index) => ({ text, number: span.start_line + index, matches: matchesIn(asMeant(span.path, text)) }))
     .filter((line) => line.text.trim() !== "");
   const nameLine = isDefinition(span) ? span.name_line : undefined;
   const chosen: typeof rest = [];
@@ -63,7 +66,7 @@ function snippetOf(matchesIn: Matcher, lines: string[], span: Place): Snippet {
   const worth = ({ matches, number }: (typeof rest)[number]): number =>
     matches.filter((match) => !shown.has(match)).length + matches.length / 10 + (number === nameLine ? 0.5 : 0);
 
-  while (chosen.length < SNIPPET_LINES && rest.length > 0) {
+  while (chosen.length < most && rest.length > 0) {
     const next = rest.reduce((best, line) => (worth(line) > worth(best) ? line : best));
     if (worth(next) === 0 && chosen.length > 0) break;
     chosen.push(...rest.splice(rest.indexOf(next), 1));
@@ -76,7 +79,7 @@ function snippetOf(matchesIn: Matcher, lines: string[], span: Place): Snippet {
   };
 }
 
-export function snippetMaker(query: Query): (lines: string[], span: Place) => Snippet {
+export function snippetMaker(query: Query, most = SNIPPET_LINES): (lines: string[], span: Place) => Snippet {
   const matchesIn = matcher(query);
-  return (lines, span) => snippetOf(matchesIn, lines, span);
+  return (lines, span) => snippetOf(matchesIn, lines, span, most);
 }

@@ -29,7 +29,9 @@ test("an empty number or choice is left out, and a wrong one is refused in plain
   const refusal = async (name, args) => (await hive.call(name, args)).error;
   expect(await refusal("kairos_trace", { term: "x", depth: 9 })).toBe("depth: must be at most 5.");
   expect(await refusal("kairos_search", { query: "x", limit: "ten" })).toBe("limit: must be a number.");
-  expect(await refusal("kairos_search", { query: "x".repeat(2001) })).toBe("query: must have at most 2000 characters.");
+  expect(await refusal("kairos_search", { query: "x".repeat(2001) })).toMatch(
+    /^query: must have at most 2000 characters./,
+  );
   expect(await refusal("mcp_mem_kanban_move", { task_id: "t", new_status: "wip" })).toBe(
     "new_status: must be one of todo, doing, review, done.",
   );

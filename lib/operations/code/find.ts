@@ -23,9 +23,17 @@ export function projectPath(typed: string, context: Context): string {
 export async function findCode(id: string, context: Context, ref = context.ref): Promise<Found | undefined> {
   const { code } = context.services;
   const path = projectPath(id, context);
-  const ids = [artifactId(path), ...(isArtifactId(id) ? [id] : []), ...(isSpanId(id) ? [splitSpanId(id)[0]] : [])];
+  // macOS may store `é` as two characters, where a keyboard gives one.
+  const spellings = [...new Set([path, path.normalize("NFC"), path.normalize("NFD")])];
+  const ids = [
+    ...spellings.map(artifactId),
+    ...(isArtifactId(id) ? [id] : []),
+    ...(isSpanId(id) ? [splitSpanId(id)[0]] : []),
+  ];
   const [artifacts, [span]] = await Promise.all([code.artifacts(ref, ids), isSpanId(id) ? code.spans(ref, [id]) : []]);
-  const artifact = artifacts.find((file) => file.version === span?.version || file.id === id || file.path === path);
+  const artifact =
+    artifacts.find((file) => file.version === span?.version || file.id === id || file.path === path) ??
+    artifacts.find((file) => spellings.includes(file.path));
   return artifact && { artifact, span };
 }
 

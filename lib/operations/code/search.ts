@@ -3,19 +3,22 @@ import { READERS } from "../../model/access.ts";
 import { SPAN_KINDS } from "../../model/code.ts";
 import { splitSpanId } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { groupBy } from "../../model/lists.ts";
 import { FILE_KINDS } from "../../model/structure.ts";
 import { oneLine, plural } from "../../model/text.ts";
-import type { Bounds } from "../../model/wells.ts";
 import { parseQuery } from "../../search/query.ts";
 import { searchSpans } from "../../search/search.ts";
 import { namesOf, SIGNALS, type Signals } from "../../search/signals.ts";
 import { snippetMaker } from "../../search/snippet.ts";
-import type { Context } from "../context.ts";
+import { warnOfMasking } from "../masking.ts";
 import { continuation, cursorArgument, fit, offsetOf } from "../paging.ts";
-import { renderReading } from "../render.ts";
+import { renderId, renderLinks, renderPlace, renderReading } from "../render.ts";
 import { defineTool } from "../tool.ts";
 import { appliedWell, wellArgument } from "../wells/applied.ts";
+import { boundsOf, warnOfEmptyFilters } from "./filters.ts";
 import { projectPath } from "./find.ts";
+
+const TOO_LONG = `must have at most ${LIMITS.queryChars} characters. kairos_explore takes a whole report or question`;
 
 const round = (score: number): number => Math.round(score * 1000) / 1000;
 
@@ -27,17 +30,9 @@ function legendOf(hits: { signals?: Signals }[]): string[] {
   return rows.length > 0 ? ["Signals:", ...rows] : [];
 }
 
-async function warnIfAbsent(language: string, context: Context): Promise<void> {
-  const totals = await Promise.all(context.refs.map((ref) => context.services.code.totals(ref)));
-  const known = [...new Set(totals.flatMap(({ languages }) => Object.keys(languages)))];
-  if (!known.includes(language)) context.warn(`No file is in "${language}". The languages here: ${known.join(", ")}.`);
-}
-
 export const search = defineTool({
   name: "kairos_search",
-  description:
-    'Search the code and docs by symbol name or in plain words. Also takes "a phrase", prefix* and AND, OR, NOT. ' +
-    "Gives the best spans, with exact source links.",
+  description: 'Find definitions and docs by name or a few keywords. Also takes "a phrase", prefix* and AND, OR, NOT.',
   toolset: "code",
   command: "search",
   roles: READERS,
@@ -45,7 +40,7 @@ export const search = defineTool({
   scope: "ref",
   acrossProjects: true,
   input: {
-    query: z.string().max(LIMITS.queryChars),
+    query: z.string().max(LIMITS.queryChars, TOO_LONG),
     limit: z.int().min(1).max(100).default(10),
     well: wellArgument,
     path: z.string().max(LIMITS.pathChars).optional().describe("A glob or a folder"),
@@ -60,13 +55,16 @@ export const search = defineTool({
     const { services, refs } = context;
     const query = parseQuery(args.query);
     const well = appliedWell(args.well, context);
-    const within: Bounds[] = well ? [well.members] : [];
-    if (path) within.push([{ kind: "glob", id: projectPath(path, context) }]);
+    const glob = path && projectPath(path, context);
+    const within = boundsOf(well, glob);
 
     const offset = offsetOf(args.cursor);
     const best = await searchSpans(services, refs, { query, limit, offset, within, language, kind });
     context.warnIfStale("words");
-    if (language && best.length === 0) await warnIfAbsent(language, context);
+    if (best.length === 0) await warnOfEmptyFilters(glob, language, context);
+    if (args.query.includes("\n") || query.terms.length > LIMITS.searchKeywords) {
+      context.warn("Search goes by a query's first words. For a whole report or question, kairos_explore does better.");
+    }
 
     const snippetOf = snippetMaker(query);
     const hits = fit(
@@ -84,25 +82,33 @@ export const search = defineTool({
       })),
       context.budget,
     );
+    const shown = hits.map(({ provenance, snippet }, at) => ({
+      view: best[at]?.view,
+      path: provenance.source_path,
+      text: snippet,
+    }));
+    await Promise.all(
+      [...groupBy(shown, ({ view }) => view)].map(([view, texts]) => warnOfMasking(context, texts, view)),
+    );
     const rest = hits.length < best.length ? offset + hits.length : undefined;
     return { hits, ...context.reading, well: well?.name ?? null, ...continuation(rest) };
   },
 
   render(result) {
     const well = result.well === null ? "" : `, well ${result.well}`;
-    const hits = result.hits.map(({ provenance: at, snippet, snippet_lines, signals, ...hit }) => {
+    const idOf = renderId(result.hits);
+    const hits = result.hits.map((hit) => {
+      const { provenance, snippet, snippet_lines, signals } = hit;
       const parts = Object.entries(signals ?? {});
       const explanation = parts.map(([signal, value]) => `${signal} ${round(value)}`).join(", ");
       const project = hit.project ? `${hit.project}: ` : "";
-      const place = `${project}${at.source_path}:${at.start_line}-${at.end_line}${at.page ? ` page ${at.page}` : ""}`;
       return [
-        oneLine(`${place} ${hit.span_kind} ${hit.qualified_name} [${hit.span_id}]`),
-        ...snippet.split("\n").map((line, index) => `  ${snippet_lines[index] ?? at.start_line}: ${line}`),
+        oneLine(`${project}${renderPlace(provenance)} ${hit.span_kind} ${hit.qualified_name}${idOf(hit)}`),
+        ...snippet.split("\n").map((line, index) => `  ${snippet_lines[index] ?? provenance.start_line}: ${line}`),
         ...(signals ? [`  score ${hit.score} = ${explanation}`] : []),
-        `  ${hit.source_link}`,
       ].join("\n");
     });
     const heading = `${plural(hits.length, "hit")} in ${renderReading(result)}${well}`;
-    return [heading, ...hits, ...legendOf(result.hits)].join("\n");
+    return [heading, ...hits, ...renderLinks(result.hits), ...legendOf(result.hits)].join("\n");
   },
 });

@@ -27,6 +27,7 @@ type Row = [
   size_bytes: number,
   line_count: number,
   parse_status: ParseStatus,
+  definition_count: number,
 ];
 
 function rowsOf(db: Database, snapshot: number): Promise<Row[]> {
@@ -34,8 +35,8 @@ function rowsOf(db: Database, snapshot: number): Promise<Row[]> {
     db,
     FILES_PER_PAGE,
     (last, limit) => sql`
-      SELECT json_array(f.version, f.present, v.path, v.kind, v.language, v.size_bytes, v.line_count, v.parse_status)
-             AS item
+      SELECT json_array(f.version, f.present, v.path, v.kind, v.language, v.size_bytes, v.line_count, v.parse_status,
+                        v.definition_count) AS item
       FROM snapshot_files f LEFT JOIN versions v ON v.id = f.version
       WHERE f.snapshot = ${snapshot} AND f.version > ${last?.[0] ?? 0}
       ORDER BY f.version
@@ -50,8 +51,9 @@ async function readList(db: Database, view: View): Promise<FileList> {
     isFull ? [] : listFiles(db, { ...view, snapshot: view.base, stamp: view.base_stamp }),
   ]);
   const files = new Map<number, ListedFile>(inherited);
-  for (const [version, present, path, kind, language, size_bytes, line_count, parse_status] of rows) {
-    if (present) files.set(version, { version, path, kind, language, size_bytes, line_count, parse_status });
+  for (const [version, present, path, kind, language, size_bytes, line_count, parse_status, definition_count] of rows) {
+    if (present)
+      files.set(version, { version, path, kind, language, size_bytes, line_count, parse_status, definition_count });
     else files.delete(version);
   }
   return files;
