@@ -6,7 +6,9 @@ import { visible } from "./rows.ts";
 import { deleteVersions } from "./versions.ts";
 
 /** One step must stay within the database's 5 seconds. */
-const SNAPSHOTS_PER_STEP = 20;
+const SNAPSHOTS_PER_STEP = 200;
+/** Most snapshots are an edit's few rows, and some list a whole project. */
+const SNAPSHOT_ROWS_PER_STEP = 200_000;
 const VERSIONS_PER_STEP = 256;
 /** Of text blocks, spans and their rows in the indexes. */
 const ROWS_PER_STEP = 20_000;
@@ -29,13 +31,20 @@ export async function sweepSnapshots(db: Database, cutoffs: SweepCutoffs): Promi
   const dead = sql`
     WITH ${liveSnapshots(cutoffs)}
     SELECT id FROM snapshots
-    WHERE id NOT IN (SELECT id FROM live UNION SELECT coalesce(base, id) FROM live)
-    ORDER BY state = 'published', id
-    LIMIT ${SNAPSHOTS_PER_STEP}`;
-  if ((await db.read(dead)).length === 0) return 0;
+    WHERE id NOT IN (SELECT id FROM live UNION SELECT coalesce(base, id) FROM live)`;
+  const found = await db.read<{ id: number; rows: number }>(sql`
+    SELECT id, (SELECT count(*) FROM snapshot_files WHERE snapshot = s.id) AS "rows"
+    FROM (${dead} ORDER BY state = 'published', id LIMIT ${SNAPSHOTS_PER_STEP}) s`);
+  if (found.length === 0) return 0;
+  let rows = 0;
+  const doomed = found.filter((snapshot, index) => {
+    rows += snapshot.rows;
+    return index === 0 || rows <= SNAPSHOT_ROWS_PER_STEP;
+  });
+  const stillDead = sql`${dead} AND id IN ${list(doomed.map(({ id }) => id))}`;
   const [, deleted = []] = await db.write([
-    sql`DELETE FROM snapshot_files WHERE snapshot IN (${dead})`,
-    sql`DELETE FROM snapshots WHERE id IN (${dead}) RETURNING id`,
+    sql`DELETE FROM snapshot_files WHERE snapshot IN (${stillDead})`,
+    sql`DELETE FROM snapshots WHERE id IN (${stillDead}) RETURNING id`,
   ]);
   return deleted.length;
 }
