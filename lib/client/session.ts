@@ -180,7 +180,11 @@ export class Session {
 
   async #follow(route: Route, tool: Tool, onProgress?: SessionOptions["onProgress"]): Promise<Envelope<object>> {
     const { checkout, stores } = route;
-    if (!this.isSetUp(stores) && !this.#sync.mayIndex(stores)) return this.#operate(route, tool);
+    if (!this.isSetUp(stores)) {
+      if (!this.#sync.mayIndex(stores)) return this.#operate(route, tool);
+      // This makes `.kairos/`, as `kairos init` would.
+      await (await this.services(stores)).catalog.ensureProject(stores.project, Date.now());
+    }
     const isShared = this.isShared(stores);
     const args: Record<string, unknown> = { ...(route.args as object) };
     // In an index of one's own, the default ref that this reads may be the checkout's.

@@ -7,10 +7,10 @@ import { isSelected, type Selection } from "../model/paths.ts";
 import type { ResultOf } from "../operations/tool.ts";
 import { uploadBegin } from "../operations/upload/begin.ts";
 import { uploadPublish } from "../operations/upload/publish.ts";
+import type { Delivery } from "./delivery.ts";
 import { askGit, changedBetween, entriesOf, git } from "./git.ts";
-import { type Manifest, presentFiles, sendManifest, WHOLE_PROJECT } from "./manifest.ts";
+import { type Manifest, WHOLE_PROJECT } from "./manifest.ts";
 import { listedName, scanner } from "./scan.ts";
-import { type Send, sendFiles } from "./send.ts";
 import type { Survey } from "./survey.ts";
 import { TEXT_VERSION } from "./versions.ts";
 import { collapseInstalled, listable, type Tree } from "./walk.ts";
@@ -75,7 +75,8 @@ interface Published {
 }
 
 /** Uploads the files of the commit at which a ref forked, as a patch on the ref: only what the ref has changed. */
-export async function uploadFork(tree: Tree, published: Published, commit: string, send: Send): Promise<void> {
+export async function uploadFork(tree: Tree, published: Published, commit: string, delivery: Delivery): Promise<void> {
+  const { send } = delivery;
   const { begun, survey, source } = published;
   const committed = await changedBetween(tree.root, commit, survey.commit ?? commit);
   if (!committed) throw new Error(`Git cannot compare ${commit} with the checkout.`);
@@ -99,9 +100,7 @@ export async function uploadFork(tree: Tree, published: Published, commit: strin
       parser_version: TEXT_VERSION,
       source: { ...source, commit, uncommitted: [], digest: undefined },
     });
-    const needed = await sendManifest(send, upload_id, manifest);
-    const missing = presentFiles(manifest).filter(({ path }) => needed.has(path));
-    await sendFiles({ send, upload_id, root, held: new Map() }, missing, () => {});
+    await delivery.deliver(upload_id, root, manifest, new Map());
     await send(uploadPublish, { upload_id });
   } finally {
     rmSync(scratch, { recursive: true, force: true });

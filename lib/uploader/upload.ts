@@ -3,21 +3,17 @@ import { HiveError, messageOf } from "../model/errors.ts";
 import type { ArgsOf, ResultOf } from "../operations/tool.ts";
 import { uploadBegin } from "../operations/upload/begin.ts";
 import { uploadPublish } from "../operations/upload/publish.ts";
+import { Delivery, type Progress } from "./delivery.ts";
 import { forkCommit, uploadFork } from "./fork.ts";
-import { lateChanges, type Manifest, presentFiles, sendManifest } from "./manifest.ts";
+import { lateChanges, type Manifest } from "./manifest.ts";
 import type { Prepared } from "./prepare.ts";
-import { type Send, sendFiles } from "./send.ts";
+import type { Send } from "./send.ts";
 import { amendSurvey, type FileStates, type Survey, sourceOf } from "./survey.ts";
 import { TEXT_VERSION } from "./versions.ts";
 import type { Tree } from "./walk.ts";
 
 /** An attempt is lost to a rival upload or a file that changed. The next reuses all that was sent. */
 const MAX_ATTEMPTS = 8;
-
-export interface Progress {
-  files: number;
-  totalFiles: number;
-}
 
 /** What an ingest and a sync decide for themselves. */
 export interface UploadJob {
@@ -47,30 +43,14 @@ export interface Uploaded {
 export async function upload(job: UploadJob, send: Send): Promise<Uploaded> {
   const { tree, plan, covers, forge, isOwnDatabase = false, onProgress } = job;
   const isWhole = !plan.subtree && plan.recursive !== false;
+  const delivery = new Delivery(send, onProgress);
   const held = new Map<string, Prepared>();
   let { survey } = job;
-  let uploaded = 0;
 
   function restartIfChanged(late: FileStates): void {
     if (late.size === 0) return;
     survey = amendSurvey(survey, late);
     throw new HiveError("conflict", "Files keep changing. Ingest again when they rest.", { restart: true });
-  }
-
-  async function sendContent(upload_id: number, manifest: Manifest): Promise<void> {
-    const needed = await sendManifest(send, upload_id, manifest);
-    const missing = presentFiles(manifest).filter(({ path }) => needed.has(path));
-    const totalFiles = uploaded + missing.length;
-    onProgress?.({ files: uploaded, totalFiles });
-    await sendFiles({ send, upload_id, root: tree.root, held }, missing, (count) => {
-      uploaded += count;
-      onProgress?.({ files: uploaded, totalFiles });
-    });
-    const rewritten = missing.flatMap((file) => {
-      const sha256 = held.get(file.path)?.sha256 ?? file.sha256;
-      return sha256 === file.sha256 ? [] : [[file.path, { ...file, sha256 }] as const];
-    });
-    restartIfChanged(new Map(rewritten));
   }
 
   async function attempt(): Promise<Uploaded> {
@@ -81,14 +61,16 @@ export async function upload(job: UploadJob, send: Send): Promise<Uploaded> {
     const forking = survey.commit && forkCommit(tree.root, survey.commit, begun, isOwnDatabase);
     const manifest = await job.manifest(survey, begun.parent);
     restartIfChanged(lateChanges(tree, survey, manifest));
-    await sendContent(upload_id, manifest);
+    const rewritten = await delivery.deliver(upload_id, tree.root, manifest, held);
+    restartIfChanged(new Map(rewritten.map((file) => [file.path, file])));
 
     const fork_commit = await forking;
     const { status: _status, fork_exact, ...published } = await send(uploadPublish, { upload_id, fork_commit });
+    const uploaded = delivery.sent;
     const warnings: string[] = [];
     if (fork_commit && !fork_exact && isWhole) {
       // The ref is published and has a stand-in, so this is no reason to fail. The next upload tries again.
-      await uploadFork(tree, { begun, survey, source }, fork_commit, send).catch((error: unknown) => {
+      await uploadFork(tree, { begun, survey, source }, fork_commit, delivery).catch((error: unknown) => {
         warnings.push(`The commit at which ${begun.ref} left the default ref was not indexed: ${messageOf(error)}`);
       });
     }

@@ -181,7 +181,7 @@ describe("what is indexed", () => {
     await ingested(root);
     fs.cpSync(join(root, ".kairos"), join(copy, ".kairos"), { recursive: true });
     const { hits, warnings } = await clientIn(copy).search("alpha");
-    expect([hits.length, warnings]).toEqual([1, [expect.stringContaining("none of the indexed files")]]);
+    expect([hits.length, warnings]).toEqual([1, [expect.stringContaining("not made from this folder's files")]]);
   });
 
   test.each([

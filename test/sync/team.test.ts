@@ -103,6 +103,8 @@ describe("towards a team's server", () => {
     const diary = clientIn(repositoryWith(FILES, { name: "diary" }), { env, indexesOnFirstRead: true });
     expect((await diary.call("kairos_search", { query: "alpha" })).code).toBe("not_found");
     expect((await hive.ok("kairos_status")).projects).toEqual(["shop"]);
+    const namesake = clientIn(repositoryWith({ "app.py": defining("omega") }, { remote: "" }), { env });
+    expect(await namesake.search("omega")).toMatchObject({ ref: "main", hits: [], warnings: [expect.anything()] });
   });
 });
 

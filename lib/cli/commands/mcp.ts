@@ -6,7 +6,7 @@ import type { CallTool, ReportProgress } from "../../mcp/call.ts";
 import { RESULT_BUDGETS, type ReplyForm } from "../../mcp/replies.ts";
 import { createMcpServer } from "../../mcp/server.ts";
 import { plural } from "../../model/text.ts";
-import type { Progress } from "../../uploader/upload.ts";
+import type { Progress } from "../../uploader/delivery.ts";
 import { sessionFor } from "../terminal.ts";
 
 /** MCP requires each notification's progress to be greater than the last. */

@@ -3,14 +3,18 @@ import { join } from "node:path";
 import { type Envelope, messageOf } from "../../model/errors.ts";
 import { isPersonalRef } from "../../model/names.ts";
 import { clip } from "../../model/text.ts";
+import { MINUTE } from "../../model/time.ts";
 import type { Behind } from "../../operations/freshness.ts";
 import { folderKey } from "../../operations/scope.ts";
 import { fileHashes } from "../../operations/upload/hashes.ts";
+import type { Progress } from "../../uploader/delivery.ts";
+import { askGit } from "../../uploader/git.ts";
 import type { Send } from "../../uploader/send.ts";
 import type { Survey } from "../../uploader/survey.ts";
-import type { Progress, Uploaded } from "../../uploader/upload.ts";
+import type { Uploaded } from "../../uploader/upload.ts";
 import { SETTINGS_FILE } from "../settings.ts";
 import { dataFolder, type Workspace } from "../workspace.ts";
+import { StatCache } from "./stat-cache.ts";
 import { Surveyor } from "./surveyor.ts";
 import { Turns } from "./turns.ts";
 
@@ -18,6 +22,7 @@ import { Turns } from "./turns.ts";
 const MAX_SYNCS = 3;
 /** After a failure, reads go ahead without a sync for this many times as long as it took to fail. */
 const REST_AFTER_FAILURE = 5;
+const LONGEST_REST = MINUTE;
 /** A failure that is quicker than this costs a read too little to rest after. */
 const SLOW_FAILURE_MS = 1000;
 const REASON_CHARS = 400;
@@ -27,6 +32,12 @@ const SAMPLED_FILES = 500;
 const IDLE_AFTER_MS = 300;
 
 type Reply = Envelope<object>;
+
+class SyncFailure extends Error {
+  constructor(cause: unknown) {
+    super(`The sync failed: ${clip(messageOf(cause), REASON_CHARS)}`);
+  }
+}
 
 /** One call that reads code, and what may be done for it. */
 export interface Read {
@@ -74,15 +85,16 @@ export class Follower {
   #indexed?: Survey;
   #failure?: { reason: string; until: number };
   #compared?: { key: string; paths: Promise<string[] | undefined> };
-
   #warmingUp?: NodeJS.Timeout | "done";
 
   constructor(
-    { root, git }: Workspace,
+    workspace: Workspace,
     private readonly watches: boolean,
   ) {
-    this.#surveyor = new Surveyor(root, watches);
+    const { root, git } = workspace;
+    // A checkout whose index is elsewhere may have no `.kairos/`, and making one would change what it is.
     const folder = existsSync(dataFolder(root)) || !git ? dataFolder(root) : git.ownFolder;
+    this.#surveyor = new Surveyor(root, new StatCache(join(folder, "kairos-hashes.json")), watches);
     this.#turns = new Turns(join(folder, "kairos-sync.lock"));
   }
 
@@ -102,7 +114,8 @@ export class Follower {
     if (!behind) return reply;
     if (!isFollowed(read, behind)) return read.call();
     if (await isStranger(read, survey, behind)) {
-      const warning = "This folder has none of the indexed files, so it is not synced. `kairos ingest` replaces them.";
+      const warning =
+        "The index was not made from this folder's files, so it is not synced. `kairos ingest` replaces it.";
       return withWarnings(await read.call(), read.warns ? [warning] : []);
     }
     const obstacle = this.#obstacle(read, behind);
@@ -112,7 +125,9 @@ export class Follower {
     try {
       return await this.#turns.take((waited) => this.#syncAndAnswer(read, waited ? undefined : { survey, behind }));
     } catch (error) {
-      return await this.#answerStale(read, survey, behind, `The sync failed: ${clip(messageOf(error), REASON_CHARS)}`);
+      // When the call itself failed, it may have had its effect, and is not made again.
+      if (!(error instanceof SyncFailure)) throw error;
+      return await this.#answerStale(read, survey, behind, error.message);
     } finally {
       this.#listeners.delete(read);
     }
@@ -143,7 +158,7 @@ export class Follower {
   #obstacle({ turnedOff }: Read, { may_write }: Behind): string | undefined {
     if (turnedOff) return `Sync is off (${turnedOff}). \`kairos ingest\` indexes them.`;
     if (!may_write) return "A reader's token cannot index them. Read those files from disk.";
-    return this.#failure && Date.now() < this.#failure.until ? `The sync failed: ${this.#failure.reason}` : undefined;
+    return this.#failure && Date.now() < this.#failure.until ? this.#failure.reason : undefined;
   }
 
   /** `seen` is what the read found, unless someone else has had a turn to sync since. */
@@ -151,7 +166,9 @@ export class Follower {
     for (let syncs = 0; syncs < MAX_SYNCS; syncs++) {
       let state = syncs === 0 ? seen : undefined;
       if (!state) {
-        const survey = await this.#surveyor.current(read.workspace);
+        const survey = await this.#surveyor.current(read.workspace).catch((error: unknown) => {
+          throw new SyncFailure(error);
+        });
         const reply = await this.#callAt(read, survey);
         const behind = behindOf(reply);
         if (!behind) return reply;
@@ -163,7 +180,7 @@ export class Follower {
       read.onSynced(id);
       if (!behindOf(reply)) return withWarnings(reply, warnings);
     }
-    throw new Error("Another checkout keeps writing the same ref.");
+    throw new SyncFailure("Another checkout keeps writing the same ref.");
   }
 
   async #sync(read: Read, survey: Survey, { ref }: Behind): Promise<Uploaded> {
@@ -185,9 +202,10 @@ export class Follower {
       return await sync(job, read.send);
     } catch (error) {
       const took = Date.now() - started;
-      const until = took < SLOW_FAILURE_MS ? 0 : Date.now() + REST_AFTER_FAILURE * took;
-      this.#failure = { reason: clip(messageOf(error), REASON_CHARS), until };
-      throw error;
+      const rest = took < SLOW_FAILURE_MS ? 0 : Math.min(REST_AFTER_FAILURE * took, LONGEST_REST);
+      const failure = new SyncFailure(error);
+      this.#failure = { reason: failure.message, until: Date.now() + rest };
+      throw failure;
     }
   }
 
@@ -206,9 +224,19 @@ export class Follower {
   }
 }
 
-/** Whether a folder merely points at the project, or holds a copy of its index. A sync would empty the ref. */
-async function isStranger({ workspace: { root }, send }: Read, survey: Survey, { ref }: Behind): Promise<boolean> {
-  if (!ref || survey.commit || ref.source.folder_key === folderKey(root)) return false;
+/**
+ * Whether a folder merely points at the project, holds a copy of its index, or is another repository of the same name.
+ * A sync would put other files in the ref's place.
+ */
+async function isStranger({ workspace, send }: Read, survey: Survey, { ref }: Behind): Promise<boolean> {
+  const { root, marked, repository } = workspace;
+  if (!ref || ref.source.folder_key === folderKey(root)) return false;
+  if (survey.commit) {
+    // With a remote of its own, the upload is refused if that is another.
+    const { remote, commit } = ref.source;
+    if (marked || repository?.remote || !remote || !commit) return false;
+    return (await askGit(root, "cat-file", "-e", commit)) === undefined;
+  }
   const { files } = await send(fileHashes, { ref: ref.name, limit: SAMPLED_FILES }).catch(() => ({ files: [] }));
   const telling = files.filter(({ path }) => path !== SETTINGS_FILE);
   return telling.length > 0 && !telling.some(({ path }) => existsSync(join(root, path)));

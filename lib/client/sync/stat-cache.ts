@@ -17,8 +17,8 @@ export class StatCache implements HashCache {
   #entries?: Map<string, Entry>;
   #hasNews = false;
 
-  /** With a `file`, it outlives the process. That only saves time, so a file that cannot be used is no error. */
-  constructor(private readonly file?: string) {}
+  /** The file lets it outlive the process. That only saves time, so a file that cannot be used is no error. */
+  constructor(private readonly file: string) {}
 
   hashOf(path: string, stats: Stats, read: () => string): string {
     this.#entries ??= this.#load();
@@ -39,7 +39,6 @@ export class StatCache implements HashCache {
     if (!this.#hasNews) return;
     this.#hasNews = false;
     this.#entries = new Map([...(this.#entries ?? [])].filter(([path]) => paths.has(path)));
-    if (!this.file) return;
     try {
       writeFileSync(`${this.file}.${process.pid}`, JSON.stringify([...this.#entries]));
       renameSync(`${this.file}.${process.pid}`, this.file);
@@ -48,7 +47,7 @@ export class StatCache implements HashCache {
 
   #load(): Map<string, Entry> {
     try {
-      return new Map(this.file ? (JSON.parse(readFileSync(this.file, "utf8")) as [string, Entry][]) : []);
+      return new Map(JSON.parse(readFileSync(this.file, "utf8")) as [string, Entry][]);
     } catch {
       return new Map();
     }

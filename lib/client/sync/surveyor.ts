@@ -1,10 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { SECOND } from "../../model/time.ts";
 import { type Survey, takeSurvey, updateSurvey } from "../../uploader/survey.ts";
-import { dataFolder, type Workspace } from "../workspace.ts";
-import { StatCache, signatureOf } from "./stat-cache.ts";
+import type { Workspace } from "../workspace.ts";
+import { type StatCache, signatureOf } from "./stat-cache.ts";
 import { canWatch, Watcher } from "./watcher.ts";
 
 /** No watcher hears of a write through a memory map or a hard link, so every file is looked at this often. */
@@ -49,9 +49,8 @@ export class Surveyor {
   #running: Promise<unknown> = Promise.resolve();
   #waiting?: Promise<Survey>;
 
-  constructor(root: string, watches: boolean) {
-    const folder = dataFolder(root);
-    this.#hashes = new StatCache(existsSync(folder) ? join(folder, "hashes.json") : undefined);
+  constructor(root: string, hashes: StatCache, watches: boolean) {
+    this.#hashes = hashes;
     this.#mayWatch = watches && canWatch(root);
   }
 
