@@ -2,45 +2,56 @@ import { setImmediate } from "node:timers/promises";
 import { Session } from "../../lib/client/session.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
 import { unwrap } from "../../lib/model/errors.ts";
+import type { Predicate } from "../../lib/model/graph.ts";
 import { show } from "../../lib/operations/code/show.ts";
 import { trace } from "../../lib/operations/code/trace.ts";
 import type { CallEdge } from "./score.ts";
 
-/** Ingests the repository, then asks `kairos_trace` what each file and each definition calls. */
-export async function kairosEdges(root: string, paths: string[]): Promise<CallEdge[]> {
-  const session = new Session({ cwd: root, env: {} });
+/** Constructing a class counts as a call of the class, so its constructors are not asked after as well. */
+const CONSTRUCTOR = /(?:^|\.)(?:(\w+)\.\1|constructor|__init__|__new__)$/;
+const NO_DEFINITIONS = ["part", "lines", "test"];
+
+export interface KairosEdges {
+  calls: CallEdge[];
+  dispatches: CallEdge[];
+  references: CallEdge[];
+}
+
+/** Ingests the repository, then asks `kairos_trace` for the users of each definition. */
+export async function kairosEdges(root: string, paths: string[], predicates: Predicate[]): Promise<KairosEdges> {
+  const session = new Session({ cwd: root, env: { KAIROS_SYNC: "0" } });
   unwrap(await session.call(ingest));
   const send = session.sender(await session.workspace());
+  const found: KairosEdges = { calls: [], dispatches: [], references: [] };
 
-  async function callersIn(path: string, cursor?: string): Promise<string[]> {
+  async function definitionsIn(path: string, cursor?: string): Promise<string[]> {
     const page = await send(show, { artifact_id: path, cursor });
-    const definitions = (page.spans ?? []).filter(({ span_kind }) => span_kind !== "part" && span_kind !== "lines");
-    return [
-      ...definitions.map(({ span_id }) => span_id),
-      ...(page.cursor ? await callersIn(path, page.cursor) : [path]),
-    ];
+    const ids = (page.spans ?? [])
+      .filter(({ span_kind }) => !NO_DEFINITIONS.includes(span_kind))
+      .map((span) => span.span_id);
+    return page.cursor ? [...ids, ...(await definitionsIn(path, page.cursor))] : ids;
   }
 
-  async function callsBy(path: string, term: string, cursor?: string): Promise<CallEdge[]> {
-    const page = await send(trace, { term, depth: 1, direction: "out", predicates: ["calls"], cursor });
+  async function addUsers(term: string, cursor?: string): Promise<void> {
+    const page = await send(trace, { term, depth: 1, direction: "in", predicates, limit: 1000, cursor });
     // The embedded database frees its statements only when the event loop turns.
     await setImmediate();
-    const edges = page.edges.flatMap(({ object_id, line, confidence }) =>
-      page.nodes
-        .filter(({ id }) => id === object_id)
-        .map(({ label, provenance }) => ({
-          path,
-          line,
-          target: { ...provenance, path: provenance.source_path, name: label.slice(label.lastIndexOf(".") + 1) },
-          resolved: confidence === "resolved",
-        })),
-    );
-    return page.cursor ? [...edges, ...(await callsBy(path, term, page.cursor))] : edges;
+    const nodes = new Map(page.nodes.map((node) => [node.id, node]));
+    for (const { subject_id, predicate, object_id, line, confidence, rule } of page.edges) {
+      const [subject, object] = [nodes.get(subject_id), nodes.get(object_id)];
+      if (!subject || !object || (object.kind === "method" && CONSTRUCTOR.test(object.label))) continue;
+      const { source_path: path, start_line, end_line } = object.provenance;
+      const list = predicate === "references" ? found.references : rule === "dispatch" ? found.dispatches : found.calls;
+      list.push({
+        path: subject.provenance.source_path,
+        line,
+        target: { path, start_line, end_line, name: object.label.split(/\.| > /).at(-1) ?? "" },
+        resolved: confidence === "resolved",
+      });
+    }
+    if (page.cursor) await addUsers(term, page.cursor);
   }
 
-  const edges: CallEdge[] = [];
-  for (const path of paths) {
-    for (const caller of await callersIn(path)) edges.push(...(await callsBy(path, caller)));
-  }
-  return edges;
+  for (const path of paths) for (const id of await definitionsIn(path)) await addUsers(id);
+  return found;
 }

@@ -1,50 +1,68 @@
-/** Measures call edges against a compiler's. docs/trace.md has the method and the command. */
+/** Measures "who calls this" against a compiler. docs/trace.md has the method and the command. */
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { Argument, program } from "commander";
 import { codegraphEdges } from "./codegraph.ts";
 import { kairosEdges } from "./kairos.ts";
-import { type Score, score, type Truth } from "./score.ts";
+import { type CallEdge, type Score, score, scoreDispatches, scoreUses, type Truth } from "./score.ts";
 
 interface Options {
   peers: string;
   folder: string;
-  mistakes?: boolean;
+  truth?: string;
+  codegraph: boolean;
+  mistakes?: string;
+}
+
+/** For each language, the command that prints a `Truth`. */
+const COMPILERS: Record<string, (root: string, options: Options) => string[]> = {
+  typescript: (root, { peers, folder }) => ["node", "bench/graph/typescript-truth.mjs", resolve(peers), root, folder],
+  python: (root, { peers }) => ["node", "bench/graph/python-truth.mjs", resolve(peers), root],
+  go: (root) => ["go", "run", "bench/graph/go-truth.go", root],
+  java: (root) => ["java", "bench/graph/JavaTruth.java", root],
+};
+
+function truthOf(language: string, root: string, options: Options): Truth {
+  if (options.truth && existsSync(options.truth)) return JSON.parse(readFileSync(options.truth, "utf8")) as Truth;
+  const [command = "", ...args] = COMPILERS[language]?.(root, options) ?? [];
+  const printed = execFileSync(command, args, { encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY });
+  if (options.truth) writeFileSync(options.truth, printed);
+  return JSON.parse(printed) as Truth;
 }
 
 async function measure(language: string, repository: string, options: Options): Promise<void> {
-  const peers = resolve(options.peers);
   const scratch = mkdtempSync(join(tmpdir(), "kairos-graph-"));
   // Both tools write their index into the repository.
   const root = join(scratch, basename(resolve(repository)));
   try {
-    cpSync(repository, root, { recursive: true, verbatimSymlinks: true });
-    const command = [`bench/graph/${language}-truth.mjs`, peers, root, options.folder];
-    const printed = execFileSync(process.execPath, command, { encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY });
-    const truth = JSON.parse(printed) as Truth;
-    const tools = {
-      kairos: await kairosEdges(root, truth.paths),
-      codegraph: await codegraphEdges(root, peers, scratch),
-    };
+    cpSync(repository, root, { recursive: true, verbatimSymlinks: true, filter: (path) => !path.endsWith(".kairos") });
+    const truth = truthOf(language, root, options);
+    const ours = await kairosEdges(root, truth.paths, truth.uses ? ["calls", "references"] : ["calls"]);
+    const tools: Record<string, CallEdge[]> = { kairos: ours.calls };
+    if (options.codegraph) tools.codegraph = await codegraphEdges(root, resolve(options.peers), scratch);
     const table: Record<string, Score> = {};
     for (const [tool, edges] of Object.entries(tools)) {
-      const { wrong, missed, ...figures } = score(truth, edges);
+      const { mistakes, ...figures } = score(truth, edges);
       table[tool] = figures;
-      if (options.mistakes) console.log(JSON.stringify({ tool, wrong, missed }));
+      if (options.mistakes && tool === "kairos") writeFileSync(options.mistakes, JSON.stringify(mistakes));
     }
     console.table(table);
+    console.log("Dispatch edges:", scoreDispatches(truth, ours.dispatches));
+    if (truth.uses) console.log("Recall of uses:", scoreUses(truth, ours.references));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
 await program
-  .addArgument(new Argument("<language>").choices(["typescript", "python"]))
+  .addArgument(new Argument("<language>").choices(Object.keys(COMPILERS)))
   .argument("<repository>", "a git checkout")
-  .requiredOption("--peers <folder>", "where the compilers and codegraph are installed")
+  .option("--peers <folder>", "where TypeScript, scip-python and codegraph are installed", ".cache/peers")
   .option("--folder <folder>", "the part of a TypeScript repository to judge", ".")
-  .option("--mistakes", "also print each wrong and each missed edge")
+  .option("--truth <file>", "where the compiler's answers are kept between runs")
+  .option("--no-codegraph", "measure Kairos Hive alone")
+  .option("--mistakes <file>", "write each wrong, guessed and missed edge there")
   .action(measure)
   .parseAsync();

@@ -1,4 +1,5 @@
 /** Compares a tool's call edges with a compiler's, in terms that favour no tool's idea of a definition. */
+import { groupBy } from "../../lib/model/lists.ts";
 
 /** Where a name is declared. */
 export interface Declaration {
@@ -26,6 +27,10 @@ export interface Call {
 export interface Truth {
   paths: string[];
   calls: Call[];
+  /** The names that are not called, each in the form of a call. */
+  uses?: (Call & { of: string })[];
+  /** Pairs of a method and one that it overrides or implements, at any distance. */
+  overrides?: [Declaration, Declaration][];
 }
 
 export interface CallEdge {
@@ -49,6 +54,8 @@ export interface Score {
 
 export interface Mistakes {
   wrong: CallEdge[];
+  /** Right, but only as a guess. */
+  guessed: Call[];
   missed: Call[];
 }
 
@@ -62,7 +69,11 @@ function edgeKey({ path, caller, targets }: Call): string {
   return JSON.stringify([path, caller, targets[0]]);
 }
 
-export function score(truth: Truth, found: CallEdge[]): Score & Mistakes {
+function ratio(part: number, whole: number): number {
+  return Number((part / whole).toFixed(3));
+}
+
+export function score(truth: Truth, found: CallEdge[]): Score & { mistakes: Mistakes } {
   const callsAt = new Map<string, Call[]>();
   for (const call of truth.calls) {
     for (let line = call.lines[0]; line <= call.lines[1]; line++) {
@@ -86,12 +97,11 @@ export function score(truth: Truth, found: CallEdge[]): Score & Mistakes {
   );
   const covered = (some: typeof judged): Set<string> =>
     new Set(some.flatMap(({ right }) => right.map(edgeKey)).filter((key) => demanded.has(key)));
-  const ratio = (part: number, whole: number): number => Number((part / whole).toFixed(3));
   const precision = (some: typeof judged): number =>
     ratio(some.filter(({ right }) => right.length > 0).length, some.filter(({ isOpen }) => !isOpen).length);
 
   const resolved = judged.filter(({ edge }) => edge.resolved);
-  const all = covered(judged);
+  const [sure, all] = [covered(resolved), covered(judged)];
   return {
     true_edges: demanded.size,
     edges: judged.length,
@@ -99,9 +109,33 @@ export function score(truth: Truth, found: CallEdge[]): Score & Mistakes {
     unjudged: judged.filter(({ isOpen }) => isOpen).length,
     precision_resolved: precision(resolved),
     precision_all: precision(judged),
-    recall_resolved: ratio(covered(resolved).size, demanded.size),
+    recall_resolved: ratio(sure.size, demanded.size),
     recall_all: ratio(all.size, demanded.size),
-    wrong: resolved.filter(({ right, isOpen }) => right.length === 0 && !isOpen).map(({ edge }) => edge),
-    missed: [...demanded].filter(([key]) => !all.has(key)).map(([, call]) => call),
+    mistakes: {
+      wrong: judged.filter(({ right, isOpen }) => right.length === 0 && !isOpen).map(({ edge }) => edge),
+      guessed: [...demanded].filter(([key]) => all.has(key) && !sure.has(key)).map(([, call]) => call),
+      missed: [...demanded].filter(([key]) => !all.has(key)).map(([, call]) => call),
+    },
   };
+}
+
+/** A dispatch edge is confirmed if its line calls a method that its target overrides. Not every compiler says. */
+export function scoreDispatches(
+  { paths, calls, overrides }: Truth,
+  found: CallEdge[],
+): { edges: number; confirmed?: number } {
+  if (!overrides) return { edges: found.length };
+  const overriders = groupBy(overrides, ([, base]) => JSON.stringify(base));
+  const reachable = calls.map((call) => ({
+    ...call,
+    targets: call.targets.flatMap((base) => overriders.get(JSON.stringify(base)) ?? []).map(([method]) => method),
+  }));
+  const { edges, precision_all } = score({ paths, calls: reachable }, found);
+  return { edges, confirmed: precision_all };
+}
+
+/** The recall of `references` edges, for each kind of use. */
+export function scoreUses({ paths, uses = [] }: Truth, found: CallEdge[]): Record<string, number> {
+  const kinds = [...groupBy(uses, ({ of }) => of)];
+  return Object.fromEntries(kinds.map(([kind, calls]) => [kind, score({ paths, calls }, found).recall_all]));
 }
