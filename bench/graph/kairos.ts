@@ -8,7 +8,7 @@ import { trace } from "../../lib/operations/code/trace.ts";
 import type { CallEdge } from "./score.ts";
 
 /** Constructing a class counts as a call of the class, so its constructors are not asked after as well. */
-const CONSTRUCTOR = /(?:^|\.)(?:(\w+)\.\1|constructor|__init__|__new__)$/;
+const CONSTRUCTOR = /\.java .*\b(\w+)\.\1$|\.(?:constructor|__init__|__new__)$/;
 const NO_DEFINITIONS = ["part", "lines", "test"];
 
 export interface KairosEdges {
@@ -39,8 +39,9 @@ export async function kairosEdges(root: string, paths: string[], predicates: Pre
     const nodes = new Map(page.nodes.map((node) => [node.id, node]));
     for (const { subject_id, predicate, object_id, line, confidence, rule } of page.edges) {
       const [subject, object] = [nodes.get(subject_id), nodes.get(object_id)];
-      if (!subject || !object || (object.kind === "method" && CONSTRUCTOR.test(object.label))) continue;
+      if (!subject || !object) continue;
       const { source_path: path, start_line, end_line } = object.provenance;
+      if (object.kind === "method" && CONSTRUCTOR.test(`${path} ${object.label}`)) continue;
       const list = predicate === "references" ? found.references : rule === "dispatch" ? found.dispatches : found.calls;
       list.push({
         path: subject.provenance.source_path,

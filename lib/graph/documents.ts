@@ -13,11 +13,9 @@ export function linkedNode(loaded: LoadedFiles, target: string): Node | undefine
   const [path, anchor] = splitLink(target);
   const file = fileWithId(loaded, artifactId(path));
   if (!file || !anchor) return file?.root;
-  const line = Number(/^L(\d+)/.exec(anchor)?.[1]);
-  const part = file.definitions.findLast(
-    ({ definition }) => definition && definition.start_line <= line && line <= definition.end_line,
-  );
-  return part ?? file.definitions.find(({ name }) => slug(name) === slug(anchor)) ?? file.root;
+  const line = /^L(\d+)/.exec(anchor)?.[1];
+  if (line) return file.nodeAround(Number(line));
+  return file.definitions.find(({ name }) => slug(name) === slug(anchor)) ?? file.root;
 }
 
 /** The definitions that a name such as `Cart.close` may mean. */

@@ -251,7 +251,9 @@ export class Evaluator {
   }
 
   #ownMember(type: Node, name: string, sense: Sense): Value | undefined {
-    const declared = this.declaredIn(type, name).filter((node) => !isNamedAfterType(node));
+    // The methods of an unnamed class are reached through the type of the variable that holds it.
+    const isHidden = (node: Node): boolean => node.implemented !== undefined && standsForItsValue(type) && !node.owner;
+    const declared = this.declaredIn(type, name).filter((node) => !isNamedAfterType(node) && !isHidden(node));
     const field = type.fields?.get(name);
     const fitting = declared.filter((node) => hasSense(node, sense));
     // Where methods are apart, a field does not hide an inherited method, nor a method a field.

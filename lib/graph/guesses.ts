@@ -8,6 +8,13 @@ import { isMember } from "./values.ts";
 /** With more candidates than this, a guess by name says too little to be worth an edge. */
 export const MAX_GUESSES = 6;
 
+const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$/;
+
+/** What a test defines is there for the tests that see it, and for no other code. */
+function isTestCode({ path }: File): boolean {
+  return TEST_FILE.test(path);
+}
+
 /** Finds by its name what a call may mean, where the files do not say. */
 export class Guesses {
   constructor(
@@ -28,6 +35,7 @@ export class Guesses {
       (target.kind === "member" ? isMember(node) : node.parent === node.file.root && !isMember(node)) &&
       takesArguments(node, argumentCount) &&
       (!node.hidden || shareModule(node.file, file)) &&
+      (node.file === file || !isTestCode(node.file) || (isTestCode(file) && this.#inSight(file).has(node.file))) &&
       (!receiver || this.hierarchy.canHave(receiver, node));
     const isCommonplace = file.stored.references.commonplace?.includes(name);
     const anywhere = isCommonplace ? undefined : this.evaluator.names.definers(name)?.filter(fits);

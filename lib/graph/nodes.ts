@@ -164,6 +164,13 @@ export class File {
     return this.definitions[index] ?? this.root;
   }
 
+  /** The innermost definition that has all these lines, or else the file itself. */
+  nodeAround(first: number, last = first): Node {
+    const includes = ({ definition }: Node): boolean =>
+      definition !== undefined && definition.start_line <= first && last <= definition.end_line;
+    return this.definitions.findLast(includes) ?? this.root;
+  }
+
   /** Its definitions of that name, at any depth. */
   named(name: string): Node[] {
     this.#byName ??= groupBy(this.definitions, (node) => node.name);

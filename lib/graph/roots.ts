@@ -19,6 +19,8 @@ export interface Roots {
 export interface RootOptions {
   /** The term, read as a path, where that differs. */
   path?: string;
+  /** The term, read as a path with lines. */
+  lines?: { path: string; first: number; last: number };
   /** If any of these files defines the name, the others are left out. */
   prefers?(path: string): boolean;
 }
@@ -36,11 +38,15 @@ export function endsWithSegments(node: Node, segments: string[]): boolean {
   return places.some((place) => `/${place}/${qualified}`.endsWith(tail));
 }
 
-/** The nodes that a term names: by a definition's or file's id, a path, a qualified name or a name. */
-export function findRoots(loaded: LoadedFiles, term: string, { path = term, prefers }: RootOptions = {}): Roots {
+/** The nodes that a term names: by a definition's or file's id, a path with or without lines, a qualified name or a name. */
+export function findRoots(loaded: LoadedFiles, term: string, options: RootOptions = {}): Roots {
+  const { path = term, lines, prefers } = options;
   const file = fileWithId(loaded, isSpanId(term) ? splitSpanId(term)[0] : isArtifactId(term) ? term : artifactId(path));
   if (isSpanId(term)) return { nodes: file?.definitions.filter(({ id }) => id === term) ?? [], complete: true };
   if (file) return { nodes: [file.root], complete: true };
+
+  const around = lines && fileWithId(loaded, artifactId(lines.path))?.nodeAround(lines.first, lines.last);
+  if (around) return { nodes: [around], complete: true };
 
   const defining = (name: string): Roots => {
     const { files, complete } = definingFiles(loaded, name, prefers);

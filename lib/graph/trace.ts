@@ -8,7 +8,7 @@ import type { CodeGraph } from "./code-graph.ts";
 import type { LoadedFiles } from "./loaded-files.ts";
 import { Neighbours } from "./neighbours.ts";
 import type { Node } from "./nodes.ts";
-import { fileWithId, findRoots, type Roots } from "./roots.ts";
+import { fileWithId, findRoots, type RootOptions, type Roots } from "./roots.ts";
 import { nameSegments, TERMS } from "./terms.ts";
 import { everyUser, UsingFiles } from "./using-files.ts";
 import { type Reached, type Step, walk } from "./walk.ts";
@@ -27,10 +27,8 @@ export interface Position {
   offset: number;
 }
 
-export interface Question extends Position {
+export interface Question extends Position, Pick<RootOptions, "path" | "lines"> {
   term: string;
-  /** The term, read as a path. */
-  path: string;
   /** When the term is a span's id, that span. It may be a stretch of a definition, or lines outside any. */
   span?: Promise<Span | undefined>;
   depth: number;
@@ -56,12 +54,12 @@ export interface Trace {
 
 /** One page of a walk from a term. With the one for authentication, it takes at most 2 × depth + 3 round trips. */
 export async function trace(graph: CodeGraph, question: Question): Promise<Trace> {
-  const { term, path, depth, direction, predicates, limit, portion } = question;
+  const { term, path, lines, depth, direction, predicates, limit, portion } = question;
   const { admits, prefers } = admission(question.bounds);
   const [span] = await Promise.all([
     question.span,
     graph.prefetch(({ loaded }) => {
-      findRoots(loaded, term, { path, prefers });
+      findRoots(loaded, term, { path, lines, prefers });
       // The term most often ends in the name, whose users can come in the same round trip.
       if (direction !== "out" && portion === 0) loaded.list(everyUser(TERMS.uses(nameSegments(term).at(-1) ?? term)));
     }),
@@ -71,7 +69,7 @@ export async function trace(graph: CodeGraph, question: Question): Promise<Trace
   const maxFiles = Math.min(MAX_USING_FILES, Math.max(MIN_USING_FILES, Math.ceil(limit / 2)));
   const { result, settled } = await graph.solve(2 * depth + 1, (resolver) => {
     const { loaded } = resolver;
-    const roots = span ? rootAround(loaded, span) : findRoots(loaded, term, { path, prefers });
+    const roots = span ? rootAround(loaded, span) : findRoots(loaded, term, { path, lines, prefers });
     const starts = roots.nodes.filter(admits);
     const files = new UsingFiles(loaded, { starts, portion, portionBytes, maxFiles, prefers });
     const neighbours = new Neighbours(resolver, predicates, files);

@@ -65,7 +65,9 @@ export function definitionValue(same: Node[], sense: Sense, rule: Rule): Value |
 
 export function hasSense(node: Node, sense: Sense): boolean {
   if (sense === "type") return isType(node);
-  if (isMember(node) && node.file.looksUp("methods-apart")) return (node.kind === "method") === (sense === "callee");
+  const isField = node.kind === "property" || node.kind === "constant";
+  if ((isField || node.kind === "method") && node.file.looksUp("methods-apart"))
+    return (node.kind === "method") === (sense === "callee");
   return node.kind !== "interface" && node.kind !== "type";
 }
 

@@ -246,10 +246,11 @@ describe("the command line", () => {
   it("draws a tree", async () => {
     expect(await draw(SHOP, "total", "--predicates", "calls")).toEqual([
       "4 nodes, 3 edges in shop@main",
-      "function total [ID] vscode://file/core/cart.py:2",
-      "├ called by function view (line 3) [ID] vscode://file/web/view.py:2",
-      "└ calls function round_cents (line 3) [ID] vscode://file/util/money.py:2",
-      "  └ calls function record (line 3) [ID] vscode://file/core/log.py:1",
+      "function total [ID] core/cart.py:2-3",
+      "├ called by function view (line 3) [ID] web/view.py:2-3",
+      "└ calls function round_cents (line 3) [ID] util/money.py:2-3",
+      "  └ calls function record (line 3) [ID] core/log.py:1-2",
+      "Links are like vscode://file/core/cart.py:2",
     ]);
   });
 

@@ -1,7 +1,7 @@
 import type { Predicate } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import { oneLine, plural } from "../../model/text.ts";
-import { renderReading } from "../render.ts";
+import { renderLinks, renderPlace, renderReading } from "../render.ts";
 import type { TraceEdge, TraceGraph, TraceNode } from "./trace-reply.ts";
 
 type Drawn = TraceGraph & Parameters<typeof renderReading>[0] & { well: string | null };
@@ -48,7 +48,11 @@ export function drawTree(graph: Drawn): string {
     return own.flatMap((branch, index) => {
       const { edge, to, isFirst } = branch;
       const [twig, stem] = index === own.length - 1 ? ["└ ", "  "] : ["├ ", "│ "];
-      const notes = [edge.predicate !== "contains" && `line ${edge.line}`, edge.confidence === "by_name" && "by name"];
+      const notes = [
+        edge.predicate !== "contains" && `line ${edge.line}`,
+        edge.confidence === "by_name" && "by name",
+        edge.rule === "dispatch" && "by dispatch",
+      ];
       const note = notes.some(Boolean) ? ` (${notes.filter(Boolean).join(", ")})` : "";
       const text = `${verbOf(branch)} ${isFirst ? describe(to, note) : `${to.label}${note} [${to.id}]`}`;
       return [indent + twig + oneLine(text), ...(isFirst ? linesBelow(to, indent + stem) : [])];
@@ -60,6 +64,7 @@ export function drawTree(graph: Drawn): string {
     ...graph.nodes
       .filter((node) => !attached.has(node))
       .flatMap((top) => [oneLine(describe(top)), ...linesBelow(top, "")]),
+    ...renderLinks(graph.nodes),
   ].join("\n");
 }
 
@@ -67,8 +72,8 @@ function verbOf({ edge, from }: Branch): string {
   return edge.subject_id === from.id ? edge.predicate.replace("_", " ") : PASSIVE[edge.predicate];
 }
 
-function describe({ id, kind, label, source_link }: TraceNode, note = ""): string {
-  return `${kind} ${label}${note} [${id}] ${source_link}`;
+function describe({ id, kind, label, provenance }: TraceNode, note = ""): string {
+  return `${kind} ${label}${note} [${id}]${kind === "file" ? "" : ` ${renderPlace(provenance)}`}`;
 }
 
 /** A guess is a dotted arrow, and where the walk started has a thick border. */

@@ -5,17 +5,20 @@ import { isArtifactId, isSpanId } from "../../model/ids.ts";
 import { clip } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { noSuchCode } from "./find.ts";
+import { partialFilesNote } from "./trace-partial.ts";
 
 const MAX_SUGGESTIONS = 5;
 
 /** The error for a term that names nothing, with what it may mean. One round trip. */
 export async function unknownTerm(term: string, context: Context): Promise<HiveError> {
   if (isSpanId(term) || isArtifactId(term)) return noSuchCode(term, context);
-  const suggestions = await suggest(term, context);
+  const [suggestions, note] = await Promise.all([
+    suggest(term, context),
+    partialFilesNote(nameSegments(term).at(-1) ?? term, context),
+  ]);
   const advice = suggestions.length > 0 ? `Did you mean ${suggestions.join(", ")}?` : "Look for it with kairos_search.";
-  return new HiveError("not_found", `Nothing on ${context.ref.name} is named "${clip(term, 100)}". ${advice}`, {
-    suggestions,
-  });
+  const sentences = [`Nothing on ${context.ref.name} is named "${clip(term, 100)}".`, note, advice];
+  return new HiveError("not_found", sentences.filter(Boolean).join(" "), { suggestions });
 }
 
 /** The paths that end as the term does, or else the names that are spelt most like it. */

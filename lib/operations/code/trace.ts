@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { CodeGraph } from "../../graph/code-graph.ts";
+import type { RootOptions } from "../../graph/roots.ts";
 import { MAX_ROOTS, type Position, type Trace, trace as traceGraph } from "../../graph/trace.ts";
 import { READERS } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
@@ -7,11 +8,13 @@ import { DIRECTIONS, PREDICATES } from "../../model/graph.ts";
 import { isSpanId } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { clip } from "../../model/text.ts";
+import type { Context } from "../context.ts";
 import { continuation, cursorArgument, offsetOf } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 import { appliedWell, wellArgument } from "../wells/applied.ts";
-import { projectPath } from "./find.ts";
+import { LINE_RANGE, projectPath } from "./find.ts";
 import { drawMermaid, drawTree } from "./trace-drawing.ts";
+import { partialFilesNote } from "./trace-partial.ts";
 import { fitGraph } from "./trace-reply.ts";
 import { unknownTerm } from "./trace-unknown.ts";
 
@@ -44,9 +47,10 @@ export const trace = defineTool({
     context.warnIfStale("names");
     const well = appliedWell(args.well, context);
     const { portion, offset } = positionOf(args.cursor);
-    const found = await traceGraph(new CodeGraph(services.graph, ref), {
+    const tracing = traceGraph(new CodeGraph(services.graph, ref), {
       term,
       path: projectPath(term, context),
+      lines: linesIn(term, context),
       span: isSpanId(term) ? services.code.spans(ref, [term]).then(([span]) => span) : undefined,
       depth,
       direction,
@@ -56,6 +60,8 @@ export const trace = defineTool({
       offset,
       limit,
     });
+    // The list of files, which tells those that were parsed in part, shares the first round trip.
+    const [found] = await Promise.all([tracing, services.code.files(ref)]);
     if (found.roots.nodes.length === 0) {
       if (found.settled) throw await unknownTerm(term, context);
       throw new HiveError("too_large", `The file with "${clip(term, 100)}" is too large to trace.`);
@@ -69,7 +75,7 @@ export const trace = defineTool({
     const nextPortion = found.hasMorePortions ? { portion: portion + 1, offset: 0 } : undefined;
     const next = hasMore ? { portion, offset: offset + steps } : nextPortion;
     const gaps = gapsIn(found);
-    for (const gap of gaps) context.warn(gap);
+    for (const warning of [...gaps, ...(await partialNotes(found, context))]) context.warn(warning);
     return {
       nodes,
       edges,
@@ -96,6 +102,18 @@ function gapsIn({ roots, starts, hubs, settled }: Trace): string[] {
     !settled &&
       "Some references were not followed to their end, so edges may be missing. Trace a nearer node for them.",
   ].filter((gap) => gap !== false);
+}
+
+/** Where a parser lost something that the walk might have followed. */
+async function partialNotes({ starts: [start] }: Trace, context: Context): Promise<string[]> {
+  if (!start) return [];
+  if (start.definition) return [(await partialFilesNote(start.name, context)) ?? []].flat();
+  return start.file.stored.partial ? [`${start.file.path} was parsed only in part, so edges may be missing.`] : [];
+}
+
+function linesIn(term: string, context: Context): RootOptions["lines"] {
+  const [, path, first, last = first] = LINE_RANGE.exec(term) ?? [];
+  return path ? { path: projectPath(path, context), first: Number(first), last: Number(last) } : undefined;
 }
 
 /** A cursor counts the steps already given: `40`, or `2.40` within a later portion of the term's users. */

@@ -36,6 +36,8 @@ export interface Language {
   hoistsLocals?: boolean;
   /** What starts the name of a field that needs no `this`: Ruby's `@`. */
   fieldPrefix?: string;
+  /** Methods of the language's own types, separated by spaces. A call of one is seldom a call of the project's. */
+  commonMembers?: string;
   /** The method that runs when an instance is called: `invoke`, `__call__`. */
   callOperator?: string;
   /** Whether other modules cannot use a member. `head` is the text before its name. Default: `head` says `private`. */

@@ -50,6 +50,7 @@ export class ReferenceReader {
       owners: this.bounded(this.typesOf(({ owner, match }) => owner ?? match?.parts.extended)),
       implemented: this.bounded(this.typesOf(({ outer }) => outer?.match?.parts.base)),
       parameters: this.bounded(this.parameters()),
+      commonplace: this.bounded(this.commonplace()),
       quotations: this.bounded(this.quotations()),
       shadows: this.bounded(this.shadows(imports)),
     };
@@ -134,6 +135,13 @@ export class ReferenceReader {
       const parameters = match && isWanted ? this.signatures.parameters(match) : undefined;
       return parameters ? [[index, ...parameters]] : [];
     });
+  }
+
+  private commonplace(): string[] {
+    const { language, source } = this.file;
+    if (!language.commonMembers) return [];
+    const called = new Set(this.calls.flatMap((call) => (call.parts.receiver ? source.of(nameOf(call)) : [])));
+    return language.commonMembers.split(/\s+/).filter((name) => called.has(name));
   }
 
   private quotations(): [number, number][] {

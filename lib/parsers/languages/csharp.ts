@@ -84,6 +84,7 @@ export const csharp = codeParser({
     references.imports?.some(({ exported }) => exported)
       ? { ...references, modules: [...(references.modules ?? []), GLOBAL_USINGS] }
       : references,
+  commonMembers: "ToString Equals GetHashCode Add Remove Contains Clear Dispose",
   selfNames: ["this"],
   baseNames: ["base"],
   wrapperTypes: ["Task", "ValueTask", "Nullable"],

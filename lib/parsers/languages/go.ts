@@ -89,6 +89,7 @@ export const go = codeParser({
   query,
   lookups: ["structural-interfaces", "build-variants"],
   parameterStyle: "name type",
+  commonMembers: "String Error Len Read Write Close Lock Unlock",
   isPrivate: (name) => !/^\p{Lu}/u.test(name),
   modules: (place) => [packageKey(place)],
   locate: (specifier) => [importKey(specifier)],

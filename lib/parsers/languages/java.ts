@@ -69,6 +69,9 @@ ${lombok("@accessor.set", "Data|Setter")}
 (import_declaration [(identifier) (scoped_identifier)] @import.all (asterisk))
 `;
 
+export const JVM_MEMBERS = `toString equals hashCode getClass getName getMessage get put add remove contains containsKey
+  size length isEmpty clear iterator next hasNext append format trim map filter forEach close write read flush`;
+
 export const java = codeParser({
   ...DECLARED_PACKAGES,
   language: "java",
@@ -77,6 +80,7 @@ export const java = codeParser({
   query,
   lookups: ["implicit-self", "qualified-names", "overloads", "methods-apart"],
   parameterStyle: "type name",
+  commonMembers: JVM_MEMBERS,
   selfNames: ["this"],
   baseNames: ["super"],
 });

@@ -1,5 +1,6 @@
 import { codeParser } from "../code/engine.ts";
 import { DECLARED_PACKAGES } from "../code/module-keys.ts";
+import { JVM_MEMBERS } from "./java.ts";
 import { blank } from "./preprocessor.ts";
 
 const TYPE = "[(user_type) (nullable_type)]";
@@ -80,6 +81,7 @@ export const kotlin = codeParser({
   parameterStyle: "name: type",
   hasTrailingBlocks: true,
   callOperator: "invoke",
+  commonMembers: JVM_MEMBERS,
   selfNames: ["this"],
   baseNames: ["super"],
 });

@@ -68,6 +68,8 @@ export const python = codeParser({
   hoistsLocals: true,
   callOperator: "__call__",
   isPrivate: (name) => name.startsWith("__") && !name.endsWith("__"),
+  commonMembers: `get items keys values pop update copy append extend insert remove add clear setdefault sort index count
+    join split strip replace format encode decode lower upper startswith read write close flush`,
   selfNames: ["self", "cls", "Self"],
   baseNames: ["super"],
   wrapperTypes: ["Optional", "Final", "ClassVar", "Annotated", "Awaitable", "Type", "type"],

@@ -66,6 +66,7 @@ export const ruby = codeParser({
   query,
   lookups: ["implicit-self", "globals", "transitive-imports", "reopened-types"],
   fieldPrefix: "@",
+  commonMembers: "to_s to_h to_a each map size length first last empty? include? merge fetch key? inspect",
   selfNames: ["self"],
   locate(specifier, { path }) {
     const name = specifier.replace(/\.rb$/, "");

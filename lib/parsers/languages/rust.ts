@@ -74,6 +74,7 @@ export const rust = codeParser({
   query,
   lookups: ["submodules", "transitive-imports", "global-macros", "methods-apart"],
   parameterStyle: "name: type",
+  commonMembers: "clone len is_empty iter next map get insert push into as_ref as_str to_string fmt unwrap",
   selfNames: ["self", "Self"],
   wrapperTypes: ["Box", "Rc", "Arc", "Pin", "Result", "Option"],
   modules: ({ path }) => [moduleKey(path)],

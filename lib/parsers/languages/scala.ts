@@ -1,5 +1,6 @@
 import { codeParser } from "../code/engine.ts";
 import { DECLARED_PACKAGES } from "../code/module-keys.ts";
+import { JVM_MEMBERS } from "./java.ts";
 
 const FUNCTION = "name: (_) @name parameters: (parameters)* @signature return_type: (_)? @type";
 const VARIABLE = "pattern: (identifier) @name type: (_)? @type value: (_) @value";
@@ -58,6 +59,7 @@ export const scala = codeParser({
   lookups: ["implicit-self", "qualified-names", "overloads"],
   parameterStyle: "name: type",
   callOperator: "apply",
+  commonMembers: JVM_MEMBERS,
   selfNames: ["this"],
   baseNames: ["super"],
 });
