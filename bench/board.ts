@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ChromaClient, type Collection, type Where } from "chromadb";
-import { vectorOf, wordsOf } from "../lib/board/words.ts";
 import { type Envelope, type Success, unwrap } from "../lib/model/errors.ts";
 import { chunks } from "../lib/model/lists.ts";
 import { HOUR } from "../lib/model/time.ts";
@@ -15,7 +14,7 @@ import { kanbanMove } from "../lib/operations/board/kanban-move.ts";
 import { invoke } from "../lib/operations/invoke.ts";
 import { sweep } from "../lib/operations/sweep.ts";
 import type { ArgsOf, ResultOf, Tool } from "../lib/operations/tool.ts";
-import { PAGE } from "../lib/stores/chroma/archive.ts";
+import { placeholderVector } from "../lib/stores/chroma/records.ts";
 import { Database } from "../lib/stores/libsql/database.ts";
 import { openEmbedded } from "../lib/stores/libsql/embedded.ts";
 import { migrate } from "../lib/stores/libsql/schema.ts";
@@ -27,6 +26,8 @@ const BOARD_SIZES = [100, 2000];
 const WARM_UP = 10;
 const ROUNDS = 40;
 const MOST_RATIO = 2;
+/** What Chroma Cloud reads or writes in one request. */
+const PAGE = 300;
 
 const OPERATIONS = ["create", "move", "list"] as const;
 type Board = Record<(typeof OPERATIONS)[number], (round: number) => Promise<unknown>>;
@@ -41,7 +42,7 @@ async function bareBoard(collection: Collection, numbers: number[]): Promise<Boa
     ids: some.map(String),
     documents: some.map((n) => JSON.stringify({ title: titleOf(n), status: "todo", priority: "medium" })),
     metadatas: some.map(() => ({ project: "shop", kind: "task", status: "todo", expires_at: 2 })),
-    embeddings: some.map((n) => vectorOf(wordsOf(titleOf(n)))),
+    embeddings: some.map((n) => placeholderVector(titleOf(n))),
   });
   for (const page of chunks(numbers, PAGE)) await collection.add(records(page));
   const where: Where = { $and: [{ project: "shop" }, { kind: "task" }, { expires_at: { $gt: 1 } }] };
@@ -72,7 +73,7 @@ async function hiveBoard(folder: string, url: string, numbers: number[]): Promis
   for (const page of chunks(numbers, 100)) {
     await call(boardImport, { entries: page.map((n) => ({ id: `t${n}`, title: titleOf(n) })) });
   }
-  // As on a board that has been in use: Chroma alone has the older tasks.
+  // As on a board that has been in use: the sweep has seen the older tasks in Chroma.
   await sweep({ ...services, clock: () => Date.now() + HOUR }, numbers.length);
   return {
     create: (round) => call(kanbanCreate, { title: titleOf(numbers.length + round) }),

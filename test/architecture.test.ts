@@ -14,7 +14,7 @@ const MAY_IMPORT = {
   search: ["model"],
   grep: ["model"],
   graph: ["model"],
-  board: ["model"],
+  board: ["model", "search"],
   parsers: ["model"],
   auth: ["model"],
   stores: PURE,

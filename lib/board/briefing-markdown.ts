@@ -16,7 +16,7 @@ const SECTIONS: Record<Section, [heading: string, share: number]> = {
   ready: ["Ready to Start", 1 / 4],
   stale: ["Stale Tasks (todo for over 5 days)", 1 / 2],
   expiring: ["Expiring Within 48 Hours", 1 / 2],
-  expired: ["Expired Unfinished", 1 / 3],
+  expired: ["Expired Unfinished (update with `restore` to bring one back)", 1 / 3],
   changed_anchors: ["Anchored Code That Changed", 1 / 2],
   summaries: ["Recent Sessions", 1 / 6],
   decisions: ["Decisions", 1 / 2],
@@ -32,9 +32,10 @@ function plain(text: string): string {
     .replaceAll("](", "]\\(");
 }
 
-function taskLine({ priority, id, title, holder, lapsed, age_days, expires_at }: BriefTask): string {
+function taskLine({ priority, id, title, assignee, holder, lapsed, age_days, expires_at }: BriefTask): string {
   const remarks = [
     holder && (lapsed ? `the claim of ${plain(holder)} lapsed` : `held by ${plain(holder)}`),
+    assignee && !holder && `for ${plain(assignee)}`,
     age_days && `${age_days} days old`,
     expires_at && `expires ${expires_at.slice(0, 16)}Z`,
   ].filter(Boolean);

@@ -1,19 +1,21 @@
 import type { Agent } from "../model/access.ts";
-import type { Priority, Status, Task } from "../model/board.ts";
+import type { Priority, Status, TaskSummary } from "../model/board.ts";
 import { clip } from "../model/text.ts";
-import { DAY, HOUR, iso } from "../model/time.ts";
+import { DAY, iso } from "../model/time.ts";
 import { activeClaim, isHolder, isStale } from "./claims.ts";
-import { byId, isBlocked, isReady } from "./dependencies.ts";
-import { byPriority } from "./entries.ts";
+import { unblocked } from "./dependencies.ts";
+import { byPriority, expiresSoon } from "./entries.ts";
+import { bestFor, readyTasks } from "./queue.ts";
 
-const EXPIRING_WITHIN = 48 * HOUR;
 export const BRIEF_TITLE_CHARS = 110;
+const NAME_CHARS = 40;
 
 export interface BriefTask {
   id: string;
   title: string;
   status: Status;
   priority: Priority;
+  assignee?: string;
   holder?: string;
   /** Present when the holder's lease has run out, so that anyone may claim the task. */
   lapsed?: true;
@@ -54,45 +56,52 @@ export interface BriefLists {
 
 export type Recommendation = BriefTask & { reason: string };
 
-function brief(task: Task, now: number): BriefTask {
-  const { id, title, status, priority, claim } = task;
+function brief(task: TaskSummary, now: number): BriefTask {
+  const { id, title, status, priority, claim, assignee } = task;
   const held = claim && { holder: claim.agent.label, ...(!activeClaim(task, now) && { lapsed: true as const }) };
-  return { id, title: clip(title, BRIEF_TITLE_CHARS), status, priority, ...held };
+  return {
+    id,
+    title: clip(title, BRIEF_TITLE_CHARS),
+    status,
+    priority,
+    ...(assignee && { assignee: clip(assignee, NAME_CHARS) }),
+    ...held,
+  };
 }
 
 /** What to look at on a board. The agent's own tasks come first, so that no cut hides them. */
 export function taskLists(
-  unsorted: Task[],
+  unsorted: TaskSummary[],
   agent: Agent,
   now: number,
 ): Pick<BriefLists, "in_progress" | "review" | "ready" | "stale" | "expiring"> {
   const tasks = unsorted.toSorted(
     (a, b) => Number(isHolder(b, agent)) - Number(isHolder(a, agent)) || byPriority(a, b),
   );
-  const open = byId(tasks);
-  const where = (test: (task: Task) => boolean): BriefTask[] => tasks.filter(test).map((task) => brief(task, now));
-  const expiry = (task: Task): number => task.expires_at ?? Infinity;
+  const where = (test: (task: TaskSummary) => boolean): BriefTask[] =>
+    tasks.filter(test).map((task) => brief(task, now));
+  const expiry = (task: TaskSummary): number => task.expires_at ?? Infinity;
   return {
     in_progress: where((task) => task.status === "doing"),
     review: where((task) => task.status === "review"),
-    ready: where((task) => isReady(task, open)),
+    ready: readyTasks(tasks).map((task) => brief(task, now)),
     stale: tasks
       .filter((task) => isStale(task, now))
       .map((task) => ({ ...brief(task, now), age_days: Math.floor((now - task.created_at) / DAY) })),
     expiring: tasks
-      .filter((task) => expiry(task) - now <= EXPIRING_WITHIN)
+      .filter((task) => expiresSoon(task, now))
       .sort((a, b) => expiry(a) - expiry(b))
       .map((task) => ({ ...brief(task, now), expires_at: iso(expiry(task)) })),
   };
 }
 
 /** The agent's own task; else the most urgent that it could claim; else a review. Never what another agent holds. */
-export function recommend(unsorted: Task[], agent: Agent, now: number): Recommendation | null {
+export function recommend(unsorted: TaskSummary[], agent: Agent, now: number): Recommendation | null {
   const tasks = unsorted.toSorted(byPriority);
-  const open = byId(tasks);
+  const free = unblocked(tasks).filter((task) => task.status !== "review" && !activeClaim(task, now));
   const task =
     tasks.find((own) => isHolder(own, agent)) ??
-    tasks.find((free) => free.status !== "review" && !activeClaim(free, now) && !isBlocked(free, open)) ??
+    bestFor(free, tasks, agent, now) ??
     tasks.find((waiting) => waiting.status === "review");
   if (!task) return null;
   const reasons = {

@@ -1,17 +1,17 @@
 import type { Agent } from "../model/access.ts";
-import type { Claim, OpenStatus, Status, Task } from "../model/board.ts";
+import type { Claim, OpenStatus, Status, Task, TaskSummary } from "../model/board.ts";
 import { DAY, HOUR } from "../model/time.ts";
 
 /** Longer than a working session, and short enough that a dead agent's task is free again the same day. */
 const LEASE = 4 * HOUR;
 const STALE_AFTER = 5 * DAY;
 
-export function activeClaim(task: Task, now: number): Claim | undefined {
+export function activeClaim(task: TaskSummary, now: number): Claim | undefined {
   return task.claim && task.claim.until > now ? task.claim : undefined;
 }
 
 /** Never true of an unnamed agent, since many of those may share a token. */
-export function isHolder({ claim }: Task, agent: Agent): boolean {
+export function isHolder({ claim }: TaskSummary, agent: Agent): boolean {
   return agent.id !== undefined && claim?.agent.id === agent.id && claim.agent.token === agent.token;
 }
 
@@ -33,6 +33,11 @@ export function renewed(task: Task, agent: Agent, now: number): Task {
   return isHolder(task, agent) ? moved(task, "doing", agent, now) : task;
 }
 
-export function isStale(task: Task, now: number): boolean {
+/** Whether a name is this agent's: its token's, its `agent_id`, or both as in its label. */
+export function namesAgent(name: string, { token, id, label }: Agent): boolean {
+  return [token, id, label].some((own) => own?.toLowerCase() === name.toLowerCase());
+}
+
+export function isStale(task: TaskSummary, now: number): boolean {
   return task.status === "todo" && now - task.created_at > STALE_AFTER;
 }

@@ -8,15 +8,18 @@ import {
   type OpenStatus,
   PRIORITIES,
   type Task,
+  type TaskSummary,
 } from "../model/board.ts";
 import { sha256Hex } from "../model/ids.ts";
-import { DAY, iso } from "../model/time.ts";
+import { DAY, HOUR, iso } from "../model/time.ts";
 import { wordsOf } from "./words.ts";
 
 const DAYS_KEPT: Record<Duration, number | null> = { ephemeral: 1, short: 7, medium: 30, long: 90, permanent: null };
 
-/** As long as the activity log, which names the same tasks. */
+/** As long as the activity log, which names the same tasks. An expired task can be restored for this long. */
 export const ENDINGS_KEPT = 30 * DAY;
+/** Long enough to span a weekend's start. */
+const EXPIRING_WITHIN = 48 * HOUR;
 
 /** Without the letters that are misread as digits. Its length divides 256, so every letter is as likely. */
 const ID_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz";
@@ -53,8 +56,22 @@ export function isTask(record: BoardRecord | undefined): record is Task {
   return record?.kind === "task";
 }
 
-export function isLive(entry: Entry, now: number): boolean {
+export function isFinished(record: BoardRecord | TaskSummary | undefined): record is Ending & { reason: "done" } {
+  return record?.kind === "ending" && record.reason === "done";
+}
+
+export function isLive(entry: Pick<Entry, "expires_at">, now: number): boolean {
   return entry.expires_at === null || entry.expires_at > now;
+}
+
+export function expiresSoon(entry: Pick<Entry, "expires_at">, now: number): boolean {
+  return !isLive(entry, now + EXPIRING_WITHIN);
+}
+
+/** The time until which an expired task can be brought back, if it still can. */
+export function restorableUntil({ task, created_at }: Ending, now: number): number | undefined {
+  const until = created_at + ENDINGS_KEPT;
+  return task && until > now ? until : undefined;
 }
 
 /** Only a finished task keeps its key, so that a late repeat of its creation does not put it back on the board. */
@@ -62,7 +79,10 @@ export function endingOf(record: BoardRecord, reason: Ending["reason"], created_
   const { id, revision, position } = record;
   const title = "title" in record ? record.title : "";
   const key = reason === "done" ? record.key : undefined;
-  return { kind: "ending", id, revision, position, reason, title, key, created_by, created_at: now };
+  const ending: Ending = { kind: "ending", id, revision, position, reason, title, key, created_by, created_at: now };
+  if (!isTask(record)) return ending;
+  const place = { parent: record.parent ?? record.org?.parent, outline: record.org?.outline ?? [] };
+  return { ...ending, ...place, task: reason === "expired" ? record : undefined };
 }
 
 /** An entry that has expired reads as its ending, whether or not the sweep has reached it. */
@@ -82,14 +102,19 @@ export function asMemory(entry: Entry): { type: MemoryType; tags: string[]; cont
   const { title, status, priority, context } = entry;
   return {
     type: "note",
-    tags: ["kanban", status, `priority-${priority}`],
+    tags: [...new Set(["kanban", status, `priority-${priority}`, ...entry.tags])],
     content: { "task-type": "kanban", title, status, priority, context, "created-at": iso(entry.created_at) },
   };
 }
 
-/** The words by which an entry is found. */
+/** The text by which an entry is found. */
+export function entryText(entry: Entry): string {
+  const parts = isTask(entry) ? [entry.title, entry.context] : [entry.content];
+  return [...parts, ...entry.tags].filter(Boolean).join("\n");
+}
+
 export function entryWords(entry: Entry): string[] {
-  return wordsOf((isTask(entry) ? [entry.title, entry.context] : [entry.content, ...entry.tags]).join("\n"));
+  return wordsOf(entryText(entry));
 }
 
 type Aged = Pick<BoardRecord, "created_at" | "position">;
@@ -114,7 +139,7 @@ export function memoryKey({ type, content }: Pick<Memory, "type" | "content">): 
   return `${type}:${sha256Hex(content.trim()).slice(0, 32)}`;
 }
 
-export function countByStatus(tasks: Task[]): Record<OpenStatus | "total", number> {
+export function countByStatus(tasks: TaskSummary[]): Record<OpenStatus | "total", number> {
   const count = (status: OpenStatus): number => tasks.filter((task) => task.status === status).length;
   return { todo: count("todo"), doing: count("doing"), review: count("review"), total: tasks.length };
 }

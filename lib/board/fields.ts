@@ -41,10 +41,21 @@ function listOf(item: z.ZodString, maximum: number): z.ZodArray<z.ZodString> {
 
 const id = characters(LIMITS.entryIdChars);
 
+/** One of some words, in any letter case. For values inside objects, which the reading of arguments does not tidy. */
+export function choice<const Values extends readonly [string, ...string[]]>(
+  values: Values,
+): z.ZodType<Values[number], string> {
+  return z.string().trim().toLowerCase().pipe(z.enum(values));
+}
+
 /** The values that tools and imported files may hold, each checked in one way wherever it arrives. */
 export const FIELDS = {
   id,
   name: characters(LIMITS.nameChars),
+  /** In these two, empty text means none. */
+  idOrNone: boundedText(LIMITS.entryIdChars, "characters", (text) => text.length).trim(),
+  nameOrNone: boundedText(LIMITS.nameChars, "characters", (text) => text.length).trim(),
+  revision: z.int().min(1),
   title: characters(LIMITS.titleChars),
   context: boundedText(LIMITS.contextBytes, "bytes as JSON", (text) => byteLength(JSON.stringify(text).slice(1, -1))),
   content: filled(boundedText(LIMITS.memoryBytes, "bytes", byteLength)),
@@ -62,7 +73,7 @@ export function requireStorable(entry: Entry): void {
   const problem = [
     size > LIMITS.entryBytes && `${size} bytes in all (the limit is ${LIMITS.entryBytes})`,
     entry.anchors.length > LIMITS.anchors && `more than ${LIMITS.anchors} anchors`,
-    entry.kind === "memory" && entry.tags.length > LIMITS.tags && `more than ${LIMITS.tags} tags`,
+    entry.tags.length > LIMITS.tags && `more than ${LIMITS.tags} tags`,
   ].find(Boolean);
   if (problem) throw new HiveError("too_large", `${entry.id} would have ${problem}. Remove some of it.`);
 }

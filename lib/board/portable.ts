@@ -1,7 +1,9 @@
 import * as z from "zod";
 import type { Agent } from "../model/access.ts";
 import {
+  ANCHOR_KINDS,
   DURATIONS,
+  type Ending,
   type Entry,
   MEMORY_TYPES,
   type Memory,
@@ -17,7 +19,7 @@ import { isIndexablePath } from "../model/paths.ts";
 import { clip } from "../model/text.ts";
 import { iso } from "../model/time.ts";
 import { oldestFirst } from "./entries.ts";
-import { FIELDS } from "./fields.ts";
+import { choice, FIELDS } from "./fields.ts";
 import { COOKIE, KEYWORD, PLANNING, TAGS } from "./org/syntax.ts";
 
 /** Short enough for Chroma Cloud's 128-byte ids, and safe to show anywhere. */
@@ -31,21 +33,25 @@ const time = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], "must be like 2027-01-31 or 2027-01-31T09:30:00Z")
   .transform(Date.parse);
 
-function choice<const Values extends readonly [string, ...string[]]>(
-  values: Values,
-): z.ZodType<Values[number], string> {
-  return z.string().trim().toLowerCase().pipe(z.enum(values));
-}
-
 const NOT_AN_ANCHOR = "must be as an export wrote it. Set new anchors with `kairos task update --anchors`";
 
 const anchor = z.strictObject(
   {
-    kind: z.enum(["span", "file", "folder"]),
+    kind: z.enum(ANCHOR_KINDS),
     ref: refNameSchema,
     path: z.string().refine(isIndexablePath, "must be a path from the project's root"),
     sha256,
     span: z.strictObject({ id, name: FIELDS.context, sha256 }).optional(),
+    lines: z
+      .strictObject({
+        start: z.int().min(1),
+        end: z.int().min(1),
+        sha256,
+        checksum: z.int(),
+        within: z.strictObject({ id, name: FIELDS.context, offset: z.int().min(0) }).optional(),
+      })
+      .refine(({ start, end }) => end >= start && end - start < LIMITS.anchoredLines, NOT_AN_ANCHOR)
+      .optional(),
   },
   NOT_AN_ANCHOR,
 );
@@ -63,8 +69,13 @@ const common = {
   duration: choice(DURATIONS).optional(),
   updated_at: time.optional(),
   expires_at: time.optional(),
+  edits: z.record(z.string().max(20), z.int().min(1)).optional(),
   anchors: z.array(anchor).max(LIMITS.anchors).optional(),
 };
+
+/** Empty text takes a task out of its parent, where leaving the field out changes nothing. */
+const parent = id.or(z.literal("")).optional();
+const notes = z.array(z.strictObject({ ...stamps, text: FIELDS.note })).default([]);
 
 const task = z.strictObject({
   ...common,
@@ -74,10 +85,13 @@ const task = z.strictObject({
   priority: choice(PRIORITIES).optional(),
   context: FIELDS.context.optional(),
   depends_on: z.array(id).max(LIMITS.dependencies).optional(),
+  parent,
+  tags: FIELDS.tags.optional(),
+  assignee: FIELDS.nameOrNone.optional(),
   claim: z
     .strictObject({ agent: z.strictObject({ token: name, id: name.optional(), label: name }), until: time })
     .optional(),
-  notes: z.array(z.strictObject({ ...stamps, text: FIELDS.note })).default([]),
+  notes,
   org: z
     .strictObject({
       keyword: line.regex(KEYWORD),
@@ -99,47 +113,94 @@ const memory = z.strictObject({
   type: choice(MEMORY_TYPES),
   content: FIELDS.content,
   tags: FIELDS.tags.default([]),
+  supersedes: id.optional(),
+  superseded_by: id.optional(),
+});
+
+/** A task that is done, and that an open one still has a hand-over or its progress from. */
+const finished = z.strictObject({
+  ...stamps,
+  id,
+  kind: z.literal("finished"),
+  title: FIELDS.title,
+  parent,
+  notes,
 });
 
 type Stamped<Held> = Omit<Held, "revision" | "created_at"> & { created_at: string };
 type Dated<Held> = Omit<Stamped<Held>, "updated_at" | "expires_at"> & { updated_at?: string; expires_at?: string };
+type ExportedNote = Omit<Stamped<Note>, "kind" | "task_id">;
 
 /** As an export writes it: all that is known of it, with times in ISO 8601. */
 export type ExportedTask = Omit<Dated<Task>, "claim"> & {
   claim?: { agent: Agent; until: string };
-  notes: Omit<Stamped<Note>, "kind" | "task_id">[];
+  notes: ExportedNote[];
 };
-export type PortableEntry = ExportedTask | Dated<Memory>;
+/** Its `created_at` and `created_by` are those of its finishing. */
+export type ExportedFinished = Pick<
+  Stamped<Ending>,
+  "id" | "title" | "parent" | "created_at" | "created_by" | "position"
+> & {
+  kind: "finished";
+  notes: ExportedNote[];
+};
+export type PortableRecord = ExportedTask | ExportedFinished | Dated<Memory>;
 
 /** As an import reads it. What a file written by hand leaves out is undefined. */
 export type ImportedTask = z.output<typeof task>;
-export type ImportedEntry = ImportedTask | z.output<typeof memory>;
+export type ImportedFinished = z.output<typeof finished>;
+export type ImportedMemory = z.output<typeof memory>;
+export type ImportedEntry = ImportedTask | ImportedFinished | ImportedMemory;
 
-export function toPortable(entry: Entry, notes: Note[] = []): PortableEntry {
+function exportNotes(notes: Note[]): ExportedNote[] {
+  return notes.toSorted(oldestFirst).map(({ id, text, created_by, created_at, position }) => {
+    return { id, text, created_by, created_at: iso(created_at), position };
+  });
+}
+
+export function toPortable(record: Entry | Ending, notes: Note[] = []): PortableRecord {
   const isoOrNone = (at: number | null): string | undefined => (at === null ? undefined : iso(at));
-  const { id, kind, created_by, position, key, duration, anchors } = entry;
-  const times = {
-    created_at: iso(entry.created_at),
-    updated_at: isoOrNone(entry.updated_at),
-    expires_at: isoOrNone(entry.expires_at),
-  };
-  const rest = { duration, ...times, created_by, position, key, anchors };
-  if (kind === "memory") return { kind, id, type: entry.type, content: entry.content, tags: entry.tags, ...rest };
-  const { title, status, priority, context, depends_on, claim, org } = entry;
+  const { id, kind, created_by, position } = record;
+  const created_at = iso(record.created_at);
+  if (kind === "ending") {
+    const { title, parent } = record;
+    return { kind: "finished", id, title, parent, created_at, created_by, position, notes: exportNotes(notes) };
+  }
+  const { key, duration, edits, tags, anchors } = record;
+  const times = { created_at, updated_at: isoOrNone(record.updated_at), expires_at: isoOrNone(record.expires_at) };
+  const rest = { tags, duration, ...times, created_by, position, key, edits, anchors };
+  if (kind === "memory") {
+    const { type, content, supersedes, superseded_by } = record;
+    return { kind, id, type, content, ...rest, supersedes, superseded_by };
+  }
+  const { title, status, priority, context, depends_on, parent, assignee, claim, org } = record;
   return {
-    ...{ kind, id, title, status, priority, context, depends_on, ...rest, org },
+    ...{ kind, id, title, status, priority, context, depends_on, parent, assignee, ...rest, org },
     claim: claim ? { agent: claim.agent, until: iso(claim.until) } : undefined,
-    notes: notes.toSorted(oldestFirst).map(({ id, text, created_by, created_at, position }) => {
-      return { id, text, created_by, created_at: iso(created_at), position };
-    }),
+    notes: exportNotes(notes),
   };
+}
+
+/** The names that other tools give to a task's fields. */
+const SYNONYMS = { description: "context", body: "context", labels: "tags", dependencies: "depends_on" };
+
+/** Leaves out what is null, and gives fields the board's names. With both names, the second is refused as unknown. */
+function tidyFields(sent: object): Record<string, unknown> {
+  const fields = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
+  for (const [synonym, name] of Object.entries(SYNONYMS)) {
+    if (!(synonym in fields) || name in fields) continue;
+    fields[name] = fields[synonym];
+    delete fields[synonym];
+  }
+  return fields;
 }
 
 /** Checks one entry of an import. `place` says where in the file or request it stands. */
 export function parsePortable(sent: unknown, place: string): ImportedEntry {
   const isObject = typeof sent === "object" && sent !== null && !Array.isArray(sent);
-  const given = isObject ? Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null)) : undefined;
-  const parsed = (given?.kind === "memory" ? memory : task).safeParse(given ?? sent);
+  const given = isObject ? tidyFields(sent) : undefined;
+  const schema = given?.kind === "memory" ? memory : given?.kind === "finished" ? finished : task;
+  const parsed = schema.safeParse(given ?? sent);
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const problems = issues.slice(0, 3).map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "));

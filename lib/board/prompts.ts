@@ -4,13 +4,14 @@ export const ROUTINES = {
     description: "Resume work from the shared Kairos board and memory",
     steps:
       "Call the Kairos `catchup` tool with this checkout's absolute path as `directory`, and show its Markdown. " +
-      "Then propose the recommended starting point. Before working on a task, claim it by moving it to `doing`.",
+      "Then propose the recommended starting point. Before working on a task, claim it: move it to `doing`, or let " +
+      "`mcp_mem_kanban_next` pick one.",
   },
   wrap: {
     description: "Record this session in Kairos for whoever comes next",
     steps:
-      "Bring the Kairos board up to date: move finished tasks to `done`, add a note to each unfinished one, and " +
-      "create tasks for work that you found. Save lasting decisions and conventions with `mcp_memory_add`. " +
+      "Bring the Kairos board up to date: note on each task what whoever comes next must know, move finished " +
+      "tasks to `done`, and create tasks for work that you found. Save lasting decisions and conventions with `mcp_memory_add`. " +
       "Then call `wrap` with a short `summary` of what changed and what should happen next.",
   },
 } as const;

@@ -7,6 +7,7 @@ export const SUMMARY_TAG = "session-summary";
 
 /** Ever shorter lines, then ever fewer, until the note fits a memory. */
 const LAYOUTS = [
+  { chars: LIMITS.noteBytes, lines: LIMITS.entriesPerChange },
   { chars: LIMITS.titleChars, lines: LIMITS.entriesPerChange },
   { chars: 100, lines: LIMITS.entriesPerChange },
   { chars: 100, lines: 25 },
@@ -22,7 +23,9 @@ export function sessionSummary(summary: string, work: SessionWork): string {
     const sections = Object.entries(work)
       .filter(([, items]) => items.length > 0)
       .map(([heading, items]) => {
-        const shown = items.slice(-lines).map(([id, text]) => `- ${id}: ${clip(oneLine(text), chars)}`);
+        // A memory is one call away, so it is never worth repeating at length.
+        const width = heading === "Remembered" ? Math.min(chars, LIMITS.titleChars) : chars;
+        const shown = items.slice(-lines).map(([id, text]) => `- ${id}: ${clip(oneLine(text), width)}`);
         return [`${heading}:`, ...shown, ...(items.length > lines ? [`- and ${items.length - lines} more`] : [])];
       });
     return [summary, ...sections.map((section) => section.join("\n"))].filter(Boolean).join("\n\n");

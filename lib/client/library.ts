@@ -1,8 +1,10 @@
 /** `kairos-hive/tool`: one function a tool. Each resolves to an envelope and never throws. */
 import { kanbanCreate } from "../operations/board/kanban-create.ts";
+import { kanbanExpired } from "../operations/board/kanban-expired.ts";
 import { kanbanGet } from "../operations/board/kanban-get.ts";
 import { kanbanListSlim } from "../operations/board/kanban-list-slim.ts";
 import { kanbanMove } from "../operations/board/kanban-move.ts";
+import { kanbanNext } from "../operations/board/kanban-next.ts";
 import { kanbanQuick } from "../operations/board/kanban-quick.ts";
 import { kanbanStats } from "../operations/board/kanban-stats.ts";
 import { kanbanUpdate } from "../operations/board/kanban-update.ts";
@@ -44,6 +46,8 @@ export const kairos_well_list = bind(wellList);
 export const kairos_well_remove = bind(wellRemove);
 
 export const mcp_mem_kanban_create = bind(kanbanCreate);
+export const mcp_mem_kanban_next = bind(kanbanNext);
+export const mcp_mem_kanban_expired = bind(kanbanExpired);
 export const mcp_mem_kanban_quick = bind(kanbanQuick);
 export const mcp_mem_kanban_list_slim = bind(kanbanListSlim);
 export const mcp_mem_kanban_get = bind(kanbanGet);

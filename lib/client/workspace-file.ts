@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { parsePortable } from "../board/portable.ts";
+import { DURATIONS } from "../model/board.ts";
 import { HiveError, messageOf } from "../model/errors.ts";
 import { projectIdSchema, refNameSchema } from "../model/names.ts";
 import { clip } from "../model/text.ts";
@@ -23,6 +24,7 @@ const fileSchema = z.object({
       id: projectIdSchema,
       default_ref: refNameSchema.optional(),
       repository_id: projectLink.input.repository_id.optional(),
+      task_duration: z.enum(DURATIONS).optional(),
       wells: z.array(portableWellSchema),
       entries: z.array(z.unknown()),
     }),

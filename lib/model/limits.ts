@@ -56,8 +56,10 @@ export const LIMITS = {
   tags: 32,
   tagChars: 100,
   anchors: 20,
+  /** A longer stretch is better anchored as its file, and would be read whole whenever that changes. */
+  anchoredLines: 2000,
   dependencies: 50,
-  /** Of the headings in an imported Org file. */
+  /** Of subtasks, and of the headings in an imported Org file. */
   outlineDepth: 32,
   /** The tasks that one call finishes, and the entries that one request imports. */
   entriesPerChange: 100,

@@ -1,6 +1,6 @@
 import type { AccessStore } from "./access.ts";
 import type { ActivityStore } from "./activity.ts";
-import type { BoardStore } from "./board.ts";
+import type { BoardStore, Embedder } from "./board-store.ts";
 import type { CatalogStore } from "./catalog.ts";
 import type { CodeStore } from "./code.ts";
 import type { GraphStore } from "./graph.ts";
@@ -43,5 +43,7 @@ export interface Services {
   wells: WellStore;
   activity: ActivityStore;
   board: BoardStore;
+  /** Without one, recall goes by words alone. */
+  embedder?: Embedder;
   servedFolder?: ServedFolder;
 }

@@ -2,6 +2,7 @@ import { messageOf } from "../model/errors.ts";
 import type { Services } from "../model/services.ts";
 import { DAY, MINUTE } from "../model/time.ts";
 import { expireEntries } from "./board/expire.ts";
+import { embedEntries } from "./memory/meaning.ts";
 
 /** An interrupted upload can resume for this long. */
 const DRAFTS_KEPT = DAY;
@@ -32,6 +33,7 @@ const STEPS: Record<string, SweepStep> = {
   active_wells: ({ wells }, now) => wells.sweep(now),
   web_sessions: ({ sessions }, now) => sessions.sweep(now),
   expired_entries: expireEntries,
+  embeddings: embedEntries,
   board_ledger: ({ board }, now) => board.tidy(now),
   activity: ({ activity }, now) => activity.sweep(now - ACTIVITY_KEPT, ACTIVITY_LINES_PER_STEP),
 };

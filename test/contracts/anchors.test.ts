@@ -1,5 +1,6 @@
 import sql from "sql-template-tag";
 import { describe, expect, it } from "vitest";
+import { anchoredTo } from "../../lib/operations/board/anchored.ts";
 import { chromaDatabase, describeWithChroma } from "../support/board.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
@@ -84,21 +85,122 @@ function anchorTests(open) {
     await hive.ok("mcp_mem_kanban_move", { task_id: first, new_status: "review", agent_id: "a" });
     expect((await hive.claim(second, "b")).warnings).toBeUndefined();
   });
-
-  it("refuses an anchor that names nothing, and creates no task", async () => {
-    const hive = await open();
-    const reply = await hive.call("mcp_mem_kanban_create", { title: "Typo", anchors: ["src/pai.py"] });
-    expect(reply).toMatchObject({ code: "not_found", error: expect.stringContaining("src/pai.py") });
-    expect((await hive.ok("mcp_mem_kanban_stats")).total).toBe(0);
-  });
 }
 
 describe("anchors, in libSQL", () => {
   anchorTests(() => shopWith({}));
 
-  it.each(["src/pay.py#1,2", "src/pay.py:5"])("says what to pass in place of the lines %s", async (anchor) => {
-    const reply = await (await shopWith({})).call("mcp_mem_kanban_create", { title: "Lines", anchors: [anchor] });
-    expect(reply).toMatchObject({ code: "invalid", error: expect.stringContaining("`span_id`") });
+  it.each([
+    ["charge", { name: "charge", start_line: 1 }],
+    ["pay.refund", { name: "refund", start_line: 5 }],
+    ["src/pay.py:refund", { name: "refund", start_line: 5 }],
+    ["./src/pay.py::refund", { name: "refund", start_line: 5 }],
+    ["src/pay.py#L5-L6", { id: expect.stringMatching(/^s_/), name: "refund" }],
+    ["src/pay.py#2,5", { id: "src/pay.py#2,5", start_line: 2, end_line: 5 }],
+    ["src/pay.py:6", { id: "src/pay.py#6,6", name: "refund" }],
+  ])("ties %s to its code", async (anchor, view) => {
+    const hive = await shopWith({});
+    expect(await hive.anchorsOf(await hive.add("Named", [anchor]))).toMatchObject([{ state: "current", ...view }]);
+  });
+
+  it("refuses a name that it cannot tie to one definition, and creates no task", async () => {
+    const hive = await shopWith({});
+    await hive.edit({ "src/old.py": PAY });
+    const codes = {
+      ...{ charge: "ambiguous", "Cart.totl": "not_found", "src/pay.py:chrage": "not_found" },
+      ...{ "src/pay.py#9,12": "invalid", "src/new.py#1,2": "not_found", s_000000000000000: "not_found" },
+      ...{ "../outside.py": "not_found", "/etc/hosts": "not_found" },
+    };
+    for (const [anchor, code] of Object.entries(codes)) {
+      expect(await hive.call("mcp_mem_kanban_create", { title: "x", anchors: [anchor] }), anchor).toMatchObject({
+        code,
+      });
+    }
+    expect((await hive.ok("mcp_mem_kanban_stats")).total).toBe(0);
+  });
+
+  it("follows a range of lines, and says that it changed only when those lines did", async () => {
+    const hive = await shopWith({});
+    const body = (...lines) =>
+      `def other():\n    b()\n\n\ndef run():\n${lines.map((line) => `    ${line}()\n`).join("")}`;
+    await hive.edit({ "src/run.py": body("a", "b", "c") });
+    const task_id = await hive.add("Lines", ["src/run.py#7,7"]);
+    const after = async (text) => {
+      await hive.edit({ "src/run.py": text });
+      return (await hive.anchorsOf(task_id))[0];
+    };
+    expect(await after(`import os\n${body("z", "y", "b", "x")}`)).toMatchObject({ state: "current", start_line: 9 });
+    expect(await after(body("a", "B", "c"))).toMatchObject({ state: "changed", id: "src/run.py#7,7" });
+    await hive.ok("mcp_mem_kanban_update", { task_id, accept_anchors: ["src/run.py#7,7"] });
+    expect(await after(body("new", "a", "B"))).toMatchObject({ state: "current", start_line: 8 });
+    expect(await after("X = 1\n")).toMatchObject({ state: "gone" });
+  });
+
+  it("holds a place for a file that is still to be written, even before the first ingest", async () => {
+    const hive = await shopWith({});
+    const anchors = ["src/limit.py", "README.md", "lib/new/"];
+    const { task, warnings } = await hive.ok("mcp_mem_kanban_create", { title: "Write it", anchors });
+    expect(task.anchors).toMatchObject(Array(3).fill({ state: "planned" }));
+    expect(warnings[0]).toContain("src/limit.py is not in the index");
+    expect((await hive.ok("catchup")).changed_anchors).toEqual([]);
+    await hive.claim(task.id, "a");
+    expect((await hive.claim(await hive.add("Also", ["src/limit.py"]), "b")).overlaps).toMatchObject([{ id: task.id }]);
+    await hive.edit({ "src/limit.py": "LIMIT = 1\n", "lib/new/a.py": "A = 1\n" });
+    expect((await hive.anchorsOf(task.id)).map(({ state }) => state)).toEqual(["current", "planned", "current"]);
+    const early = await hive.ok("mcp_mem_kanban_create", { title: "Start", anchors: ["a.py"], project: "fresh" });
+    expect(early.task.anchors).toMatchObject([{ state: "planned" }]);
+  });
+
+  it("adds, accepts and removes one anchor, and leaves the others as they were, on their own refs", async () => {
+    const hive = await shopWith({});
+    await hive.ingest(folderWith({ "src/branch.py": "B = 1\n" }), { ref: "pr/7" });
+    const task_id = await hive.add("Edited", ["charge", "refund"]);
+    const edit = async (args) =>
+      (await hive.ok("mcp_mem_kanban_update", { task_id, ...args })).task.anchors.map(
+        ({ name, path, ref, state }) => `${name ?? path} ${ref} ${state}`,
+      );
+    await hive.edit({ "src/pay.py": PAY.replaceAll("card.", "wallet.") });
+    await edit({ add_anchors: ["src/branch.py"], ref: "pr/7" });
+    expect(await edit({ accept_anchors: ["refund"], add_anchors: ["charge"] })).toEqual([
+      "charge main changed",
+      "refund main current",
+      "src/branch.py pr/7 current",
+    ]);
+    await hive.edit({ "src/pay.py": null, "src/billing.py": PAY.replaceAll("card.", "wallet.") });
+    expect((await hive.call("mcp_mem_kanban_update", { task_id, remove_anchors: ["src/pay.py"] })).code).toBe(
+      "ambiguous",
+    );
+    expect((await hive.call("mcp_mem_kanban_update", { task_id, accept_anchors: ["charge"] })).code).toBe("not_found");
+    expect(await edit({ remove_anchors: ["src/pay.py:charge"], accept_anchors: [hive.spanOf("refund")] })).toEqual([
+      "refund main current",
+      "src/branch.py pr/7 current",
+    ]);
+  });
+
+  it("gives the next agent the anchored code and what memory says of it, away from others' files", async () => {
+    const hive = await shopWith({});
+    await hive.claim(await hive.add("Held", ["src/cart.py"]), "a");
+    await hive.add("Older, on the held file", ["src/cart.py"]);
+    const free = await hive.add("Free", ["refund"]);
+    await hive.ok("mcp_memory_add", { type: "decision", content: "Refunds are partial", anchors: ["src"] });
+    expect(await hive.ok("mcp_mem_kanban_next", { agent_id: "b" })).toMatchObject({
+      task: { id: free, status: "doing" },
+      code: [{ source_path: "src/pay.py", start_line: 5, content: "def refund(card):\n    return card.credit()" }],
+      memories: [{ content: "Refunds are partial" }],
+    });
+    expect((await hive.ok("mcp_mem_kanban_next", { agent_id: "c" })).overlaps).toMatchObject([{ path: "src/cart.py" }]);
+  });
+
+  it("finds what is anchored to paths and spans in one round trip", async () => {
+    const hive = await shopWith({});
+    const ids = [];
+    for (const anchor of ["charge", "src/pay.py#2,2", "src/pay.py", "a/b", "refund", "src/cart.py"]) {
+      ids.push(await hive.add(anchor, [anchor]));
+    }
+    const context = { services: hive.services, projectId: "shop", now: hive.now, budget: 40_000 };
+    hive.roundTrips = 0;
+    const { tasks } = await anchoredTo(context, { paths: ["a/b/c/d/e/f/deep.py"], spanIds: [hive.spanOf("charge")] });
+    expect([hive.roundTrips, tasks.map(({ id }) => id)]).toEqual([1, ids.slice(0, 4)]);
   });
 
   it("says why anchors read as gone in a project that is restored and not yet indexed", async () => {
@@ -125,14 +227,12 @@ describe("anchors, in libSQL", () => {
 describeWithChroma("anchors, in Chroma", (server) => {
   anchorTests(async () => shopWith((await chromaDatabase(server())).env));
 
-  it("still searches and shows code, with a warning, while Chroma is down", async () => {
+  it("searches and shows code with its tasks while Chroma is down", async () => {
     const hive = await shopWith((await chromaDatabase(server())).env);
+    const id = await hive.add("Refund", ["refund"]);
     await server().kill();
     expect((await hive.ok("kairos_search", { query: "refund" })).hits[0].name).toBe("refund");
-    const shown = await hive.ok("kairos_show", { artifact_id: "src/pay.py" });
-    expect(shown.spans.length).toBeGreaterThan(1);
-    expect(shown.tasks).toBeUndefined();
-    expect(shown.warnings).toEqual([expect.stringContaining("Chroma")]);
+    expect((await hive.ok("kairos_show", { artifact_id: "src/pay.py" })).tasks).toMatchObject([{ id }]);
     await server().start();
   });
 });

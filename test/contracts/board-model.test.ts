@@ -6,7 +6,7 @@ import { describeOnBothStores } from "../support/board.ts";
 const PRIORITIES = ["high", "medium", "low"];
 const DAYS = { ephemeral: 1, short: 7, permanent: Infinity };
 
-/** The board as docs/board.md describes it, with no store, revisions or sweep. */
+/** The board as docs/board.md describes it, with no store and no sweep. Each step gives its outcome. */
 class Model {
   now = 0;
   tasks = [];
@@ -15,8 +15,38 @@ class Model {
     return this.tasks.filter((task) => !task.done && task.expires > this.now);
   }
 
-  reaches(from, to) {
-    return from === to || (this.open.includes(from) && from.needs.some((next) => this.reaches(next, to)));
+  ancestors(task) {
+    const found = [];
+    for (let above = task.parent; this.open.includes(above) && !found.includes(above); above = above.parent) {
+      found.push(above);
+    }
+    return found;
+  }
+
+  dependencies(task) {
+    const passedDown = (above) =>
+      above.needs.filter((needed) => !this.open.includes(needed) || !this.ancestors(needed).includes(above));
+    return [...new Set([...task.needs, ...this.ancestors(task).flatMap(passedDown)])];
+  }
+
+  waitsFor(task) {
+    return this.open.filter((other) => other.parent === task || this.dependencies(task).includes(other));
+  }
+
+  /** Whether the open tasks could all be finished, one after another. */
+  isFinishable() {
+    const finished = new Set();
+    const isFree = (task) => !finished.has(task) && this.waitsFor(task).every((other) => finished.has(other));
+    for (let task = this.open.find(isFree); task; task = this.open.find(isFree)) finished.add(task);
+    return finished.size === this.open.length;
+  }
+
+  get ready() {
+    return this.ordered.filter((task) => task.status === "todo" && this.waitsFor(task).length === 0);
+  }
+
+  get ordered() {
+    return PRIORITIES.flatMap((priority) => this.open.filter((task) => task.priority === priority));
   }
 
   holds(task, who) {
@@ -32,26 +62,57 @@ class Model {
     return "ok";
   }
 
-  update(task, { who, priority, duration, note }, needed) {
-    if (!this.open.includes(task)) return "not_found";
-    if (needed && this.reaches(needed, task)) return "invalid";
-    if (needed) task.needs = [needed];
-    if (priority) task.priority = priority;
-    if (duration) task.expires = this.now + DAYS[duration] * DAY;
+  next({ who, tags = [] }) {
+    const offered = this.ready
+      .filter((task) => [undefined, who.token, who.agent_id].includes(task.assignee))
+      .filter((task) => tags.every((tag) => task.tags.includes(tag)));
+    const task = offered.find((own) => own.assignee && own.priority === offered[0].priority) ?? offered[0];
+    if (task) this.move(task, { status: "doing", who });
+    return task;
+  }
+
+  update(task, { who, priority, duration, note, tags, assignee, restore, stale }, { needed, parent }) {
+    const restores = restore && !task.done && task.expires <= this.now && task.expires + 30 * DAY > this.now;
+    if (!this.open.includes(task) && !restores) return "not_found";
+    const before = { parent: undefined, ...task };
+    const refuse = (code) => Object.assign(task, before) && code;
+    if (stale && priority && priority !== task.priority && task.priorityEdited) return "conflict";
+    if (parent && parent !== task.parent && !this.open.includes(parent)) return "not_found";
+    if (duration || restores) {
+      task.duration = duration ?? task.duration;
+      task.expires = this.now + DAYS[task.duration] * DAY;
+    }
+    Object.assign(task, { needs: needed ? [needed] : task.needs, parent: parent ?? task.parent });
+    if (!this.isFinishable()) return refuse("invalid");
+    task.priorityEdited ||= priority !== undefined && priority !== task.priority;
+    task.priority = priority ?? task.priority;
+    task.tags = tags ?? task.tags;
+    task.assignee = (assignee ?? task.assignee) || undefined;
     if (note) task.notes.push(note);
     if (this.holds(task, who)) task.claim.until = this.now + 4 * HOUR;
-    return "ok";
+    return restores ? "restored" : "ok";
+  }
+
+  /** The notes that a task has from each finished one. */
+  handover(task) {
+    const sources = [...this.dependencies(task), ...this.tasks.filter((other) => other.parent === task)];
+    return Object.fromEntries(sources.filter((one) => one.done && one.notes.length).map((one) => [one.id, one.notes]));
   }
 
   list() {
-    return PRIORITIES.flatMap((priority) => this.open.filter((task) => task.priority === priority)).map((task) => ({
-      id: task.id,
-      status: task.status,
-      priority: task.priority,
-      holder: task.claim ? [task.claim.token, task.claim.agent_id].filter(Boolean).join("/") : null,
-      lease: task.claim ? { state: task.claim.until > this.now ? "active" : "lapsed" } : null,
-      blockers: task.needs.filter((needed) => this.open.includes(needed)).map(({ id }) => ({ id })),
-    }));
+    return this.ordered.map((task) => {
+      const parts = this.tasks.filter((part) => part.parent === task && (part.done || this.open.includes(part)));
+      const progress = { done: parts.filter((part) => part.done).length, total: parts.length };
+      return {
+        ...{ id: task.id, status: task.status, priority: task.priority, tags: task.tags },
+        assignee: task.assignee ?? null,
+        parent: task.parent?.id ?? null,
+        ...(parts.length > 0 && { progress }),
+        holder: task.claim ? [task.claim.token, task.claim.agent_id].filter(Boolean).join("/") : null,
+        lease: task.claim ? { state: task.claim.until > this.now ? "active" : "lapsed" } : null,
+        blockers: this.dependencies(task).flatMap((needed) => (this.open.includes(needed) ? { id: needed.id } : [])),
+      };
+    });
   }
 }
 
@@ -59,25 +120,24 @@ const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const who = fc.record({ token: fc.constantFrom("ann", "ann", "bob"), agent_id: fc.constantFrom("a", "b", undefined) });
 const priority = fc.constantFrom(...PRIORITIES);
 const duration = fc.constantFrom(...Object.keys(DAYS));
+const tags = maybe(fc.subarray(["ui", "db"]));
+const note = maybe(fc.constantFrom("x", "y"));
 /** Counted from the newest, so that most steps meet a task that is still open. */
 const which = fc.nat(3);
 const step = (weight, kind, fields) => ({ weight, arbitrary: fc.record({ kind: fc.constant(kind), ...fields }) });
 const steps = fc.oneof(
-  step(2, "create", { priority, duration }),
+  step(3, "create", { priority, duration }),
   step(6, "move", {
     which,
     who,
     force: fc.nat(5).map((n) => n === 0),
-    status: fc.constantFrom("todo", "doing", "doing", "doing", "review", "done"),
+    status: fc.constantFrom("todo", "todo", "doing", "doing", "review", "done"),
   }),
-  step(5, "update", {
-    which,
-    who,
-    needs: maybe(which),
-    priority: maybe(priority),
-    duration: maybe(duration),
-    note: maybe(fc.constantFrom("x", "y")),
-  }),
+  step(2, "next", { who, tags }),
+  step(4, "update", { which, who, note, needs: maybe(which), partOf: maybe(which), duration: maybe(duration) }),
+  step(2, "update", { which, who, note, tags, assignee: maybe(fc.constantFrom("a", "bob", "")) }),
+  step(2, "update", { which, who, priority, stale: fc.boolean() }),
+  step(2, "update", { which: fc.nat(6), who, restore: fc.constant(true) }),
   step(2, "wait", { time: fc.constantFrom(HOUR, 3 * HOUR, 4 * HOUR, DAY, 6 * DAY) }),
   step(1, "sweep", {}),
 );
@@ -92,41 +152,62 @@ describeOnBothStores("any sequence of steps", (open) => {
       board.chroma.gate.intercept = async ({ isWrite, forward }) =>
         isWrite && ++writes % 3 === 0 ? Response.json({ message: "refused" }, { status: 400 }) : forward();
     }
-    const pick = (index) => model.tasks.at(-1 - (index % model.tasks.length));
-    const first = { kind: "create", priority: "low", duration: "short" };
+    const pick = (index) => (index === undefined ? undefined : model.tasks.at(-1 - (index % model.tasks.length)));
 
-    for (const next of [first, ...fc.sample(steps, { seed: 20270104, numRuns: board.chroma ? 150 : 500 })]) {
-      const { kind, who, priority, duration, note, force } = next;
-      if (kind === "create") {
-        const id = await board.add("task", { priority, duration });
-        model.tasks.push({
-          id,
-          priority,
-          status: "todo",
-          expires: model.now + DAYS[duration] * DAY,
-          needs: [],
-          notes: [],
-        });
-      } else if (kind === "wait") {
-        board.wait(next.time);
-        model.now += next.time;
-      } else if (kind === "sweep") {
-        await board.trySweep();
-      } else {
-        const task = pick(next.which);
-        const needed = next.needs === undefined ? undefined : pick(next.needs);
-        const args =
-          kind === "move"
-            ? { new_status: next.status, force }
-            : { priority, duration, note, depends_on: needed && [needed.id] };
-        const reply = await board.call(kind, { task_id: task.id, agent_id: who.agent_id, ...args }, who.token);
-        const expected = model[kind](task, next, needed);
-        expect(reply.code ?? "ok", JSON.stringify(next)).toBe(expected);
-        if (reply.task?.notes) expect(reply.task.notes.map(({ text }) => text)).toEqual(task.notes);
-        outcomes.add(expected);
-      }
-      expect(await board.all("details", "tasks"), JSON.stringify(next)).toMatchObject(model.list());
+    function expectDetails({ notes, handover }, task) {
+      if (!notes) return;
+      const texts = (some) => some.map(({ text }) => text);
+      const inherited = handover.filter((one) => one.notes.length).map((one) => [one.task_id, texts(one.notes)]);
+      expect([texts(notes), Object.fromEntries(inherited)]).toEqual([task.notes, model.handover(task)]);
+      if (inherited.length > 0) outcomes.add("handed over");
     }
-    expect(outcomes).toEqual(new Set(["ok", "conflict", "invalid", "not_found"]));
+
+    const run = {
+      async create({ priority, duration }) {
+        const id = await board.add("task", { priority, duration });
+        const expires = model.now + DAYS[duration] * DAY;
+        model.tasks.push({ id, priority, duration, expires, status: "todo", needs: [], notes: [], tags: [] });
+      },
+      wait({ time }) {
+        board.wait(time);
+        model.now += time;
+      },
+      sweep: () => board.trySweep(),
+      async next(next) {
+        const reply = await board.ok("next", { tags: next.tags, agent_id: next.who.agent_id }, next.who.token);
+        const task = model.next(next);
+        expect(reply.task?.id).toBe(task?.id);
+        outcomes.add(task ? "claimed" : "nothing ready");
+        if (task) expectDetails(reply.task, task);
+      },
+      move: (next) => edit(next, { new_status: next.status, force: next.force }),
+      update(next) {
+        const { priority, duration, note, tags, assignee, restore, stale } = next;
+        const [needed, parent] = [pick(next.needs), pick(next.partOf)];
+        const links = { depends_on: needed && [needed.id], parent: parent?.id };
+        const fields = { priority, duration, note, tags, assignee, restore, revision: stale ? 1 : undefined };
+        return edit(next, { ...fields, ...links }, { needed, parent });
+      },
+    };
+
+    async function edit(next, args, links) {
+      const { kind, who } = next;
+      const task = pick(next.which);
+      const reply = await board.call(kind, { task_id: task.id, agent_id: who.agent_id, ...args }, who.token);
+      const expected = model[kind](task, next, links);
+      expect(reply.code ?? (reply.restored ? "restored" : "ok"), JSON.stringify(next)).toBe(expected);
+      if (reply.task) expectDetails(reply.task, task);
+      outcomes.add(expected);
+    }
+
+    const first = { kind: "create", priority: "low", duration: "short" };
+    for (const next of [first, ...fc.sample(steps, { seed: 20270104, numRuns: board.chroma ? 200 : 600 })]) {
+      await run[next.kind](next);
+      expect(await board.all("details", "tasks"), JSON.stringify(next)).toMatchObject(model.list());
+      expect((await board.ok("list", { ready: true })).tasks).toMatchObject(model.ready.map(({ id }) => ({ id })));
+    }
+    expect(outcomes).toEqual(
+      new Set(["ok", "conflict", "invalid", "not_found", "restored", "claimed", "nothing ready", "handed over"]),
+    );
   });
 });

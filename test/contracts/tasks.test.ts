@@ -58,7 +58,7 @@ describeOnBothStores("tasks", (open) => {
     expect((await board.ok("kairos_project_list")).projects).toMatchObject([{ id: "shop" }]);
   });
 
-  it("deletes a finished task with its notes, and says who finished it", async () => {
+  it("deletes a finished task, says who finished it, and forgets its notes after 30 days", async () => {
     const board = await open();
     const task_id = await board.add("Ship", { context: "private detail" });
     await board.ok("update", { task_id, note: "private note" });
@@ -67,8 +67,13 @@ describeOnBothStores("tasks", (open) => {
       const reply = await board.call(tool, { task_id, ...args });
       expect(reply).toMatchObject({ code: "not_found", error: expect.stringContaining("finished by ann/a") });
     }
-    const stored = await board.db.write([sql`SELECT * FROM board_records`, sql`SELECT * FROM activity`]);
-    expect(JSON.stringify([stored, await board.chroma?.contents()])).not.toContain("private");
+    const stored = async () =>
+      JSON.stringify(await board.db.write([sql`SELECT * FROM board_records`, sql`SELECT * FROM activity`]));
+    expect(await stored()).not.toContain("private detail");
+    expect((await board.chroma?.contents()) ?? []).toEqual([]);
+    board.wait(30 * DAY);
+    await board.sweep();
+    expect(await stored()).not.toContain("private");
   });
 
   it("expires a task on time whatever its moves, says so everywhere, and logs it once", async () => {
@@ -243,7 +248,7 @@ describeOnBothStores("tasks", (open) => {
       };
       expect(await editor.call("update", { task_id, ...edit })).toMatchObject({ code: "not_found" });
       expect(await board.titles()).toEqual([]);
-      expect(await board.services.board.notes("shop", [task_id])).toEqual([]);
+      expect(await board.services.board.allNotes("shop", [task_id])).toEqual([]);
     }
   });
 

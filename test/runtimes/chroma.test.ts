@@ -31,7 +31,7 @@ describeWithChroma("the board in Chroma, from each runtime", (chromaServer) => {
     expect((await onEdge("mcp_memory_query", { query: "payment" })).entries).toHaveLength(1);
 
     await chromaServer().kill();
-    expect(await onEdge("mcp_mem_kanban_stats")).toMatchObject({ code: "unavailable" });
+    expect(await onEdge("mcp_mem_kanban_stats")).toMatchObject({ status: "ok", doing: 1 });
     await chromaServer().start();
     expect((await onEdge("catchup")).markdown).toContain(`- **[high]** ${task_id}: Ship 订单`);
     expect(await onEdge("mcp_mem_kanban_move", { task_id, new_status: "done", force: true })).toMatchObject({

@@ -6,15 +6,38 @@ import { chromaDatabase, describeWithChroma, openBoard } from "../support/board.
 
 const refusal = (status) => Response.json({ message: "refused" }, { status });
 
-/** Until the ledger has let go of every text, so that what is read afterwards comes from Chroma alone. */
+/** Until the sweep has seen every record in Chroma. */
 async function settle(board) {
-  for (const _ of ["sends again", "lets go"]) {
+  for (const _ of ["sends again", "confirms"]) {
     board.wait(HOUR);
     await board.sweep();
   }
-  const kept = await board.db.read(sql`SELECT id FROM board_records WHERE body IS NOT NULL AND kind != 'ending'`);
-  expect(kept).toEqual([]);
+  expect(await board.db.read(sql`SELECT id FROM board_records WHERE state != 'chroma'`)).toEqual([]);
 }
+
+/** Leaves the rows as release 0.1.0 did once Chroma had their text, and as the migration finds them. */
+async function asAfterUpgrade(board) {
+  await settle(board);
+  await board.db.write([
+    sql`UPDATE board_records SET body = NULL, labels = NULL, words = NULL, index_version = '' WHERE kind != 'ending'`,
+    sql`DELETE FROM board_copies`,
+  ]);
+}
+
+/** Gives the function that puts Chroma back to what it holds now. */
+async function backUp({ client, wipe }) {
+  const collection = () => client.getOrCreateCollection({ name: COLLECTION_NAME, embeddingFunction: null });
+  const { ids, documents, metadatas, embeddings } = await (await collection()).get({
+    include: ["documents", "metadatas", "embeddings"],
+  });
+  return async () => {
+    await wipe();
+    await (await collection()).add({ ids, documents, metadatas, embeddings });
+  };
+}
+
+/** What a workspace that has nothing but this Chroma reads. */
+const copyIn = async (chroma) => (await openBoard(chroma)).all("export", "entries");
 
 async function moveBoard(instance, to) {
   while ((await instance.ok("kairos_board_move", { to })).moved > 0);
@@ -66,7 +89,7 @@ describeWithChroma("the board in Chroma", (server) => {
 
   const cases = Object.keys(FAULTS).flatMap((fault) => Object.keys(WRITES).map((write) => [fault, write]));
   it.each(cases)(
-    "has a write exactly if it was acknowledged, when Chroma %s each step of a %s",
+    "keeps a write once, and copies it in the end, when Chroma %s each step of a %s",
     async (fault, write) => {
       const [request, timesApplied] = WRITES[write];
       let step = 0;
@@ -89,14 +112,13 @@ describeWithChroma("the board in Chroma", (server) => {
         board.chroma.gate.intercept = undefined;
         await server().start();
 
-        expect(reply.code ?? "ok").toMatch(/^(ok|unavailable)$/);
-        expect(await timesApplied(board, task_id)).toBe(reply.status === "ok" ? 1 : 0);
-        if (reply.status !== "ok") await board.ok(...request(task_id));
+        expect(reply.status).toBe("ok");
+        expect(await timesApplied(board, task_id)).toBe(1);
         for (const land of late) await land();
         await settle(board);
-        expect(await timesApplied(board, task_id)).toBe(1);
+        expect(await timesApplied(await openBoard(board.chroma), task_id)).toBe(1);
       }
-      expect(step).toBeGreaterThan(2);
+      expect(step).toBeGreaterThan(1);
     },
   );
 
@@ -134,21 +156,30 @@ describeWithChroma("the board in Chroma", (server) => {
     expect(await board.chroma.contents()).toHaveLength(13);
   });
 
-  it("says unavailable for every tool while Chroma is down, and recovers without a restart", async () => {
+  it("answers whole while Chroma is down, says that the copy is waiting, and makes it afterwards", async () => {
     const board = await open();
-    const task_id = await board.add("Survivor");
+    await board.add("Survivor");
     await server().kill();
-    const calls = {
-      ...{ list: {}, stats: {}, catchup: {}, recall: {}, wrap: {}, get: { task_id }, quick: { title: "x" } },
-      ...{ update: { task_id, note: "x" }, move: { task_id, new_status: "done" }, revise: { id: task_id } },
-      ...{ remember: { type: "note", content: "x" }, session_complete: { commit_msg: "x" } },
-    };
-    const replies = await Promise.all(Object.entries(calls).map(([tool, args]) => board.another().call(tool, args)));
-    expect(new Set(replies.map((reply) => reply.code))).toEqual(new Set(["unavailable"]));
+    expect((await board.ok("quick", { title: "Meanwhile" })).warnings).toEqual([expect.stringContaining("Chroma")]);
+    expect(await board.another().titles()).toEqual(["Survivor", "Meanwhile"]);
+    expect((await board.ok("kairos_check_stores")).board.problem).toContain("Chroma");
+    expect(await (await openBoard(board.chroma)).call("list")).toMatchObject({ code: "unavailable" });
     await server().start();
-    expect(await board.titles()).toEqual(["Survivor"]);
-    // Twelve instances retried at once.
-    board.chroma.gate.breaches.splice(0);
+    await settle(board);
+    expect(await copyIn(board.chroma)).toEqual(await board.all("export", "entries"));
+  });
+
+  it("asks Chroma once for the first catchup on a new instance, and not at all for later ones", async () => {
+    const board = await open();
+    let reads = 0;
+    board.chroma.gate.intercept = ({ action, forward }) => {
+      if (action === "get" || action === "query") reads++;
+      return forward();
+    };
+    await board.ok("catchup");
+    expect(reads).toBe(1);
+    await Promise.all(Array.from({ length: 10 }, () => board.another().ok("catchup")));
+    expect(reads).toBe(1);
   });
 
   it("gives up on a Chroma that never answers, for all who are waiting at once", async () => {
@@ -156,8 +187,8 @@ describeWithChroma("the board in Chroma", (server) => {
     await board.titles();
     let requests = 0;
     board.chroma.gate.intercept = () => new Promise(() => requests++);
-    const replies = await Promise.all(Array.from({ length: 30 }, () => board.call("list")));
-    expect(replies).toMatchObject(Array(30).fill({ code: "unavailable", error: expect.stringContaining("no answer") }));
+    const replies = await Promise.all(Array.from({ length: 30 }, () => board.call("kairos_check_stores")));
+    expect(replies).toMatchObject(Array(30).fill({ board: { problem: expect.stringContaining("no answer") } }));
     expect(requests).toBe(8);
   });
 
@@ -176,23 +207,7 @@ describeWithChroma("the board in Chroma", (server) => {
     );
   });
 
-  it("misses no task when many others are deleted between two of Chroma's pages", async () => {
-    const board = await open();
-    const entries = Array.from({ length: 400 }, (_, n) => ({ id: `t${n}`, title: `Task ${n}` }));
-    for (let at = 0; at < 400; at += 100) await board.ok("import", { entries: entries.slice(at, at + 100) });
-    await settle(board);
-    board.chroma.gate.intercept = async ({ body, forward }) => {
-      if (body.offset > 0) {
-        board.chroma.gate.intercept = undefined;
-        const task_ids = entries.slice(0, 50).map(({ id }) => id);
-        await board.another().ok("session_complete", { commit_msg: "m", task_ids });
-      }
-      return forward();
-    };
-    expect((await board.ok("stats")).total).toBe(350);
-  });
-
-  it("shows an embedded board once Chroma is turned on, moves it there, and moves it back", async () => {
+  it("copies an embedded board once Chroma is turned on, and needs nothing of it when it is turned off", async () => {
     const board = await openBoard();
     const chroma = await chromaDatabase(server());
     await board.ok("update", { task_id: await board.add("Embedded", { duration: "long" }), note: "kept" });
@@ -200,18 +215,102 @@ describeWithChroma("the board in Chroma", (server) => {
     const before = await board.all("export", "entries");
     const hosted = { ...board, ...board.another(chroma.env) };
     expect(await hosted.all("export", "entries")).toEqual(before);
-
     await moveBoard(hosted, "chroma");
-    expect(await chroma.contents()).toHaveLength(3);
+    expect(await copyIn(chroma)).toEqual(before);
     await settle(hosted);
-    expect(await hosted.all("export", "entries")).toEqual(before);
-    expect(await board.call("list")).toMatchObject({
+    expect(await board.all("export", "entries")).toEqual(before);
+  });
+
+  it("loses nothing when Chroma is emptied, and fills it again in one sweep", async () => {
+    const board = await open();
+    const entries = Array.from({ length: 300 }, (_, n) => ({ title: `Task ${n}` }));
+    for (let at = 0; at < 300; at += 100) await board.ok("import", { entries: entries.slice(at, at + 100) });
+    await settle(board);
+    await board.chroma.wipe();
+    expect((await board.ok("stats")).total).toBe(300);
+    await board.sweep();
+    expect(await copyIn(board.chroma)).toEqual(await board.all("export", "entries"));
+  });
+
+  it("keeps edits, claims and endings when Chroma is put back to an earlier day", async () => {
+    const board = await open();
+    const [task_id, finished] = [await board.add("Before"), await board.add("Finished")];
+    const restore = await backUp(board.chroma);
+    await board.ok("update", { task_id, title: "After" });
+    await board.ok("move", { task_id, new_status: "doing", agent_id: "a" });
+    await board.ok("move", { task_id: finished, new_status: "done" });
+    await settle(board);
+    await restore();
+    expect(await board.call("move", { task_id, new_status: "doing", agent_id: "b" })).toMatchObject({
+      code: "conflict",
+    });
+    await board.sweep();
+    expect(await copyIn(board.chroma)).toMatchObject([{ title: "After", status: "doing" }]);
+  });
+
+  it("takes what Chroma has newer when the database is put back to an earlier day", async () => {
+    const earlier = await open();
+    const task_id = await earlier.add("Before");
+    const later = await openBoard(earlier.chroma);
+    await later.ok("update", { task_id, title: "After" });
+    await later.add("Made since");
+    await earlier.sweep();
+    expect(await earlier.titles()).toEqual(["After"]);
+    await moveBoard(earlier, "libsql");
+    expect(await earlier.titles()).toEqual(["After", "Made since"]);
+  });
+
+  it("takes back whole what release 0.1.0 kept in Chroma alone, and will not answer without it", async () => {
+    const board = await open();
+    const entries = Array.from({ length: 100 }, (_, n) => ({
+      title: `Task ${n}`,
+      notes: [{ text: "a" }, { text: "b" }],
+    }));
+    await board.ok("import", { entries });
+    await board.ok("remember", { type: "axiom", content: "Files are utf8" });
+    const before = await board.all("export", "entries");
+    await asAfterUpgrade(board);
+    const withoutChroma = board.another({});
+    expect(await withoutChroma.call("list")).toMatchObject({
       code: "unavailable",
       error: expect.stringContaining("CHROMA_URL"),
     });
+    expect((await board.ok("recall", { query: "utf-8" })).entries[0].content).toBe("Files are utf8");
+    expect(await withoutChroma.all("export", "entries")).toEqual(before);
+  });
 
-    await moveBoard(hosted, "libsql");
-    expect(await board.all("export", "entries")).toEqual(before);
+  it("calls such a board short if Chroma has lost some of it, until that is back", async () => {
+    const board = await open();
+    const task_id = await board.add("Precious", { idempotency_key: "k" });
+    await board.ok("update", { task_id, note: "and its note" });
+    const entries = await board.all("export", "entries");
+    const restore = await backUp(board.chroma);
+    for (const remedy of [restore, () => board.ok("import", { entries })]) {
+      await asAfterUpgrade(board);
+      await board.chroma.wipe();
+      const calls = { stats: {}, catchup: {}, export: {}, next: {}, move: { task_id, new_status: "doing" } };
+      for (const [tool, args] of Object.entries(calls)) {
+        expect(await board.call(tool, args), tool).toMatchObject({ code: "unavailable", missing: 2 });
+      }
+      expect((await board.ok("kairos_check_stores")).board.problem).toContain("short of 2 records");
+      await remedy();
+      expect(await board.all("export", "entries")).toEqual(entries);
+    }
+  });
+
+  it("calls it short too if Chroma has only an older text, and takes that once the loss is accepted", async () => {
+    const board = await open();
+    const task_id = await board.add("Older");
+    const restore = await backUp(board.chroma);
+    await board.ok("update", { task_id, title: "Newer" });
+    const lost = await board.add("Lost");
+    await asAfterUpgrade(board);
+    await restore();
+    expect(await board.call("list")).toMatchObject({ code: "unavailable", missing: 2 });
+    expect(await board.call("kairos_board_accept_loss")).toMatchObject({ code: "invalid" });
+    expect(await board.ok("kairos_board_accept_loss", { confirm: true })).toMatchObject({ accepted: 2 });
+    expect(await board.titles()).toEqual(["Older"]);
+    expect((await board.call("get", { task_id: lost })).error).toContain("lost from Chroma");
   });
 
   it("keeps the board when the index database is replaced", async () => {
@@ -227,25 +326,6 @@ describeWithChroma("the board in Chroma", (server) => {
     second.wait(8 * DAY);
     await second.sweep();
     expect(await first.chroma.contents()).toEqual([]);
-  });
-
-  it("restores a board that Chroma has lost from an export", async () => {
-    const board = await open();
-    const task_id = await board.add("Precious", { idempotency_key: "k" });
-    await board.ok("update", { task_id, note: "and its note" });
-    const entries = await board.all("export", "entries");
-    await settle(board);
-    await board.chroma.wipe();
-    expect((await board.call("get", { task_id })).error).toContain("missing from Chroma");
-    expect(await board.ok("import", { entries })).toMatchObject({ created: 1 });
-    expect(await board.all("export", "entries")).toEqual(entries);
-  });
-
-  it("refuses a collection whose vectors another scheme made", async () => {
-    const board = await open();
-    const metadata = { vector_scheme: "other" };
-    await board.chroma.client.createCollection({ name: COLLECTION_NAME, metadata, embeddingFunction: null });
-    expect((await board.call("list")).error).toContain("vector scheme other");
   });
 
   it("drops one project and leaves the rest", async () => {

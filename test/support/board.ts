@@ -19,6 +19,8 @@ export const START = Date.parse("2027-01-04T09:00:00Z");
 /** Short names for the tools, since a test calls many. */
 const NAMES = {
   create: "mcp_mem_kanban_create",
+  next: "mcp_mem_kanban_next",
+  expired: "mcp_mem_kanban_expired",
   quick: "mcp_mem_kanban_quick",
   list: "mcp_mem_kanban_list_slim",
   details: "mcp_mem_kanban_list",

@@ -1,10 +1,11 @@
 import type { OrgDetails, Status } from "../../model/board.ts";
-import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { clip } from "../../model/text.ts";
-import { derivedId } from "../restore.ts";
+import { clip, oneLine, plural } from "../../model/text.ts";
+import { derivedId } from "../importing.ts";
+import { faultAt, parseObject, takeDrawer, withoutLog } from "./body.ts";
+import { type FileSettings, isKnownSetting, settingsOf } from "./settings.ts";
 import {
-  COMMON_KEYWORDS,
+  ARCHIVE_TAG,
   COOKIES,
   firstWord,
   HEADING,
@@ -14,8 +15,10 @@ import {
   PROPERTIES,
   PROPERTY,
   plainContext,
+  plainTags,
   plainTitle,
   priorityOf,
+  splitTags,
   statusNamed,
   TAGS,
   unescapeLine,
@@ -37,14 +40,32 @@ interface Headline {
   keyword?: string;
   cookie?: string;
   title: string;
-  tags?: string;
+  tags: string[];
+}
+
+/** A task as a file has it, not yet checked. */
+export interface ReadTask {
+  /** For a message about it: `The task at line 3`. */
+  where: string;
+  fields: unknown;
+  /** The task that it is nested under. */
+  parent?: ReadTask;
+}
+
+export interface ReadFile {
+  tasks: ReadTask[];
+  /** Each heading that is no task, with those above it. */
+  outlines: string[][];
+  /** What the file holds that is no part of any task. */
+  warnings: string[];
 }
 
 /** A task whose context is still growing by the subheadings that follow it. */
 interface Draft {
-  line: number;
-  fields: Record<string, unknown> & { id: string };
-  title: string;
+  task: ReadTask;
+  headline: Headline;
+  fields: Record<string, unknown>;
+  notes: object[];
   body: string[];
   org: OrgDetails;
 }
@@ -53,15 +74,8 @@ interface Draft {
 interface Ancestor {
   level: number;
   outline: string[];
-  task?: Draft;
+  draft?: Draft;
   column?: Status;
-}
-
-export interface OrgBoard {
-  /** Not yet checked; `place` is for the message if one is wrong. */
-  tasks: { place: string; fields: Record<string, unknown> }[];
-  /** What the file holds that is no part of any task. */
-  warnings: string[];
 }
 
 function sectionsOf(lines: string[]): Section[] {
@@ -74,26 +88,11 @@ function sectionsOf(lines: string[]): Section[] {
   return sections;
 }
 
-/** `#+TODO: PLAN(p) WIP | SHIPPED`. Without the bar, the last keyword is the one for done. */
-function keywordsOf(lines: string[]): Map<string, Status> {
-  const keywords = new Map(COMMON_KEYWORDS);
-  for (const line of lines) {
-    const words: string[] = /^\s*#\+(?:SEQ_|TYP_)?TODO:(.*)/i.exec(line)?.[1]?.match(/\||[^\s|]+/g) ?? [];
-    const firstDone = words.includes("|") ? words.indexOf("|") : words.length - 1;
-    for (const [index, word] of words.entries()) {
-      const [keyword = ""] = word.split("(", 1);
-      const named = statusNamed(keyword);
-      const open = named === undefined || named === "done" ? "todo" : named;
-      if (word !== "|" && keyword !== "") keywords.set(keyword, index < firstDone ? open : "done");
-    }
-  }
-  return keywords;
-}
-
-function parseHeadline(heading: string, keywords: Map<string, Status>): Headline {
+function parseHeadline(heading: string, { keywords }: FileSettings): Headline {
   const keyword = keywords.has(firstWord(heading)) ? firstWord(heading) : undefined;
-  const tags = TAGS.test(lastWord(heading)) ? lastWord(heading) : undefined;
-  const middle = heading.slice(keyword?.length, heading.length - (tags?.length ?? 0)).trim();
+  const written = TAGS.test(lastWord(heading)) ? lastWord(heading) : "";
+  const tags = splitTags(written);
+  const middle = heading.slice(keyword?.length, heading.length - written.length).trim();
   const [, cookie, title = middle] = /^\[#([A-Za-z]|\d{1,2})\]\s*(.*)$/s.exec(middle) ?? [];
   // `* TODO` with no title is a column.
   return title === ""
@@ -101,37 +100,14 @@ function parseHeadline(heading: string, keywords: Map<string, Status>): Headline
     : { keyword, cookie: cookie?.toUpperCase(), title, tags };
 }
 
-function faultAt(line: number, problem: string): HiveError {
-  return new HiveError("invalid", `The task at line ${line}: ${problem}.`);
+/** Org itself leaves such a heading, and all below it, out of its agenda. */
+function isSetAside({ title, tags }: Headline): boolean {
+  return firstWord(title) === "COMMENT" || tags.includes(ARCHIVE_TAG);
 }
 
-/** Removes a drawer from the top of a body, and gives its lines. */
-function takeDrawer(body: string[], name: string, line: number): string[] {
-  const is = (marker: string) => (text: string) => text.trim().toUpperCase() === marker;
-  const start = body.findIndex((text) => text.trim() !== "");
-  if (!is(name)(body[start] ?? "")) return [];
-  const end = body.findIndex(is(":END:"));
-  if (end < 0) throw faultAt(line, `its ${name} drawer has no :END: line`);
-  return withoutBlankEdges(body.splice(0, end + 1).slice(start + 1, -1));
-}
-
-function parseObject(text: string, name: string, line: number): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(text) };
-  } catch {
-    throw faultAt(line, `${name} is no longer JSON. Undo the change to it, or delete it`);
-  }
-}
-
-function draftOf(
-  section: Section,
-  headline: Headline,
-  status: Status,
-  above: Ancestor,
-  repeats: Map<string, number>,
-): Draft {
+function draftOf(section: Section, headline: Headline, status: Status, above: Ancestor, settings: FileSettings): Draft {
   const { line } = section;
-  const { keyword, cookie, title, tags } = headline;
+  const { keyword, cookie } = headline;
   const body = [...section.body];
   const planning = PLANNING.test(body[0] ?? "") ? body.shift()?.trim() : undefined;
   const properties = takeDrawer(body, ":PROPERTIES:", line).filter((text) => text.trim() !== "");
@@ -143,45 +119,59 @@ function draftOf(
   const ours: string[] = Object.values(PROPERTIES);
   const theirs = properties.filter((text) => !ours.includes(nameOf(text))).map((text) => text.trim());
 
-  const name = values.get("ID") ?? title;
-  const occurrence = repeats.get(name) ?? 0;
-  repeats.set(name, occurrence + 1);
-  const priority = priorityOf(cookie);
+  const data = parseObject(values.get(PROPERTIES.data) ?? "{}", `its :${PROPERTIES.data}: property`, line);
+  const orgId = values.get("ID");
+  const priority = settings.priorityOf(cookie);
   const fields = {
-    ...parseObject(values.get(PROPERTIES.data) ?? "{}", `its :${PROPERTIES.data}: property`, line),
-    id: values.get(PROPERTIES.id) ?? derivedId("task", name, occurrence),
+    ...data,
+    id: values.get(PROPERTIES.id) ?? (orgId && derivedId("task", orgId, 0)),
     duration: values.get(PROPERTIES.duration),
     depends_on: values.get(PROPERTIES.depends_on)?.match(/[^\s,]+/g) ?? [],
-    ...{ status, priority, notes },
+    // What an Org file does not say, it clears. Only a parent that is not in the file is among the data.
+    assignee: exact(data.assignee, values.get(PROPERTIES.assignee) ?? "", oneLine),
+    parent: data.parent ?? "",
+    status,
+    priority,
   };
   const org = {
     keyword: keyword === status.toUpperCase() ? undefined : keyword,
-    priority: cookie === COOKIES[priority] ? undefined : cookie,
-    ...{ tags, planning, parent: above.task?.fields.id },
+    // An export declares no priorities, so it can keep only a cookie that means the same without.
+    priority: cookie === COOKIES[priority] || priorityOf(cookie) !== priority ? undefined : cookie,
+    planning,
     properties: theirs.length > 0 ? theirs : undefined,
     outline: above.outline.length > 0 ? above.outline : undefined,
   };
-  return { line, fields, title, body: body.map(unescapeLine), org };
+  const task = { where: `The task at line ${line}`, fields, parent: above.draft?.task };
+  return { task, headline, fields, notes, body, org };
 }
 
-function finished({ line, fields, title, body, org }: Draft): OrgBoard["tasks"][number] {
-  // An export keeps the exact text where Org cannot show it. That stands unless someone has edited what is shown.
-  const exact = (kept: unknown, shown: string, plain: (text: string) => string): string =>
-    typeof kept === "string" && plain(kept) === shown ? kept : shown;
-  return {
-    place: `The task at line ${line}`,
-    fields: {
-      ...fields,
-      title: exact(fields.title, title, plainTitle),
-      context: exact(fields.context, withoutBlankEdges(body).join("\n"), plainContext),
-      org,
-    },
-  };
+/** An export keeps the exact value where Org cannot show it. That stands unless someone has edited what is shown. */
+function exact<Value>(kept: unknown, shown: Value, plain: (value: Value) => Value): Value {
+  const isSameKind = Array.isArray(shown)
+    ? Array.isArray(kept) && kept.every((item) => typeof item === "string")
+    : typeof kept === "string";
+  return isSameKind && String(plain(kept as Value)) === String(shown) ? (kept as Value) : shown;
+}
+
+/** Fills in a task's fields, and says how many lines of Org's log it left out. */
+function complete({ task, headline, fields, notes, body, org }: Draft): number {
+  const { text, remarks, dropped } = withoutLog(body);
+  const title = exact(fields.title, headline.title, plainTitle);
+  const allNotes = [...notes, ...remarks.map((remark) => ({ text: remark }))];
+  if (fields.kind === "finished" && fields.status === "done") {
+    const { kind, id, parent, created_at, created_by, position } = fields;
+    task.fields = { kind, id, title, parent, created_at, created_by, position, notes: allNotes };
+  } else {
+    const context = exact(fields.context, withoutBlankEdges(text.map(unescapeLine)).join("\n"), plainContext);
+    const tags = exact(fields.tags, headline.tags, plainTags);
+    task.fields = { ...fields, kind: undefined, title, context, tags, notes: allNotes, org };
+  }
+  return dropped;
 }
 
 function looseText({ line, level, heading, body }: Section): string[] {
   const settings = new Set(body.flatMap((text) => SETTING.exec(text)?.[1]?.toUpperCase() ?? []));
-  const lost = [...settings].filter((name) => !name.endsWith("TODO")).map((name) => `#+${name}`);
+  const lost = [...settings].filter((name) => !isKnownSetting(name)).map((name) => `#+${name}`);
   const warnings =
     lost.length > 0 ? [`A board has no place for ${clip(lost.join(", "), 200)}, so that was not imported.`] : [];
   if (body.every((text) => text.trim() === "" || SETTING.test(text))) return warnings;
@@ -190,39 +180,49 @@ function looseText({ line, level, heading, body }: Section): string[] {
 }
 
 /** A task is a heading with a keyword, or one directly below a column's heading such as `Doing`. */
-export function readOrg(text: string): OrgBoard {
+export function readOrg(text: string): ReadFile {
   const lines = text.split(/\r\n?|\n/);
-  const keywords = keywordsOf(lines);
+  const settings = settingsOf(lines);
   const sections = sectionsOf(lines);
   const root: Ancestor = { level: -1, outline: [] };
   const ancestors: Ancestor[] = [];
-  const repeats = new Map<string, number>();
   const drafts: Draft[] = [];
+  const outlines: string[][] = [];
   const warnings: string[] = [];
+  let setAsideAt = Infinity;
   for (const [index, section] of sections.entries()) {
     const { level, heading, body, line } = section;
+    if (level > setAsideAt) continue;
     while ((ancestors.at(-1) ?? root).level >= level) ancestors.pop();
-    if (ancestors.length > LIMITS.outlineDepth)
+    if (ancestors.length > LIMITS.outlineDepth) {
       throw faultAt(line, `headings are nested over ${LIMITS.outlineDepth} deep`);
+    }
     const above = ancestors.at(-1) ?? root;
-    const headline = parseHeadline(heading, keywords);
-    const status = keywords.get(headline.keyword ?? "") ?? above.column;
-    if (status) {
-      const task = draftOf(section, headline, status, above, repeats);
-      drafts.push(task);
-      ancestors.push({ level, outline: above.outline, task });
-    } else if (above.task) {
-      for (const kept of [`${"*".repeat(level)} ${heading}`, ...body.map(unescapeLine)]) above.task.body.push(kept);
-      above.task.org.subheadings = true;
+    const headline = parseHeadline(heading, settings);
+    const status = settings.keywords.get(headline.keyword ?? "") ?? above.column;
+    const named = `"${clip(heading, 60)}" (line ${line})`;
+    setAsideAt = isSetAside(headline) ? level : Infinity;
+    if (isSetAside(headline)) {
+      warnings.push(`${named} is commented out or archived, so it and all below it were skipped.`);
+    } else if (status) {
+      const draft = draftOf(section, headline, status, above, settings);
+      drafts.push(draft);
+      ancestors.push({ level, outline: above.outline, draft });
+    } else if (above.draft) {
+      for (const kept of [`${"*".repeat(level)} ${heading}`, ...body]) above.draft.body.push(kept);
+      above.draft.org.subheadings = true;
       ancestors.push({ ...above, level });
     } else {
       const column = statusNamed(headline.title);
       const isLeaf = level > 0 && !column && (sections[index + 1]?.level ?? 0) <= level;
-      if (isLeaf)
-        warnings.push(`"${clip(heading, 60)}" (line ${line}) has no keyword such as TODO and was not imported.`);
+      if (isLeaf) warnings.push(`${named} has no keyword such as TODO and was not imported.`);
       else warnings.push(...looseText(section));
-      if (level > 0) ancestors.push({ level, outline: [...above.outline, heading], column });
+      const outline = [...above.outline, heading];
+      if (level > 0) ancestors.push({ level, outline, column });
+      if (level > 0) outlines.push(outline);
     }
   }
-  return { tasks: drafts.map(finished), warnings };
+  const dropped = drafts.map(complete).reduce((sum, count) => sum + count, 0);
+  if (dropped > 0) warnings.push(`${plural(dropped, "line")} of clocked time and logged changes were not imported.`);
+  return { tasks: drafts.map((draft) => draft.task), outlines, warnings };
 }

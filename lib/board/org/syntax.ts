@@ -5,6 +5,7 @@ export const HEADING = /^(\*+)\s+(.*)$/s;
 export const PLANNING = /^\s*(SCHEDULED|DEADLINE|CLOSED):/;
 export const PROPERTY = /^\s*:([^\s:]\S*?):(?:\s+(.*))?$/s;
 export const TAGS = /^:[\p{L}\p{N}_@#%:]+:$/u;
+export const ARCHIVE_TAG = "ARCHIVE";
 export const KEYWORD = /^[^\s|(]+$/;
 export const COOKIE = /^([A-Z]|\d{1,2})$/;
 
@@ -12,6 +13,7 @@ export const PROPERTIES = {
   id: "KAIROS_ID",
   duration: "KAIROS_DURATION",
   depends_on: "KAIROS_DEPENDS_ON",
+  assignee: "KAIROS_ASSIGNEE",
   /** Everything else, as JSON. */
   data: "KAIROS_DATA",
 } as const;
@@ -60,6 +62,22 @@ export function plainTitle(title: string): string {
   return TAGS.test(lastWord(line)) ? line + ZERO_WIDTH_SPACE : line;
 }
 
+export function splitTags(written: string): string[] {
+  return [...new Set(written.split(":").filter(Boolean))];
+}
+
+/** Likewise, tags as a heading can hold them. */
+export function plainTags(tags: string[]): string[] {
+  const spelt = tags.map((tag) => (tag === ARCHIVE_TAG ? `${tag}_` : tag.replace(/[^\p{L}\p{N}_@#%]/gu, "_")));
+  return [...new Set(spelt)];
+}
+
+/** A heading without its tags and its count of what is done, which change while it stays the same section. */
+export function plainHeading(heading: string): string {
+  const untagged = TAGS.test(lastWord(heading)) ? heading.trimEnd().slice(0, -lastWord(heading).length) : heading;
+  return oneLine(untagged.replace(/\[[\d/%]*\]/g, "").replaceAll(ZERO_WIDTH_SPACE, ""));
+}
+
 export function withoutBlankEdges(lines: string[]): string[] {
   const filled = (line: string): boolean => line.trim() !== "";
   return lines.slice(Math.max(0, lines.findIndex(filled)), lines.findLastIndex(filled) + 1);
@@ -72,15 +90,22 @@ export function plainContext(context: string): string {
 
 /**
  * A line that would be a heading, change how the file is read, pull in another file, or be a command to a CI runner
- * that prints the export; after any commas.
+ * that prints the export, or pass for Org's own log; after any commas.
  */
-const MARKUP = /^,*\*+\s|^\s*,*(#\+(\w*TODO|SETUPFILE|INCLUDE|BIND):|:KAIROS_NOTES:|::\w)/i;
+const MARKUP = /^,*\*+\s|^\s*,*(#\+(\w*TODO|PRIORITIES|SETUPFILE|INCLUDE|BIND):|:KAIROS_NOTES:|:LOGBOOK:|::\w)/i;
+
+/** `CLOCK: …`, `- State "DONE" from "TODO" [2027-01-04 Mon]`, and the other lines that Org writes by itself. */
+export const LOGGED = /^\s*(CLOCK:|- (State|Rescheduled|Not scheduled|New deadline|Removed deadline|Refiled) .*\]\s*$)/;
+
+function isMarkup(line: string): boolean {
+  return MARKUP.test(line) || LOGGED.test(line.replace(/^\s*,*/, ""));
+}
 
 /** Org escapes a line with a comma. */
 export function escapeLine(line: string): string {
-  return MARKUP.test(line) ? line.replace(/^\s*/, "$&,") : line;
+  return isMarkup(line) ? line.replace(/^\s*/, "$&,") : line;
 }
 
 export function unescapeLine(line: string): string {
-  return MARKUP.test(line) ? line.replace(/^(\s*),/, "$1") : line;
+  return isMarkup(line) ? line.replace(/^(\s*),/, "$1") : line;
 }

@@ -3,7 +3,8 @@ import { defineLocalTool } from "../local-tool.ts";
 
 export const localBoardMove = defineLocalTool({
   name: boardMove.name,
-  description: "Move every project's tasks and memory to Chroma, or back to libSQL. It needs CHROMA_URL either way.",
+  description:
+    "Copy every project's tasks and memory to Chroma, or from it into libSQL. It needs CHROMA_URL either way.",
   command: "board move",
   effect: "write",
   scope: "workspace",

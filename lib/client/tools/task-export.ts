@@ -1,12 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
-import type { ExportedTask } from "../../board/portable.ts";
+import type { ExportedFinished, ExportedTask, PortableRecord } from "../../board/portable.ts";
 import { TASK_FORMATS, type TaskFormat, writeTaskFile } from "../../board/task-file.ts";
+import type { ExportKind } from "../../model/board-store.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
 import { boardExport } from "../../operations/board/board-export.ts";
 import { defineLocalTool } from "../local-tool.ts";
+import { everyPage } from "../pages.ts";
 
 interface Exported {
   project: string;
@@ -15,6 +17,8 @@ interface Exported {
   /** The file that was written, or else the tasks themselves. */
   path?: string;
   tasks?: ExportedTask[];
+  /** The finished tasks that those have a hand-over or their progress from. */
+  finished?: ExportedFinished[];
 }
 
 export const taskExport = defineLocalTool({
@@ -32,25 +36,25 @@ export const taskExport = defineLocalTool({
   async run({ file, format = /\.json$/i.test(file ?? "") ? "json" : "org", project }, session): Promise<Exported> {
     const workspace = await session.workspace();
     const send = session.sender(workspace);
-    const tasks: ExportedTask[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await send(boardExport, { kind: "task", cursor, project });
-      tasks.push(...page.entries.filter((entry) => entry.kind === "task"));
-      cursor = page.cursor;
-    } while (cursor);
+    const read = (kind: ExportKind): Promise<PortableRecord[]> =>
+      everyPage(
+        (cursor) => send(boardExport, { kind, cursor, project }),
+        (page) => page.entries,
+      );
+    const tasks = (await read("task")).filter((record) => record.kind === "task");
+    const finished = (await read("finished")).filter((record) => record.kind === "finished");
 
     const exported = { project: project ?? workspace.project, format, count: tasks.length };
-    if (file === undefined || file === "-") return { ...exported, tasks };
+    if (file === undefined || file === "-") return { ...exported, tasks, finished };
     const path = resolve(session.cwd, file);
     try {
-      writeFileSync(path, writeTaskFile(tasks, format));
+      writeFileSync(path, writeTaskFile([...tasks, ...finished], format));
     } catch (error) {
       throw new HiveError("invalid", `${file} cannot be written (${messageOf(error)}).`);
     }
     return { ...exported, path };
   },
 
-  render: ({ path, tasks = [], count, format }) =>
-    path ? `Wrote ${plural(count, "task")} to ${path}.` : writeTaskFile(tasks, format).slice(0, -1),
+  render: ({ path, tasks = [], finished = [], count, format }) =>
+    path ? `Wrote ${plural(count, "task")} to ${path}.` : writeTaskFile([...tasks, ...finished], format).slice(0, -1),
 });

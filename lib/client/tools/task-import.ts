@@ -4,15 +4,19 @@ import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { readTaskFile, TASK_FORMATS, type TaskFormat } from "../../board/task-file.ts";
+import type { FindPlaces } from "../../board/task-identity.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { chunks } from "../../model/lists.ts";
+import { chunks, chunksBySize } from "../../model/lists.ts";
 import { boardImport, type ImportReport, renderImport } from "../../operations/board/board-import.ts";
+import { boardPlaces } from "../../operations/board/board-places.ts";
 import { decode } from "../../uploader/decode.ts";
 import type { Send } from "../../uploader/ingest.ts";
 import { defineLocalTool } from "../local-tool.ts";
 
 const WARNINGS_SHOWN = 20;
+/** Small enough for a Worker to hold several at once. A larger entry goes in a request of its own. */
+const PAGE_BYTES = 1_000_000;
 
 export async function readText(file: string, cwd: string, limit: number = LIMITS.uploadBytes): Promise<string> {
   const source = file === "-" ? { fd: 0 } : {};
@@ -33,7 +37,7 @@ export async function readText(file: string, cwd: string, limit: number = LIMITS
 
 function formatOf(file: string, text: string): TaskFormat {
   if (/\.org$/i.test(file)) return "org";
-  return /\.json$/i.test(file) || /^\s*[[{]/.test(text) ? "json" : "org";
+  return /\.jsonc?$/i.test(file) || /^\s*([[{]|\/[/*])/.test(text) ? "json" : "org";
 }
 
 /** Sends any number of entries in pages. Even with none, the project comes to exist. */
@@ -44,7 +48,9 @@ export async function importEntries(
 ): Promise<ImportReport & { warnings: string[] }> {
   const total: ImportReport = { created: 0, updated: 0, unchanged: 0, finished: 0, skipped: [] };
   const warnings: string[] = [];
-  for (const page of entries.length > 0 ? chunks(entries, LIMITS.entriesPerChange) : [[]]) {
+  const bySize = chunksBySize(entries, PAGE_BYTES, (entry) => Buffer.byteLength(JSON.stringify(entry)));
+  const pages = bySize.flatMap((some) => chunks(some, LIMITS.entriesPerChange));
+  for (const page of pages.length > 0 ? pages : [[]]) {
     const report = await send(boardImport, { entries: page, ...options });
     for (const outcome of ["created", "updated", "unchanged", "finished"] as const) total[outcome] += report[outcome];
     total.skipped.push(...report.skipped);
@@ -68,9 +74,10 @@ export const taskImport = defineLocalTool({
 
   async run({ file, format, force, project, agent_id }, session) {
     const text = await readText(file, session.cwd);
-    const { entries, warnings } = readTaskFile(text, format ?? formatOf(file, text));
     const workspace = await session.workspace();
     const send = session.sender(workspace, agent_id);
+    const findPlaces: FindPlaces = async (ids) => (await send(boardPlaces, { ids, project })).places;
+    const { entries, warnings } = await readTaskFile(text, format ?? formatOf(file, text), findPlaces);
     const { warnings: fromBoard, ...total } = await importEntries(send, entries, { force, project });
     warnings.unshift(...fromBoard);
     const hidden = warnings.splice(WARNINGS_SHOWN).length;

@@ -1,6 +1,7 @@
 import { lstatSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
+import type { Duration } from "../../model/board.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { projectIdSchema } from "../../model/names.ts";
 import { inertJson, plural } from "../../model/text.ts";
@@ -49,6 +50,14 @@ async function readProjects(send: Send, only?: string): Promise<WorkspaceFile["p
   }
   const projects: WorkspaceFile["projects"] = [];
   for (const { id: project, default_ref, repository_id } of wanted) {
+    let task_duration: Duration | undefined;
+    const entries = await everyPage(
+      (cursor) => send(boardExport, { project, cursor }),
+      (page) => {
+        task_duration = page.task_duration;
+        return page.entries;
+      },
+    );
     projects.push({
       id: project,
       default_ref: default_ref ?? undefined,
@@ -57,10 +66,8 @@ async function readProjects(send: Send, only?: string): Promise<WorkspaceFile["p
         (cursor) => send(wellExport, { project, cursor }),
         (page) => page.wells,
       ),
-      entries: await everyPage(
-        (cursor) => send(boardExport, { project, cursor }),
-        (page) => page.entries,
-      ),
+      task_duration,
+      entries,
     });
   }
   return projects;

@@ -6,6 +6,7 @@ import { projectLink, projectList } from "../../operations/admin/projects.ts";
 import { refSetDefault } from "../../operations/admin/refs.ts";
 import { wellImport } from "../../operations/admin/wells-transfer.ts";
 import { boardImport, type ImportReport, renderImport } from "../../operations/board/board-import.ts";
+import { boardSettings } from "../../operations/board/board-settings.ts";
 import type { Send } from "../../uploader/ingest.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { everyPage } from "../pages.ts";
@@ -39,7 +40,7 @@ async function importProjects(file: WorkspaceFile, force: boolean, send: Send, r
     (cursor) => send(projectList, { cursor }),
     (page) => page.projects,
   );
-  for (const { id: project, default_ref, repository_id, wells, entries } of file.projects) {
+  for (const { id: project, default_ref, repository_id, task_duration, wells, entries } of file.projects) {
     const { warnings: _warnings, ...board } = await importEntries(send, entries, { project, force });
     let created = 0;
     for (const well of wells) created += Number((await send(wellImport, { project, well })).created);
@@ -48,6 +49,9 @@ async function importProjects(file: WorkspaceFile, force: boolean, send: Send, r
     const before = existing.find(({ id }) => id === project);
     if (default_ref && !before?.default_ref) {
       await attempt(`The default ref of ${project}`, send(refSetDefault, { project, name: default_ref }), result);
+    }
+    if (task_duration) {
+      await attempt(`The task duration of ${project}`, send(boardSettings, { project, task_duration }), result);
     }
     if (repository_id && !before?.repository_id) {
       await attempt(`The link of ${project}`, send(projectLink, { name: project, repository_id }), result);

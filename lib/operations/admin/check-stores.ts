@@ -14,8 +14,7 @@ export const checkStores = defineTool({
   async run(_args, { services: { projects, board }, projectId, caller }) {
     // A database on a full disk still answers every read.
     if (caller.role !== "reader") await projects.tryWrite();
-    // Looking for an entry that is not there asks every store that the board has.
-    const problem = await board.get(projectId, ["doctor"]).then(
+    const problem = await board.check(projectId).then(
       () => null,
       (error: unknown) => {
         if (error instanceof HiveError) return error.message;

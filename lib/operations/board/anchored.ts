@@ -1,78 +1,114 @@
 import { byPriority, isTask, newestFirst } from "../../board/entries.ts";
-import { LABELS } from "../../board/labels.ts";
-import type { Entry, MemoryType } from "../../model/board.ts";
+import { anchorLabels, LABELS } from "../../board/labels.ts";
+import type { Anchor, Entry, Memory, MemoryType, Task } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
+import { splitSpanId } from "../../model/ids.ts";
 import { clip, oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { fit } from "../paging.ts";
-import { type AnchorView, fitAnchors, readAnchors, renderAnchor } from "./anchors.ts";
+import { type AnchorView, anchorId, fitAnchors, readAnchors, renderAnchor } from "./anchors.ts";
 import { mention, renderSlim, type SlimTask } from "./task-view.ts";
 
+/** The newest this many are ranked, which bounds the read at one folder that everything is anchored to. */
+const ENTRIES_READ = 300;
 /** Of each kind. More than the budget below has room for. */
-const ENTRIES_READ = 40;
+const ENTRIES_VIEWED = 40;
 const CONTENT_CHARS = 300;
 /** The part of a reply that each of the two lists may take. */
 const BUDGET_SHARE = 1 / 5;
 
-/** What the board and memory say about some code. */
-export interface Anchored {
-  tasks: (SlimTask & { holder?: string; anchors: AnchorView[] })[];
-  memories: { id: string; type: MemoryType; content: string; anchors: AnchorView[] }[];
+/** What the board and memory say about some code, with the anchors that tie each entry to it. */
+export interface Anchored<Tie = AnchorView> {
+  tasks: (SlimTask & { holder?: string; anchors: Tie[] })[];
+  memories: { id: string; type: MemoryType; content: string; anchors: Tie[] }[];
+}
+
+export interface CodePlaces {
+  /** Each matches the anchors in that file, and those on a folder above it. */
+  paths?: string[];
+  /** Each matches the anchors on or within that span, and those on its whole file. */
+  spanIds?: string[];
+  /** By default, both. */
+  kind?: Entry["kind"];
+}
+
+interface Found {
+  tasks: Task[];
+  memories: Memory[];
+  /** Those of an entry's anchors that matched. */
+  anchorsHere(entry: Entry): Anchor[];
 }
 
 function withFoldersAbove(path: string): string[] {
   return path.split("/").map((_, depth, segments) => segments.slice(0, depth + 1).join("/"));
 }
 
-/** The entries anchored to a path or to a folder above it. Code must stay readable while the board is down. */
-export async function anchoredAt(context: Context, path: string): Promise<Partial<Anchored>> {
-  const paths = withFoldersAbove(path);
-  let entries: Entry[];
+/** Code must stay readable while the board is not, so then this warns and gives nothing. */
+async function findAnchored(context: Context, places: CodePlaces): Promise<Found | undefined> {
+  const { paths = [], spanIds = [], kind } = places;
+  const labels = new Set([
+    ...[...new Set(paths.flatMap(withFoldersAbove))].map(LABELS.anchoredToPath),
+    ...spanIds.flatMap((id) => [id, splitSpanId(id)[0]]).map(LABELS.anchoredToId),
+  ]);
+  const filter = {
+    kind,
+    allLabels: [LABELS.anchored],
+    anyLabel: [...labels],
+    withoutLabel: LABELS.superseded,
+    liveAt: context.now,
+  };
   try {
-    const filter = { anyLabel: paths.map(LABELS.anchoredTo), liveAt: context.now };
-    entries = await context.services.board.find(context.projectId, filter);
+    const entries = await context.services.board.find(context.projectId, filter, ENTRIES_READ);
+    return {
+      tasks: entries.filter(isTask).sort(byPriority),
+      memories: entries.filter((entry) => entry.kind === "memory").sort(newestFirst),
+      anchorsHere: (entry) => entry.anchors.filter((anchor) => anchorLabels(anchor).some((one) => labels.has(one))),
+    };
   } catch (error) {
     if (!(error instanceof HiveError)) throw error;
     context.warn(`Anchored tasks and memories are left out. ${error.message}`);
-    return {};
+    return undefined;
   }
-  const tasks = entries.filter(isTask).sort(byPriority).slice(0, ENTRIES_READ);
-  const memories = entries
-    .filter((entry) => entry.kind === "memory")
-    .sort(newestFirst)
-    .slice(0, ENTRIES_READ);
-  const here = (entry: Entry): Entry["anchors"] => entry.anchors.filter((anchor) => paths.includes(anchor.path));
-  const viewAnchor = await readAnchors(context, [...tasks, ...memories].flatMap(here));
+}
+
+function show<Tie>(context: Context, found: Found, limit: number, tiesOf: (entry: Entry) => Tie[]): Anchored<Tie> {
+  const tasks = found.tasks
+    .slice(0, limit)
+    .map((task) => ({ ...mention(task), holder: task.claim?.agent.label, anchors: tiesOf(task) }));
+  const memories = found.memories.slice(0, limit).map((memory) => {
+    return { id: memory.id, type: memory.type, content: clip(memory.content, CONTENT_CHARS), anchors: tiesOf(memory) };
+  });
   const budget = context.budget * BUDGET_SHARE;
-  const shown: Anchored = {
-    tasks: fit(
-      tasks.map((task) => ({
-        ...mention(task),
-        holder: task.claim?.agent.label,
-        anchors: fitAnchors(context, here(task).map(viewAnchor)),
-      })),
-      budget,
-    ),
-    memories: fit(
-      memories.map((memory) => {
-        const { id, type, content } = memory;
-        return {
-          id,
-          type,
-          content: clip(content, CONTENT_CHARS),
-          anchors: fitAnchors(context, here(memory).map(viewAnchor)),
-        };
-      }),
-      budget,
-    ),
-  };
-  const hidden = entries.length - shown.tasks.length - shown.memories.length;
-  if (hidden > 0) context.leaveOut(`${hidden} more tasks and memories are anchored here than this reply has room for.`);
+  const shown = { tasks: fit(tasks, budget), memories: fit(memories, budget) };
+  const total = found.tasks.length + found.memories.length;
+  const hidden = total - shown.tasks.length - shown.memories.length;
+  const count = total < ENTRIES_READ ? hidden : `At least ${hidden}`;
+  if (hidden > 0) context.leaveOut(`${count} more tasks and memories are anchored here than this reply has room for.`);
   return shown;
 }
 
-export function renderAnchored({ tasks = [], memories = [] }: Partial<Anchored>): string[] {
-  const at = (anchors: AnchorView[]): string => `(${anchors.map(renderAnchor).join("; ")})`;
+/** The tasks and memories anchored to any of some code, in one round trip. Anchors are named, and not read. */
+export async function anchoredTo(context: Context, places: CodePlaces, limit = 10): Promise<Anchored<string>> {
+  const found = await findAnchored(context, places);
+  if (!found) return { tasks: [], memories: [] };
+  const nameOf = (anchor: Anchor): string =>
+    anchor.span?.name ? `${anchor.path}:${anchor.span.name}` : anchorId(anchor);
+  return show(context, found, limit, (entry) => found.anchorsHere(entry).map(nameOf));
+}
+
+/** The entries anchored to a path or to a folder above it, with the state of each anchor. */
+export async function anchoredAt(context: Context, path: string): Promise<Partial<Anchored>> {
+  const found = await findAnchored(context, { paths: [path] });
+  if (!found) return {};
+  const viewed = [...found.tasks.slice(0, ENTRIES_VIEWED), ...found.memories.slice(0, ENTRIES_VIEWED)];
+  const viewAnchor = await readAnchors(context, viewed.flatMap(found.anchorsHere));
+  return show(context, found, ENTRIES_VIEWED, (entry) => fitAnchors(context, found.anchorsHere(entry).map(viewAnchor)));
+}
+
+/** A line for each entry, from either of the functions above. */
+export function renderAnchored({ tasks = [], memories = [] }: Partial<Anchored<AnchorView | string>>): string[] {
+  const at = (anchors: (AnchorView | string)[]): string =>
+    `(${anchors.map((anchor) => (typeof anchor === "string" ? anchor : renderAnchor(anchor))).join("; ")})`;
   return [
     ...tasks.map(
       (task) => `Task ${renderSlim(task)}${task.holder ? `, held by ${task.holder}` : ""} ${at(task.anchors)}`,

@@ -1,25 +1,27 @@
-import type { Anchor } from "../../model/board.ts";
+/** Reads anchors as they stand now. anchor-targets.ts makes them. */
+import { findLines } from "../../board/line-ranges.ts";
+import type { Anchor, AnchoredLines } from "../../model/board.ts";
 import type { Ref, View } from "../../model/catalog.ts";
-import type { Artifact, CodeStore, Span } from "../../model/code.ts";
-import { HiveError } from "../../model/errors.ts";
+import type { Artifact, CodeStore, LineRange, Span } from "../../model/code.ts";
 import { artifactId, sha256Hex } from "../../model/ids.ts";
 import { chunks, groupBy } from "../../model/lists.ts";
-import { clip, oneLine } from "../../model/text.ts";
-import { findCode, LINE_RANGE, noSuchCode, projectPath } from "../code/find.ts";
+import { oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 
 /** A folder is told to have changed by this many of its files. */
 const FOLDER_FILES = 2000;
-/** Bounds the text that one round trip brings. */
+/** Each bounds the text that one round trip brings. */
 const SPANS_A_READ = 100;
+const RANGES_A_READ = 10;
+/** How far above and below their expected place anchored lines are looked for. */
+const LINES_SEARCHED = 1000;
 /** The part of a reply that one entry's anchors may take with their links. */
 const BUDGET_SHARE = 1 / 2;
 
-/** An anchor as it stands now. */
 export interface AnchorView {
-  /** What to pass to set this anchor again: a span's id, or a path. */
+  /** What to pass to set, accept or remove this anchor: a span's id, a path, or a path with lines. */
   id: string;
-  state: "current" | "changed" | "gone";
+  state: "current" | "changed" | "gone" | "planned";
   ref: string;
   path: string;
   name?: string;
@@ -30,12 +32,25 @@ export interface AnchorView {
   moved_to?: string;
 }
 
-async function folderHash(code: CodeStore, view: View, folder: string): Promise<string | undefined> {
+/** An anchor as it stands, and where its text is if it has any. */
+export interface LocatedAnchor {
+  view: AnchorView;
+  range?: LineRange;
+}
+
+/** What one ref has of the code that some anchors name. */
+interface CodeOnRef {
+  files: Map<string, Artifact>;
+  spans: Map<string, Span>;
+  folderHashes: Map<string, string | undefined>;
+}
+
+export async function folderHash(code: CodeStore, view: View, folder: string): Promise<string | undefined> {
   const files = await code.folder(view, folder, "", FOLDER_FILES);
   return files.length > 0 ? sha256Hex(files.map((file) => `${file.path} ${file.sha256}`).join("\n")) : undefined;
 }
 
-async function spanHashes(code: CodeStore, spans: Span[]): Promise<Map<string, string>> {
+export async function spanHashes(code: CodeStore, spans: Span[]): Promise<Map<string, string>> {
   const hashes = new Map<string, string>();
   for (const some of chunks(spans, SPANS_A_READ)) {
     const texts = await code.lines(some);
@@ -44,100 +59,151 @@ async function spanHashes(code: CodeStore, spans: Span[]): Promise<Map<string, s
   return hashes;
 }
 
-async function resolveAnchor(context: Context, typed: string): Promise<Anchor> {
-  const { code } = context.services;
-  const { ref } = context;
-  const { artifact, span } = (await findCode(typed, context)) ?? {};
-  const place = artifact && { ref: ref.name, path: artifact.path, sha256: artifact.sha256 };
-  if (place && !span) return { kind: "file", ...place };
-  if (place && span) {
-    const sha256 = (await spanHashes(code, [span])).get(span.id) ?? "";
-    return { kind: "span", ...place, span: { id: span.id, name: span.qualified_name, sha256 } };
-  }
-  const path = projectPath(typed, context);
-  const sha256 = path === "" ? undefined : await folderHash(code, ref, path);
-  if (!sha256 && LINE_RANGE.test(typed)) {
-    const advice = "Pass the `span_id` of that code, or the path alone.";
-    throw new HiveError("invalid", `"${clip(typed, 200)}" names lines, and an anchor follows code. ${advice}`);
-  }
-  if (!sha256) throw noSuchCode(typed, context);
-  return { kind: "folder", ref: ref.name, path, sha256 };
+export function anchorId({ span, lines, path }: Anchor): string {
+  return span?.id ?? (lines ? `${path}#${lines.start},${lines.end}` : path);
 }
 
-function anchorId(anchor: Anchor): string {
-  return anchor.span?.id ?? anchor.path;
+function unlocated(anchor: Anchor, ref = anchor.ref, movedTo?: Artifact): AnchorView {
+  const name = (anchor.span ?? anchor.lines?.within)?.name;
+  const state = anchor.kind === "planned" ? "planned" : "gone";
+  const moved = movedTo && { moved_to: movedTo.path };
+  return { id: anchorId(anchor), ref, path: anchor.path, ...(name && { name }), state, ...moved };
 }
 
-/** The last of each, so that anchoring to the same code again accepts what it has become. */
-export function distinctAnchors(anchors: Anchor[]): Anchor[] {
-  return [...new Map(anchors.map((anchor) => [anchorId(anchor), anchor])).values()];
-}
-
-/** Ties span ids and paths to what they are now, on the ref being read. */
-export async function resolveAnchors(context: Context, typed: string[] = []): Promise<Anchor[]> {
-  return distinctAnchors(await Promise.all(typed.map((one) => resolveAnchor(context, one))));
-}
-
-function gone(anchor: Anchor, ref = anchor.ref, movedTo?: Artifact): AnchorView {
-  const named = { id: anchorId(anchor), ref, path: anchor.path, ...(anchor.span && { name: anchor.span.name }) };
-  return { ...named, state: "gone", ...(movedTo && { moved_to: movedTo.path }) };
-}
-
-async function readOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promise<[Anchor, AnchorView][]> {
-  const { code } = context.services;
+async function readCodeOnRef(code: CodeStore, ref: Ref, anchors: Anchor[]): Promise<CodeOnRef> {
   const pathsOf = (some: Anchor[]): string[] => [...new Set(some.map((anchor) => anchor.path))];
-  const folderPaths = pathsOf(anchors.filter((anchor) => anchor.kind === "folder"));
-  const [fileList, spanList, ...folderHashes] = await Promise.all([
+  const folders = pathsOf(anchors.filter(({ kind }) => kind === "folder" || kind === "planned"));
+  const spanIds = anchors.flatMap(({ span, lines }) => span?.id ?? lines?.within?.id ?? []);
+  const [files, spans, ...hashes] = await Promise.all([
     code.artifacts(ref, pathsOf(anchors).map(artifactId)),
-    code.spans(
-      ref,
-      anchors.flatMap((anchor) => anchor.span?.id ?? []),
-    ),
-    ...folderPaths.map((path) => folderHash(code, ref, path)),
+    code.spans(ref, spanIds),
+    ...folders.map((path) => folderHash(code, ref, path)),
   ]);
-  const files = new Map(fileList.map((file) => [file.path, file]));
-  const spans = new Map(spanList.map((span) => [span.id, span]));
-  const hashNow = ({ kind, path }: Anchor): string | undefined =>
-    kind === "folder" ? folderHashes[folderPaths.indexOf(path)] : files.get(path)?.sha256;
+  return {
+    files: new Map(files.map((file) => [file.path, file])),
+    spans: new Map(spans.map((span) => [span.id, span])),
+    folderHashes: new Map(folders.map((path, index) => [path, hashes[index]])),
+  };
+}
 
-  // Only a span whose file has changed needs its text read.
-  const touched = anchors.filter((anchor) => hashNow(anchor) !== anchor.sha256);
+/** Where anchored lines are now, and whether they read as they did. */
+interface FollowedLines {
+  range: LineRange;
+  same: boolean;
+}
+
+/** Looks for lines in a file that has changed. Lines that were edited are taken to have moved with their definition. */
+async function followLines(
+  code: CodeStore,
+  lines: AnchoredLines,
+  file: Artifact,
+  definition: Span | undefined,
+): Promise<FollowedLines | undefined> {
+  const { version } = file;
+  const length = lines.end - lines.start + 1;
+  const expected = definition ? definition.start_line + (lines.within?.offset ?? 0) : lines.start;
+  const first = Math.max(1, expected - LINES_SEARCHED);
+  const [text = []] = await code.lines([{ version, start_line: first, end_line: expected + length + LINES_SEARCHED }]);
+  // The same few lines may well stand in another definition too, and those are not the ones meant.
+  const [from, to] = definition ? [Math.max(0, definition.start_line - first), definition.end_line - first + 1] : [0];
+  const index = findLines(lines, text.slice(from, to), expected - first - from);
+  if (index !== undefined) {
+    const start_line = first + from + index;
+    return { range: { version, start_line, end_line: start_line + length - 1 }, same: true };
+  }
+  if (lines.within && !definition) return undefined;
+  const last = definition?.end_line ?? file.line_count;
+  const start_line = Math.min(expected, last);
+  return last === 0
+    ? undefined
+    : { range: { version, start_line, end_line: Math.min(start_line + length - 1, last) }, same: false };
+}
+
+async function followAllLines(
+  code: CodeStore,
+  anchors: Anchor[],
+  { files, spans }: CodeOnRef,
+): Promise<Map<Anchor, FollowedLines | undefined>> {
+  const followed = new Map<Anchor, FollowedLines | undefined>();
+  const follow = async (anchor: Anchor): Promise<void> => {
+    const { lines, path } = anchor;
+    const file = files.get(path);
+    if (lines && file) followed.set(anchor, await followLines(code, lines, file, spans.get(lines.within?.id ?? "")));
+  };
+  const ranges = anchors.filter((anchor) => anchor.lines);
+  for (const some of chunks(ranges, RANGES_A_READ)) await Promise.all(some.map(follow));
+  return followed;
+}
+
+async function locateOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promise<[Anchor, LocatedAnchor][]> {
+  const { code } = context.services;
+  const found = await readCodeOnRef(code, ref, anchors);
+  const { files, spans, folderHashes } = found;
+  const hashNow = ({ kind, path }: Anchor): string | undefined =>
+    kind === "folder" ? folderHashes.get(path) : files.get(path)?.sha256;
+
+  // Only an anchor whose file has changed needs its text read.
+  const touched = anchors.filter((anchor) => anchor.kind !== "planned" && hashNow(anchor) !== anchor.sha256);
   const missing = touched.filter((anchor) => hashNow(anchor) === undefined).map((anchor) => anchor.sha256);
-  const [hashes, copies] = await Promise.all([
+  const [hashes, followed, copies] = await Promise.all([
     spanHashes(code, [...new Set(touched.flatMap((anchor) => spans.get(anchor.span?.id ?? "") ?? []))]),
+    followAllLines(code, touched, found),
     missing.length > 0 ? code.withContent(ref, missing) : [],
   ]);
 
-  function view(anchor: Anchor): AnchorView {
-    const file = files.get(anchor.path);
-    const lines = anchor.span ? spans.get(anchor.span.id) : file && { start_line: 1, end_line: file.line_count };
-    if (hashNow(anchor) === undefined || (anchor.span && !lines)) {
-      const [copy, another] = copies.filter((candidate) => candidate.sha256 === anchor.sha256);
-      return gone(anchor, ref.name, another ? undefined : copy);
-    }
-    const same =
-      hashNow(anchor) === anchor.sha256 || (anchor.span && hashes.get(anchor.span.id) === anchor.span.sha256);
-    const found: AnchorView = { ...gone(anchor, ref.name), state: same ? "current" : "changed" };
-    if (!lines) return found;
-    const { start_line, end_line } = lines;
-    const { source_link } = context.locate({ ...lines, path: anchor.path }, ref);
-    return { ...found, start_line, end_line, source_link };
+  /** Undefined if the code is not there. A folder has no range. */
+  function place(anchor: Anchor): { range?: LineRange; same: boolean } | undefined {
+    const { kind, path, span, lines } = anchor;
+    const file = files.get(path);
+    const same = kind === "planned" || hashNow(anchor) === anchor.sha256;
+    if (kind === "folder" || !file) return folderHashes.get(path) && !span && !lines ? { same } : undefined;
+    const { version } = file;
+    if (lines)
+      return same ? { range: { version, start_line: lines.start, end_line: lines.end }, same } : followed.get(anchor);
+    if (!span) return { range: { version, start_line: 1, end_line: file.line_count }, same };
+    const range = spans.get(span.id);
+    return range && { range, same: same || hashes.get(span.id) === span.sha256 };
   }
-  return anchors.map((anchor) => [anchor, view(anchor)]);
+
+  function locate(anchor: Anchor): LocatedAnchor {
+    const { range, same } = place(anchor) ?? {};
+    if (same === undefined) {
+      const [copy, another] = copies.filter((candidate) => candidate.sha256 === anchor.sha256);
+      return { view: unlocated(anchor, ref.name, another ? undefined : copy) };
+    }
+    const view: AnchorView = { ...unlocated(anchor, ref.name), state: same ? "current" : "changed" };
+    if (!range) return { view };
+    const { start_line, end_line } = range;
+    const { source_link } = context.locate({ ...range, path: anchor.path }, ref);
+    const id = anchor.lines ? `${anchor.path}#${start_line},${end_line}` : view.id;
+    return { view: { ...view, id, start_line, end_line, source_link }, range };
+  }
+  return anchors.map((anchor) => [anchor, locate(anchor)]);
 }
 
-/** Reads each anchor on its own ref, or on the default ref once that one has been dropped. */
-export async function readAnchors(context: Context, anchors: Anchor[]): Promise<(anchor: Anchor) => AnchorView> {
+/** Gives a function from an anchor to the ref that it is read on: its own, or the default once that is dropped. */
+export async function refsOf(context: Context, anchors: Anchor[]): Promise<(anchor: Anchor) => Ref | undefined> {
   const project = context.chosen?.record;
-  if (!project || anchors.length === 0) return (anchor) => gone(anchor);
+  if (!project || anchors.length === 0) return () => undefined;
   const names = new Set([...anchors.map((anchor) => anchor.ref), project.default_ref ?? ""]);
   const refs = await context.services.catalog.refs(project.key, [...names]);
   const named = (name: string | null): Ref | undefined => refs.find((ref) => ref.name === name);
-  const groups = groupBy(anchors, (anchor) => named(anchor.ref) ?? named(project.default_ref));
-  if (groups.has(undefined)) context.warn("Anchors read as gone until their code is indexed. Run `kairos ingest`.");
-  const read = await Promise.all([...groups].map(([ref, some]) => (ref ? readOnRef(context, ref, some) : [])));
-  const views = new Map(read.flat());
-  return (anchor) => views.get(anchor) ?? gone(anchor);
+  return (anchor) => named(anchor.ref) ?? named(project.default_ref);
+}
+
+export async function locateAnchors(context: Context, anchors: Anchor[]): Promise<(anchor: Anchor) => LocatedAnchor> {
+  const groups = groupBy(anchors, await refsOf(context, anchors));
+  if (groups.get(undefined)?.some((anchor) => anchor.kind !== "planned")) {
+    context.warn("Anchors read as gone until their code is indexed. Run `kairos ingest`.");
+  }
+  const read = await Promise.all([...groups].map(([ref, some]) => (ref ? locateOnRef(context, ref, some) : [])));
+  const located = new Map(read.flat());
+  return (anchor) => located.get(anchor) ?? { view: unlocated(anchor) };
+}
+
+export async function readAnchors(context: Context, anchors: Anchor[]): Promise<(anchor: Anchor) => AnchorView> {
+  const locate = await locateAnchors(context, anchors);
+  return (anchor) => locate(anchor).view;
 }
 
 /** One entry's anchors. A link spells its path at up to nine times the length, so links go first when room is short. */
@@ -148,6 +214,7 @@ export function fitAnchors(context: Context, views: AnchorView[]): AnchorView[] 
 }
 
 export function renderAnchor({ id, state, path, name, start_line, end_line, moved_to }: AnchorView): string {
-  const span = id === path ? "" : `${start_line ? `#${start_line},${end_line}` : ""} ${name} (${id})`;
-  return oneLine(`${path}${span}: ${state}${moved_to ? `, now at ${moved_to}` : ""}`);
+  const lines = start_line ? `#${start_line},${end_line}` : "";
+  const place = id.startsWith(path) ? `${id}${name ? ` in ${name}` : ""}` : `${path}${lines} ${name} (${id})`;
+  return oneLine(`${place}: ${state}${moved_to ? `, now at ${moved_to}` : ""}`);
 }

@@ -1,17 +1,18 @@
 import * as z from "zod";
-import { isEntry, isTask } from "../../board/entries.ts";
-import { toPortable } from "../../board/portable.ts";
+import { byId } from "../../board/dependencies.ts";
+import { isEntry, isFinished } from "../../board/entries.ts";
+import { type PortableRecord, toPortable } from "../../board/portable.ts";
 import { READERS } from "../../model/access.ts";
+import { EXPORT_KINDS } from "../../model/board-store.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { groupBy } from "../../model/lists.ts";
-import { continuation, cursorArgument, fit } from "../paging.ts";
+import { chunksBySize, groupBy } from "../../model/lists.ts";
+import { continuation, cursorArgument } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 import { lookUp } from "./changes.ts";
 
-/** What Chroma Cloud returns at once. */
-const ENTRIES_A_PAGE = 300;
+const RECORDS_A_PAGE = 300;
 /** A program reads this and not an agent, so a page may be far larger than other replies. */
-const PAGE_CHARS = LIMITS.requestBytes;
+const PAGE_BYTES = LIMITS.requestBytes;
 
 export const boardExport = defineTool({
   name: "kairos_board_export",
@@ -19,20 +20,29 @@ export const boardExport = defineTool({
   effect: "read",
   scope: "project",
   roles: READERS,
-  input: { kind: z.enum(["task", "memory"]).optional(), cursor: cursorArgument },
+  input: {
+    kind: z.enum(EXPORT_KINDS).optional().describe("A finished task comes if an open one has its hand-over"),
+    cursor: cursorArgument,
+  },
 
   async run({ kind, cursor = "" }, context) {
-    const { services, projectId } = context;
+    const { board } = context.services;
+    const { projectId } = context;
     // Pages follow the order of ids, which nothing that happens between two pages can shift.
-    const remaining = (await services.board.ids(projectId, kind)).filter((id) => id > cursor).sort();
-    const wanted = remaining.slice(0, ENTRIES_A_PAGE);
-    const found = (await lookUp(context, wanted)).filter(isEntry).sort((a, b) => (a.id < b.id ? -1 : 1));
-    const taskIds = found.filter(isTask).map((task) => task.id);
-    const notes = groupBy(await services.board.notes(projectId, taskIds), (note) => note.task_id);
-    const portable = found.map((entry) => toPortable(entry, notes.get(entry.id)));
-    const entries = fit(portable, PAGE_CHARS);
-    const last = entries.length < found.length ? entries.at(-1)?.id : wanted.at(-1);
-    return { entries, ...continuation(last === remaining.at(-1) ? undefined : last) };
+    const [sizes, settings] = await Promise.all([
+      board.exportSizes(projectId, kind ? [kind] : EXPORT_KINDS, cursor, RECORDS_A_PAGE + 1),
+      board.settings(projectId),
+    ]);
+    const [page = []] = chunksBySize(sizes.slice(0, RECORDS_A_PAGE), PAGE_BYTES, ({ bytes }) => bytes);
+    const ids = page.map(({ id }) => id);
+    const [records, allNotes] = await Promise.all([lookUp(context, ids), board.allNotes(projectId, ids)]);
+    const [found, notes] = [byId(records), groupBy(allNotes, (note) => note.task_id)];
+    const entries = ids.flatMap((id): PortableRecord[] => {
+      const record = found.get(id);
+      const isWanted = isEntry(record) || (isFinished(record) && (record.parent !== undefined || notes.has(id)));
+      return isWanted ? [toPortable(record, notes.get(id))] : [];
+    });
+    return { entries, ...settings, ...continuation(ids.length < sizes.length ? ids.at(-1) : undefined) };
   },
 
   render: ({ entries }) => entries.map((entry) => JSON.stringify(entry)).join("\n"),

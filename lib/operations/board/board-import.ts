@@ -1,19 +1,20 @@
 import * as z from "zod";
 import { byId } from "../../board/dependencies.ts";
-import { isTask } from "../../board/entries.ts";
+import { isEntry, isFinished, isTask } from "../../board/entries.ts";
 import { requireStorable } from "../../board/fields.ts";
+import { idOf, judge, toNotes, type Verdict } from "../../board/importing.ts";
 import { type ImportedEntry, parsePortable } from "../../board/portable.ts";
-import { idOf, judge, toNotes, type Verdict } from "../../board/restore.ts";
 import { MEMBERS } from "../../model/access.ts";
 import type { BoardRecord, Note } from "../../model/board.ts";
+import type { BoardChange, BoardReads } from "../../model/board-store.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { clip, oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { ACTIONS, commit, type KeyUse, keyUse, lookUp, retrying } from "./changes.ts";
-import { requireNoCycle } from "./depend.ts";
+import { ACTIONS, commit, keyUse, lookUp, retrying } from "./changes.ts";
 import { completion } from "./finish.ts";
+import { checkLinks } from "./links.ts";
 
 export interface ImportReport extends Record<Exclude<Verdict["outcome"], "skipped">, number> {
   skipped: { id: string; title: string; reason: string }[];
@@ -25,14 +26,14 @@ interface Step {
 }
 
 function written({ verdict }: Step): BoardRecord[] {
-  return verdict.outcome === "created" || verdict.outcome === "updated" ? [verdict.entry] : [];
+  return verdict.outcome === "created" || verdict.outcome === "updated" ? [verdict.record] : [];
 }
 
 /** Skips an entry whose key another one has, and gives what frees the keys that have lapsed. */
-async function settleKeys(context: Context, steps: Step[]): Promise<KeyUse["release"][]> {
+async function settleKeys(context: Context, board: BoardReads, steps: Step[]): Promise<BoardChange[]> {
   const writes = byId(steps.flatMap(written));
   const keys = [...writes.values()].flatMap((record) => record.key ?? []);
-  const holders = (await context.services.board.byKeys(context.projectId, keys)).filter(({ id }) => !writes.has(id));
+  const holders = (await board.byKeys(context.projectId, keys)).filter(({ id }) => !writes.has(id));
   const uses = holders.map((holder) => keyUse(context, holder));
   const owners = new Map(uses.flatMap(({ owner }) => (owner ? [[owner.key, owner.id]] : [])));
   for (const step of steps) {
@@ -46,14 +47,12 @@ async function settleKeys(context: Context, steps: Step[]): Promise<KeyUse["rele
 }
 
 /** The file's notes that the board lacks. Notes only ever add, so no version of a task can lose one. */
-async function missingNotes(context: Context, steps: Step[]): Promise<Note[]> {
+async function missingNotes(context: Context, board: BoardReads, steps: Step[]): Promise<Note[]> {
   const notes = steps.flatMap(({ given, verdict }) =>
-    given.kind === "memory" || verdict.outcome === "skipped" || verdict.outcome === "finished"
-      ? []
-      : toNotes(given, verdict.entry),
+    given.kind === "memory" || verdict.outcome === "skipped" ? [] : toNotes(given, verdict.record),
   );
   const ids = notes.map((note) => note.id);
-  const known = byId(await lookUp(context, ids));
+  const known = byId(await lookUp(context, ids, board));
   return notes.flatMap((note) => {
     const stored = known.get(note.id);
     if (!stored) return note;
@@ -104,23 +103,29 @@ export const boardImport = defineTool({
       given.kind === "memory" ? [] : given.notes.flatMap(({ id }) => id ?? []),
     );
     requireDistinct([...ids, ...noteIds]);
+    const board = await context.services.board.forRepair(context.projectId);
     return retrying(async () => {
-      const stored = byId(await lookUp(context, ids));
+      const stored = byId(await lookUp(context, ids, board));
       const importer = { agent: context.agent, now: context.now, force };
       const steps = imported.map((given) => ({ given, verdict: judge(given, stored.get(idOf(given)), importer) }));
-      const releases = await settleKeys(context, steps);
+      const releases = await settleKeys(context, board, steps);
       const writes = steps.flatMap(written);
-      for (const { verdict } of steps) if ("entry" in verdict) requireStorable(verdict.entry);
-      const finished = steps.flatMap(({ verdict }) => (verdict.outcome === "finished" ? verdict.entry : []));
-      const parts = [...releases, completion(context, finished.filter(isTask))];
+      for (const record of writes.filter(isEntry)) requireStorable(record);
+      const finished = steps.flatMap(({ verdict }) => (verdict.outcome === "finished" ? verdict.record : []));
+      const [notes, links] = await Promise.all([
+        missingNotes(context, board, steps),
+        checkLinks(context, writes.filter(isTask), board),
+      ]);
+      // A task that has ended takes notes only in the write that ends it, and one record is written once.
+      const ended = steps.flatMap(({ verdict }) => (verdict.outcome === "unchanged" ? verdict.record : []));
+      const endedAgain = ended.filter((one) => isFinished(one) && notes.some((note) => note.task_id === one.id));
+      const parents = links.writes.filter((parent) => !finished.some(({ id }) => id === parent.id));
       const result = report(steps);
-      await commit(context, {
-        writes: [...parts.flatMap((part) => part.writes), ...writes, ...(await missingNotes(context, steps))],
-        unchanged: await requireNoCycle(context, writes.filter(isTask)),
-        activity: [
-          ...parts.flatMap((part) => part.activity),
-          context.activity(ACTIONS.imported, context.projectId, `${result.created} created, ${result.updated} updated`),
-        ],
+      const summary = `${result.created} created, ${result.updated} updated`;
+      await commit(context, ...releases, completion(context, finished.filter(isTask)), {
+        writes: [...writes, ...endedAgain, ...parents, ...notes],
+        unchanged: links.unchanged,
+        activity: [context.activity(ACTIONS.imported, context.projectId, summary)],
       });
       return result;
     });

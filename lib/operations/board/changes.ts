@@ -1,7 +1,8 @@
 import pRetry from "p-retry";
-import { asOf, endingOf, isEntry, isLive, isTask } from "../../board/entries.ts";
+import { asOf, endingOf, expiresSoon, isEntry, isLive, isTask, restorableUntil } from "../../board/entries.ts";
 import type { Activity } from "../../model/activity.ts";
-import type { BoardChange, BoardRecord, Ending, Entry, Task } from "../../model/board.ts";
+import type { BoardRecord, Ending, Entry, Task, TaskSummary } from "../../model/board.ts";
+import type { BoardChange, BoardReads } from "../../model/board-store.ts";
 import { HiveError } from "../../model/errors.ts";
 import { clip, oneLine } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
@@ -9,7 +10,7 @@ import type { Context } from "../context.ts";
 import { listProjects } from "../scope.ts";
 
 /** Some agent wins every round, so this many rounds see a crowd of a hundred through, in a few seconds at worst. */
-const RETRIES = { retries: 60, minTimeout: 2, factor: 1.5, maxTimeout: 150, randomize: true };
+const RETRIES = { retries: 120, minTimeout: 2, factor: 1.5, maxTimeout: 150, randomize: true };
 
 export const ACTIONS = {
   created: "task.created",
@@ -18,14 +19,18 @@ export const ACTIONS = {
   noted: "task.noted",
   finished: "task.finished",
   expired: "task.expired",
+  restored: "task.restored",
   remembered: "memory.added",
   revised: "memory.updated",
   forgotten: "memory.deleted",
   wrapped: "session.wrapped",
   imported: "board.imported",
+  configured: "board.configured",
+  lossAccepted: "board.loss_accepted",
 } as const;
 
-class Overtaken extends HiveError {
+/** Thrown inside `retrying` to start again. */
+export class Overtaken extends HiveError {
   constructor() {
     super("conflict", "Other agents keep changing the same entry, so nothing was written. Try again.");
   }
@@ -36,36 +41,56 @@ export function retrying<Result>(attempt: () => Promise<Result>): Promise<Result
   return pRetry(attempt, { ...RETRIES, shouldRetry: ({ error }) => error instanceof Overtaken });
 }
 
-export async function commit(context: Context, change: BoardChange): Promise<void> {
+/** Writes the parts of a change as one. */
+export async function commit(context: Context, ...parts: Partial<BoardChange>[]): Promise<void> {
+  const change = {
+    writes: parts.flatMap((part) => part.writes ?? []),
+    unchanged: parts.flatMap((part) => part.unchanged ?? []),
+    activity: parts.flatMap((part) => part.activity ?? []),
+  };
   if (change.writes.length === 0) return;
-  if (!(await context.services.board.commit(context.projectId, change, context.now))) throw new Overtaken();
+  const warn = (message: string): void => context.warn(message);
+  if (!(await context.services.board.commit(context.projectId, change, context.now, warn))) throw new Overtaken();
 }
 
 /** The records with these ids as they stand now: an expired entry comes as its ending. */
-export async function lookUp(context: Context, ids: string[]): Promise<BoardRecord[]> {
+export async function lookUp(
+  context: Context,
+  ids: string[],
+  board: BoardReads = context.services.board,
+): Promise<BoardRecord[]> {
   if (ids.length === 0) return [];
-  return (await context.services.board.get(context.projectId, ids)).map((record) => asOf(record, context.now));
+  return (await board.get(context.projectId, ids)).map((record) => asOf(record, context.now));
 }
 
-export function openTasks(context: Context, allLabels?: string[]): Promise<Task[]> {
-  const filter = { kind: "task", allLabels, liveAt: context.now } as const;
-  return context.services.board.find(context.projectId, filter) as Promise<Task[]>;
+export function openTasks(
+  context: Context,
+  allLabels: string[] = [],
+  board: BoardReads = context.services.board,
+): Promise<TaskSummary[]> {
+  return board.tasks(context.projectId, { allLabels, liveAt: context.now });
 }
 
-function fate({ id, title, reason, created_by, created_at }: Ending): string {
-  const agent = oneLine(created_by);
+function endedError(ending: Ending, now: number): HiveError {
+  const { id, title, reason, created_by, created_at } = ending;
   const name = title ? `The task ${id} ("${clip(oneLine(title), 120)}")` : id;
-  return {
-    done: `${name} was finished by ${agent} at ${iso(created_at)}, which deleted it.`,
-    expired: `${name} expired at ${iso(created_at)}. Create it again with a longer \`duration\` if it still matters.`,
-    deleted: `${name} was deleted by ${agent} at ${iso(created_at)}.`,
-    lost: `${name} is missing from Chroma. Check CHROMA_DATABASE, or restore it with \`kairos import\`.`,
+  const until = restorableUntil(ending, now);
+  const remedy = until
+    ? `Until ${iso(until)}, mcp_mem_kanban_update with \`restore: true\` brings it back whole ` +
+      `(\`kairos task update ${id} --restore\`).`
+    : "Create it again with a longer `duration` if it still matters.";
+  const message = {
+    done: `${name} was finished by ${oneLine(created_by)} at ${iso(created_at)}, which deleted it.`,
+    expired: `${name} expired at ${iso(created_at)}. ${remedy}`,
+    deleted: `${name} was deleted by ${oneLine(created_by)} at ${iso(created_at)}.`,
+    lost: `${name} was lost from Chroma. \`kairos import\` brings it back from an export.`,
   }[reason];
+  return new HiveError("not_found", message, { reason, ...(until && { restorable_until: iso(until) }) });
 }
 
 /** Says what became of an id that gives no task, or no memory. */
 export function notFound(context: Context, id: string, record: BoardRecord | undefined): HiveError {
-  if (record?.kind === "ending") return new HiveError("not_found", fate(record), { reason: record.reason });
+  if (record?.kind === "ending") return endedError(record, context.now);
   if (!context.chosen?.record) {
     const missing = `There is no project "${context.projectId}", and so no "${oneLine(id)}".`;
     return new HiveError("not_found", `${missing} ${listProjects(context.projects)}`);
@@ -80,12 +105,18 @@ export async function requireTask(context: Context, id: string): Promise<Task> {
   return record;
 }
 
+/** For whoever works on a task, since work does not renew it. */
+export function warnOfExpiry(context: Context, task: Task): void {
+  if (task.expires_at === null || !expiresSoon(task, context.now)) return;
+  context.warn(`${task.id} expires at ${iso(task.expires_at)}. To keep it longer, update its \`duration\`.`);
+}
+
 /** The change that replaces expired entries with their endings, and logs the tasks among them. */
-export function expiry(project: string, entries: Entry[], now: number): { writes: Ending[]; activity: Activity[] } {
+export function expiry(project: string, entries: Entry[], now: number): BoardChange {
   const line = { project, actor: "kairos", action: ACTIONS.expired, at: now };
   return {
     writes: entries.map((entry) => endingOf(entry, "expired", entry.created_by, entry.expires_at ?? now)),
-    activity: entries.filter(isTask).map((task) => ({ ...line, subject: task.id, detail: task.title })),
+    activity: entries.filter(isTask).map((task): Activity => ({ ...line, subject: task.id, detail: task.title })),
   };
 }
 
@@ -93,15 +124,15 @@ export interface KeyUse {
   /** The live entry or finished task that has the key. */
   owner?: Entry | Ending;
   /** Frees the key from a record that has expired or been lost. It belongs in the change that takes the key. */
-  release: { writes: BoardRecord[]; activity: Activity[] };
+  release: BoardChange;
 }
 
 export function keyUse(context: Context, record: BoardRecord | undefined): KeyUse {
   const { projectId, now } = context;
   if (isEntry(record) && !isLive(record, now)) return { release: expiry(projectId, [record], now) };
   const lost = record?.kind === "ending" && record.reason === "lost";
-  if (lost) return { release: { writes: [endingOf(record, "lost", "", now)], activity: [] } };
-  return { owner: record?.kind === "note" ? undefined : record, release: { writes: [], activity: [] } };
+  if (lost) return { release: { writes: [endingOf(record, "lost", "", now)] } };
+  return { owner: record?.kind === "note" ? undefined : record, release: { writes: [] } };
 }
 
 export async function lookUpKey(context: Context, key: string | undefined): Promise<KeyUse> {

@@ -1,7 +1,8 @@
 import { opposingClaim } from "../../board/claims.ts";
 import { byId } from "../../board/dependencies.ts";
 import { endingOf, isTask } from "../../board/entries.ts";
-import type { BoardChange, Task } from "../../model/board.ts";
+import type { Task } from "../../model/board.ts";
+import type { BoardChange } from "../../model/board-store.ts";
 import type { Context } from "../context.ts";
 import { ACTIONS, commit, lookUp, retrying } from "./changes.ts";
 
@@ -12,8 +13,8 @@ export interface Finished {
   held: Task[];
 }
 
-/** The change that deletes tasks as done, leaving one line of activity for each. */
-export function completion(context: Context, tasks: Task[]): Required<Omit<BoardChange, "unchanged">> {
+/** The change that deletes tasks as done, leaving one line of activity for each, and their notes to hand over. */
+export function completion(context: Context, tasks: Task[]): BoardChange {
   return {
     writes: tasks.map((task) => endingOf(task, "done", context.agent.label, context.now)),
     activity: tasks.map((task) => context.activity(ACTIONS.finished, task.id, task.title)),

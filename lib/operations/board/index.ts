@@ -1,17 +1,23 @@
+import { boardAcceptLoss } from "./board-accept-loss.ts";
 import { boardExport } from "./board-export.ts";
 import { boardImport } from "./board-import.ts";
 import { boardMove } from "./board-move.ts";
+import { boardPlaces } from "./board-places.ts";
+import { boardSettings } from "./board-settings.ts";
 import { kanbanCreate } from "./kanban-create.ts";
+import { kanbanExpired } from "./kanban-expired.ts";
 import { kanbanGet } from "./kanban-get.ts";
 import { kanbanList } from "./kanban-list.ts";
 import { kanbanListSlim } from "./kanban-list-slim.ts";
 import { kanbanMove } from "./kanban-move.ts";
+import { kanbanNext } from "./kanban-next.ts";
 import { kanbanQuick } from "./kanban-quick.ts";
 import { kanbanStats } from "./kanban-stats.ts";
 import { kanbanUpdate } from "./kanban-update.ts";
 
 export const BOARD_TOOLS = [
   kanbanCreate,
+  kanbanNext,
   kanbanQuick,
   kanbanListSlim,
   kanbanGet,
@@ -19,7 +25,11 @@ export const BOARD_TOOLS = [
   kanbanUpdate,
   kanbanStats,
   kanbanList,
+  kanbanExpired,
   boardExport,
   boardImport,
+  boardPlaces,
   boardMove,
+  boardSettings,
+  boardAcceptLoss,
 ];

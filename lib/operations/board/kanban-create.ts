@@ -8,9 +8,12 @@ import { sha256Hex } from "../../model/ids.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { resolveAnchors } from "./anchors.ts";
+import { resolveAnchors } from "./anchor-targets.ts";
+import { DEFAULT_TASK_DURATION } from "./board-settings.ts";
 import { ACTIONS, commit, lookUpKey, retrying } from "./changes.ts";
-import { requireDependencies } from "./depend.ts";
+import { checkLinks, requireLinkedTasks } from "./links.ts";
+import { draftSubtasks, outsideDependencies, subtasksArgument } from "./plan.ts";
+import { detailFirstPage } from "./task-details.ts";
 import { mention, renderSlim, type SlimTask, type TaskView, viewTask } from "./task-view.ts";
 
 const SIMILAR_CANDIDATES = 12;
@@ -21,8 +24,8 @@ const SIMILAR_FROM = 0.4;
 async function similarTasks(context: Context, title: string): Promise<SlimTask[]> {
   const { services, projectId, now } = context;
   const words = wordsOf(title);
-  const candidates = await services.board.nearest(projectId, { kind: "task", liveAt: now }, words, SIMILAR_CANDIDATES);
-  return candidates
+  const filter = { kind: "task", liveAt: now } as const;
+  return (await services.board.withWords(projectId, filter, words, SIMILAR_CANDIDATES))
     .filter(isTask)
     .map((task) => ({ task, score: similarity(words, wordsOf(task.title)) }))
     .filter(({ score }) => score >= SIMILAR_FROM)
@@ -38,14 +41,18 @@ export interface Created {
 }
 
 export function renderCreated({ task, similar, created }: Created): string {
-  const opening = created ? "Created" : "Already created:";
-  return [`${opening} ${renderSlim(task)}`, ...similar.map((other) => `Similar: ${renderSlim(other)}`)].join("\n");
+  return [
+    `${created ? "Created" : "Already created:"} ${renderSlim(task)}`,
+    ...(task.subtasks ?? []).map((subtask) => `- ${renderSlim(subtask)}`),
+    ...similar.map((other) => `Similar: ${renderSlim(other)}`),
+  ].join("\n");
 }
 
 export const kanbanCreate = defineTool({
   name: "mcp_mem_kanban_create",
   description:
-    "Add a task to the shared board. It expires in 7 days unless duration says otherwise. Lists similar open tasks.",
+    "Add a task to the shared board, or a plan with subtasks. It expires in 7 days unless duration or the project " +
+    "says otherwise.",
   toolset: "board",
   command: "task create",
   aliases: ["add"],
@@ -57,43 +64,63 @@ export const kanbanCreate = defineTool({
     title: FIELDS.title,
     priority: z.enum(PRIORITIES).default("medium"),
     context: FIELDS.context.optional(),
-    duration: z.enum(DURATIONS).default("short"),
+    // Only shown as the default: to apply the project's own, the handler must see that it was left out.
+    duration: z.enum(DURATIONS).optional().meta({ default: DEFAULT_TASK_DURATION }),
     depends_on: FIELDS.dependencies.optional().describe("Task ids"),
-    anchors: FIELDS.anchors.optional().describe("Span ids or paths"),
+    anchors: FIELDS.anchors.optional().describe("Paths (new ones too), names, path:name or path#10,20"),
+    parent: FIELDS.idOrNone.optional(),
+    tags: FIELDS.tags.optional(),
+    assignee: FIELDS.nameOrNone.optional(),
+    subtasks: subtasksArgument,
     agent_id: SCOPE_ARGUMENTS.agent_id,
     idempotency_key: FIELDS.name.optional(),
   },
 
-  async run({ title, priority, context: details = "", duration, depends_on = [], anchors, idempotency_key }, context) {
-    const key = idempotency_key && `task:${sha256Hex(idempotency_key).slice(0, 32)}`;
-    const draft: Task = {
-      ...newRecord("task", context.agent.label, context.now),
-      ...keptFor(duration, context.now),
-      ...{ key, title, priority, context: details, depends_on },
-      ...{ status: "todo", claim: null, updated_at: null, anchors: [] },
-    };
-    return retrying(async (): Promise<Created> => {
-      const [{ owner, release }, candidates] = await Promise.all([
+  run: (args, context) =>
+    retrying(async (): Promise<Created> => {
+      const { agent, now, services, projectId } = context;
+      const key = args.idempotency_key && `task:${sha256Hex(args.idempotency_key).slice(0, 32)}`;
+      const [{ owner, release }, candidates, settings] = await Promise.all([
         lookUpKey(context, key),
-        similarTasks(context, title),
+        similarTasks(context, args.title),
+        services.board.settings(projectId),
       ]);
       const similar = candidates.filter((other) => other.id !== owner?.id).slice(0, SIMILAR_SHOWN);
-      if (isTask(owner)) return { task: await viewTask(context, owner), similar, created: false };
-      if (owner)
-        return { task: { ...(await viewTask(context, draft)), id: owner.id, status: "done" }, similar, created: false };
+      if (isTask(owner)) return { task: await detailFirstPage(context, owner), similar, created: false };
 
-      await requireDependencies(context, depends_on);
-      const task = { ...draft, anchors: await resolveAnchors(context, anchors) };
+      const task: Task = {
+        ...newRecord("task", agent.label, now),
+        ...keptFor(args.duration ?? settings.task_duration ?? DEFAULT_TASK_DURATION, now),
+        key,
+        title: args.title,
+        status: "todo",
+        priority: args.priority,
+        context: args.context ?? "",
+        depends_on: args.depends_on ?? [],
+        parent: args.parent || undefined,
+        tags: args.tags ?? [],
+        assignee: args.assignee || undefined,
+        anchors: owner ? [] : await resolveAnchors(context, args.anchors),
+        claim: null,
+        updated_at: null,
+      };
+      if (owner) {
+        return { task: { ...(await viewTask(context, task)), id: owner.id, status: "done" }, similar, created: false };
+      }
       requireStorable(task);
-      // Shown before it is written, so that no failure to show it can hide that it was.
-      const view = await viewTask(context, task);
-      await commit(context, {
-        writes: [...release.writes, task],
-        activity: [...release.activity, context.activity(ACTIONS.created, task.id, title)],
-      });
+      const subtasks = await draftSubtasks(context, task, args.subtasks);
+      const tasks = [task, ...subtasks];
+      const [, links, view] = await Promise.all([
+        requireLinkedTasks(context, outsideDependencies(tasks), task.parent),
+        // Nothing can wait for a new task unless it is a part of another.
+        tasks.some(({ parent }) => parent) ? checkLinks(context, tasks) : {},
+        // Shown before it is written, so that no failure to show it can hide that it was.
+        detailFirstPage(context, task, { subtasks }),
+      ]);
+      const activity = tasks.map(({ id, title }) => context.activity(ACTIONS.created, id, title));
+      await commit(context, release, links, { writes: tasks, activity });
       return { task: view, similar, created: true };
-    });
-  },
+    }),
 
   render: renderCreated,
 });

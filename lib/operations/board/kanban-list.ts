@@ -1,16 +1,19 @@
 import * as z from "zod";
+import { byId } from "../../board/dependencies.ts";
+import { isTask } from "../../board/entries.ts";
 import { READERS } from "../../model/access.ts";
-import type { Task } from "../../model/board.ts";
+import type { TaskSummary } from "../../model/board.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
+import { lookUp } from "./changes.ts";
 import { continuedAfter, LISTING_ARGUMENTS, listTasks } from "./listing.ts";
-import { renderTask, taskViewer } from "./task-view.ts";
+import { renderTask, viewTasks } from "./task-view.ts";
 
 /** Bounds the anchors and dependencies that are read for one page. */
 const TASKS_A_PAGE = 200;
 
-function labelOf({ id, title, claim }: Task): string {
+function labelOf({ id, title, claim }: TaskSummary): string {
   return `${id} ${title} ${claim?.agent.label ?? ""}`.toLowerCase();
 }
 
@@ -36,8 +39,13 @@ export const kanbanList = defineTool({
   async run(args, context) {
     const all = (await listTasks(context, args)).filter((task) => labelOf(task).includes(args.containing));
     const wanted = all.slice(0, Math.min(args.limit ?? TASKS_A_PAGE, TASKS_A_PAGE));
-    const tasks = fit(wanted.map(await taskViewer(context, wanted, all)), context.budget);
-    return { tasks, total: all.length, ...continuedAfter(all, tasks.length) };
+    const ids = wanted.map((task) => task.id);
+    const found = byId((await lookUp(context, ids)).filter(isTask));
+    const whole = ids.flatMap((id) => found.get(id) ?? []);
+    const tasks = fit(await viewTasks(context, whole), context.budget);
+    // A task that was finished since the listing has been passed too.
+    const passed = tasks.length < whole.length ? ids.indexOf(tasks.at(-1)?.id ?? "") + 1 : ids.length;
+    return { tasks, total: all.length, ...continuedAfter(all, passed) };
   },
 
   render: ({ tasks, project }) =>

@@ -1,32 +1,26 @@
 import * as z from "zod";
-import { activeClaim, isHolder, moved, opposingClaim } from "../../board/claims.ts";
+import { moved, opposingClaim } from "../../board/claims.ts";
+import { changedFields, requireUnchangedSince, withEditCounted } from "../../board/edits.ts";
 import { FIELDS } from "../../board/fields.ts";
-import { LABELS } from "../../board/labels.ts";
 import { MEMBERS } from "../../model/access.ts";
-import { type Claim, STATUSES, type Task } from "../../model/board.ts";
+import { type Claim, type OpenStatus, STATUSES, type Task } from "../../model/board.ts";
+import type { BoardChange } from "../../model/board-store.ts";
 import { HiveError } from "../../model/errors.ts";
-import { isWithin } from "../../model/paths.ts";
-import { clip, oneLine } from "../../model/text.ts";
+import { oneLine, plural } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { ACTIONS, commit, openTasks, requireTask, retrying } from "./changes.ts";
+import { ACTIONS, commit, requireTask, retrying, warnOfExpiry } from "./changes.ts";
+import { adviseClaim, type TaskOverlap } from "./claim-advice.ts";
 import { completion } from "./finish.ts";
-import { mention, renderSlim, renderTask, type SlimTask, type TaskView, viewTask } from "./task-view.ts";
-
-const OVERLAPS_SHOWN = 4;
-
-/** Another agent's task in progress on the same code. */
-interface Overlap extends SlimTask {
-  holder: string;
-  path: string;
-}
+import { detailFirstPage } from "./task-details.ts";
+import { renderSlim, renderTask, type TaskView, viewTask } from "./task-view.ts";
 
 export interface Moved {
   task: TaskView;
   deleted?: true;
-  overlaps?: Overlap[];
+  overlaps?: TaskOverlap[];
 }
 
 function heldError(task: Task, { agent, until }: Claim, context: Context): HiveError {
@@ -38,30 +32,22 @@ function heldError(task: Task, { agent, until }: Claim, context: Context): HiveE
   );
 }
 
-async function overlapsOf(context: Context, task: Task): Promise<Overlap[]> {
-  if (task.anchors.length === 0) return [];
-  const touches = (path: string): boolean =>
-    task.anchors.some((anchor) => isWithin(anchor.path, path) || isWithin(path, anchor.path));
-  const others = await openTasks(context, [LABELS.tag("doing"), LABELS.anchored]);
-  return others.flatMap((other) => {
-    const claim = other.id === task.id || isHolder(other, context.agent) ? undefined : activeClaim(other, context.now);
-    const path = other.anchors.map((anchor) => anchor.path).find(touches);
-    return claim && path !== undefined ? { ...mention(other), holder: claim.agent.label, path: clip(path, 200) } : [];
-  });
+/** The task in another column, and the change that puts it there. */
+export function moveTo(context: Context, task: Task, status: OpenStatus): { after: Task; change: BoardChange } {
+  const { agent, now } = context;
+  const after = withEditCounted(task, { ...moved(task, status, agent, now), updated_at: now });
+  const opposed = opposingClaim(task, status, agent, now);
+  const takenOver = opposed ? `, overriding ${opposed.agent.label}` : "";
+  const line = context.activity(ACTIONS.moved, task.id, `${task.title} (to ${status}${takenOver})`);
+  return { after, change: { writes: [after], activity: [line] } };
 }
 
-/** What an agent should know before it starts. The task is its own by now, so none of this may fail the call. */
-async function advise(context: Context, task: Task, view: TaskView): Promise<Overlap[]> {
-  const { blockers, expired_dependencies = [] } = view;
-  if (blockers.length > 0) context.warn(`This task still waits for ${blockers.map(({ id }) => id).join(", ")}.`);
-  if (expired_dependencies.length > 0) context.warn("A task that this one depended on expired unfinished.");
-  const overlaps = await overlapsOf(context, task).catch(() => {
-    context.warn("Whether other agents are working on the same files could not be checked.");
-    return [];
-  });
-  const shown = overlaps.slice(0, OVERLAPS_SHOWN);
-  for (const { holder, path, id } of shown) context.warn(`${holder} is also working on ${path}, in task ${id}.`);
-  return shown;
+async function finish(context: Context, task: Task): Promise<Moved> {
+  const view = await viewTask(context, { ...task, claim: null });
+  await commit(context, completion(context, [task]));
+  const open = (view.progress?.total ?? 0) - (view.progress?.done ?? 0);
+  if (open > 0) context.warn(`It had ${plural(open, "open subtask")}, which stay on the board.`);
+  return { task: { ...view, status: "done" }, deleted: true };
 }
 
 export const kanbanMove = defineTool({
@@ -79,29 +65,25 @@ export const kanbanMove = defineTool({
     new_status: z.enum(STATUSES),
     agent_id: SCOPE_ARGUMENTS.agent_id,
     force: z.boolean().optional().describe("Override another's claim"),
+    revision: FIELDS.revision.optional(),
   },
 
-  run: ({ task_id, new_status, force }, context) =>
+  run: ({ task_id, new_status, force, revision }, context) =>
     retrying(async (): Promise<Moved> => {
-      const { agent, now } = context;
       const before = await requireTask(context, task_id);
-      const opposed = opposingClaim(before, new_status, agent, now);
+      const opposed = opposingClaim(before, new_status, context.agent, context.now);
       if (opposed && !force) throw heldError(before, opposed, context);
-
       if (new_status === "done") {
-        const task = await viewTask(context, { ...before, claim: null });
-        await commit(context, completion(context, [before]));
-        return { task: { ...task, status: "done" }, deleted: true };
+        requireUnchangedSince(revision, before, ["status", "holder"]);
+        return finish(context, before);
       }
 
-      const after = { ...moved(before, new_status, agent, now), updated_at: now };
-      const task = await viewTask(context, after);
-      const takenOver = opposed ? `, overriding ${opposed.agent.label}` : "";
-      const line = context.activity(ACTIONS.moved, task_id, `${after.title} (to ${new_status}${takenOver})`);
-      await commit(context, { writes: [after], activity: [line] });
-      // Looked for after the claim, so that of two agents claiming at once at least one is told.
-      const overlaps = new_status === "doing" ? await advise(context, after, task) : [];
-      return { task, ...(overlaps.length > 0 && { overlaps }) };
+      const { after, change } = moveTo(context, before, new_status);
+      requireUnchangedSince(revision, before, changedFields(before, after));
+      const task = await (new_status === "doing" ? detailFirstPage(context, after) : viewTask(context, after));
+      await commit(context, change);
+      warnOfExpiry(context, after);
+      return { task, ...(new_status === "doing" && (await adviseClaim(context, after, task))) };
     }),
 
   render({ task, deleted }) {

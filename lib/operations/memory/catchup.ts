@@ -1,36 +1,33 @@
-import {
-  BRIEF_TITLE_CHARS,
-  type BriefAnchor,
-  type BriefLists,
-  type BriefMemory,
-  recommend,
-  taskLists,
-} from "../../board/briefing.ts";
+import { BRIEF_TITLE_CHARS, type BriefAnchor, type BriefMemory, recommend, taskLists } from "../../board/briefing.ts";
 import { fitBriefing } from "../../board/briefing-markdown.ts";
-import { byPriority, countByStatus, ENDINGS_KEPT, isLive, isTask, newestFirst } from "../../board/entries.ts";
+import { byPriority, countByStatus, newestFirst } from "../../board/entries.ts";
 import { LABELS } from "../../board/labels.ts";
 import { SUMMARY_TAG } from "../../board/summary.ts";
 import { READERS } from "../../model/access.ts";
-import type { Entry, Memory, Task } from "../../model/board.ts";
+import type { Memory, TaskSummary } from "../../model/board.ts";
+import type { RecordFilter } from "../../model/board-store.ts";
 import { clip, oneLine } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import { readAnchors } from "../board/anchors.ts";
-import { ACTIONS } from "../board/changes.ts";
+import { openTasks } from "../board/changes.ts";
+import { recentlyExpired } from "../board/kanban-expired.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 
 /** More than a briefing ever shows. "And N more" counts no further. */
 const RECENT_READ = 100;
+/** Bounds what one call holds, at 30 MB of the largest entries. */
+const ANCHORED_READ = 1000;
 const SUMMARIES_READ = 4;
 const SUMMARY_CHARS = 420;
 const MEMORY_CHARS = 180;
 const ANCHOR_CHARS = 80;
 
-async function memories(context: Context, label: string, newest?: number): Promise<Memory[]> {
+async function memories(context: Context, label: string, newest: number): Promise<Memory[]> {
   const { services, projectId, now } = context;
-  const found = await services.board.find(projectId, { kind: "memory", allLabels: [label], liveAt: now }, newest);
-  return found.sort(newestFirst).slice(0, newest) as Memory[];
+  const filter: RecordFilter = { kind: "memory", allLabels: [label], withoutLabel: LABELS.superseded, liveAt: now };
+  return (await services.board.find(projectId, filter, newest)).sort(newestFirst) as Memory[];
 }
 
 async function recent(
@@ -47,28 +44,16 @@ async function recent(
   }));
 }
 
-/** Those that the sweep has yet to reach, then those that it logged. */
-async function expiredTasks(context: Context, tasks: Task[]): Promise<BriefLists["expired"]> {
-  const { services, projectId: project, now } = context;
-  const since = now - ENDINGS_KEPT;
-  const logged = await services.activity.list({ project, actions: [ACTIONS.expired], since, limit: RECENT_READ });
-  const titles = new Map([
-    ...tasks.filter((task) => !isLive(task, now) && isLive(task, since)).map((task) => [task.id, task.title] as const),
-    ...logged.map((line) => [line.subject, line.detail] as const),
-  ]);
-  return [...titles].map(([id, title]) => ({ id, title: clip(title, BRIEF_TITLE_CHARS) }));
-}
-
-async function changedAnchors(context: Context, entries: Entry[]): Promise<BriefAnchor[]> {
+async function changedAnchors(context: Context, entries: (TaskSummary | Memory)[]): Promise<BriefAnchor[]> {
   const anchors = entries.flatMap((entry) => entry.anchors);
   const viewAnchor = await readAnchors(context, anchors);
   return entries.flatMap((entry) =>
     entry.anchors
       .map(viewAnchor)
-      .filter((anchor) => anchor.state !== "current")
+      .filter((anchor) => anchor.state === "changed" || anchor.state === "gone")
       .map(({ path, name, state, moved_to }) => ({
         id: entry.id,
-        title: clip(oneLine(isTask(entry) ? entry.title : entry.content), ANCHOR_CHARS),
+        title: clip(oneLine(entry.kind === "task" ? entry.title : entry.content), ANCHOR_CHARS),
         path: clip(path, 2 * ANCHOR_CHARS),
         state,
         ...(name && { name: clip(name, ANCHOR_CHARS) }),
@@ -89,25 +74,25 @@ export const catchup = defineTool({
   input: { agent_id: SCOPE_ARGUMENTS.agent_id },
 
   async run(_args, context) {
-    const { services, projectId, agent, now } = context;
-    const [stored, anchored, summaries, decisions, conventions, axioms] = await Promise.all([
-      services.board.find(projectId, { kind: "task" }) as Promise<Task[]>,
-      memories(context, LABELS.anchored),
+    const { projectId, agent, now } = context;
+    const [open, expired, anchored, summaries, decisions, conventions, axioms] = await Promise.all([
+      openTasks(context),
+      recentlyExpired(context),
+      memories(context, LABELS.anchored, ANCHORED_READ),
       recent(context, LABELS.tag(SUMMARY_TAG), SUMMARIES_READ, SUMMARY_CHARS),
       recent(context, LABELS.type("decision")),
       recent(context, LABELS.type("convention")),
       recent(context, LABELS.type("axiom")),
     ]);
-    const tasks = stored.filter((task) => isLive(task, now)).sort(byPriority);
-    const [expired, changed_anchors] = await Promise.all([
-      expiredTasks(context, stored),
-      changedAnchors(context, [...tasks, ...anchored]),
-    ]);
+    const tasks = open.sort(byPriority);
+    const changed_anchors = await changedAnchors(context, [...tasks, ...anchored]);
+    if (anchored.length === ANCHORED_READ)
+      context.warn(`Only the newest ${ANCHORED_READ} memories' anchors were checked.`);
     const counts = countByStatus(tasks);
     const heading = `Catchup: ${projectId} (${counts.todo} todo, ${counts.doing} doing, ${counts.review} review)`;
     const lists = {
       ...taskLists(tasks, agent, now),
-      expired,
+      expired: expired.map(({ id, title }) => ({ id, title: clip(title, BRIEF_TITLE_CHARS) })),
       changed_anchors,
       summaries,
       decisions,

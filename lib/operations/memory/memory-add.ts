@@ -1,25 +1,75 @@
 import * as z from "zod";
-import { keptFor, memoryKey, newRecord } from "../../board/entries.ts";
+import { byId } from "../../board/dependencies.ts";
+import { withEditCounted } from "../../board/edits.ts";
+import { entryText, entryWords, keptFor, memoryKey, newRecord } from "../../board/entries.ts";
 import { FIELDS, requireStorable } from "../../board/fields.ts";
+import { LABELS } from "../../board/labels.ts";
+import { alikeByMeaning, rankAlike } from "../../board/recall.ts";
+import { SUMMARY_TAG } from "../../board/summary.ts";
 import { MEMBERS } from "../../model/access.ts";
-import { DURATIONS, MEMORY_TYPES, type Memory } from "../../model/board.ts";
+import { DURATIONS, MEMORY_TYPES, type Memory, type MemoryType } from "../../model/board.ts";
+import type { BoardChange, RecordFilter } from "../../model/board-store.ts";
+import { HiveError } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
-import { distinctAnchors, resolveAnchors } from "../board/anchors.ts";
-import { ACTIONS, commit, lookUpKey, retrying } from "../board/changes.ts";
+import { distinctAnchors, resolveAnchors } from "../board/anchor-targets.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/changes.ts";
+import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { renderEntryHeading, viewEntry } from "./entry-view.ts";
+import { mentionMemory, renderEntryHeading, renderMention, viewEntry } from "./entry-view.ts";
+import { byMeaning, keepVector, type Meaning } from "./meaning.ts";
+import { requireMemory } from "./memory-update.ts";
 
-/** Saying a thing again adds to it, and never shortens its life. */
+const SIMILAR_CANDIDATES = 30;
+const SIMILAR_SHOWN = 3;
+/** The types that say how things are to be done, any of which can contradict another. */
+const RULE_TYPES: MemoryType[] = ["decision", "convention", "axiom"];
+
+/** Saying a thing again adds to it, never shortens its life, and brings it back if it was superseded. */
 function merge(known: Memory, again: Memory): Memory {
   const { duration, expires_at } = (again.expires_at ?? Infinity) > (known.expires_at ?? Infinity) ? again : known;
-  return {
+  return withEditCounted(known, {
     ...known,
     duration,
     expires_at,
     tags: [...new Set([...known.tags, ...again.tags])],
     anchors: distinctAnchors([...known.anchors, ...again.anchors]),
+    supersedes: again.supersedes ?? known.supersedes,
+    superseded_by: undefined,
     updated_at: again.created_at,
+  });
+}
+
+/** Refuses to retire an entry twice, since two successors could contradict each other unseen. */
+async function retirement(context: Context, id: string, successor: Memory): Promise<BoardChange> {
+  if (id === successor.id) throw new HiveError("invalid", `${id} says exactly this, and cannot supersede itself.`);
+  const old = await requireMemory(context, id);
+  if (old.superseded_by === successor.id) return { writes: [] };
+  const [other] = await lookUp(context, old.superseded_by ? [old.superseded_by] : []);
+  if (other?.kind === "memory") {
+    const message = `${id} was already superseded by ${other.id}. Read that, and supersede it if it is wrong too.`;
+    throw new HiveError("conflict", message, { superseded_by: other.id });
+  }
+  return {
+    writes: [withEditCounted(old, { ...old, superseded_by: successor.id, updated_at: context.now })],
+    activity: [context.activity(ACTIONS.revised, id, `superseded by ${successor.id}`)],
   };
+}
+
+/** The memories in force that a new one may repeat or contradict, the most alike first. */
+async function similarTo(context: Context, draft: Memory): Promise<{ alike: Memory[]; meaning?: Meaning }> {
+  const { services, projectId, now } = context;
+  const anyLabel = (RULE_TYPES.includes(draft.type) ? RULE_TYPES : [draft.type]).map(LABELS.type);
+  const filter: RecordFilter = { kind: "memory", anyLabel, withoutLabel: LABELS.superseded, liveAt: now };
+  const words = entryWords(draft).slice(0, LIMITS.queryTerms);
+  const worded = await services.board.withWords(projectId, filter, words, SIMILAR_CANDIDATES);
+  const meaning = await byMeaning(context, filter, entryText(draft));
+  const meant = alikeByMeaning(meaning?.nearestFirst ?? []);
+  const found = byId([...worded, ...(await lookUp(context, [...meant.keys()].slice(0, SIMILAR_CANDIDATES)))]);
+  const candidates = [...found.values()]
+    .filter((record) => record.kind === "memory")
+    .filter((memory) => !memory.tags.includes(SUMMARY_TAG));
+  return { alike: rankAlike(draft, candidates, meant), meaning };
 }
 
 export const memoryAdd = defineTool({
@@ -37,29 +87,44 @@ export const memoryAdd = defineTool({
     content: FIELDS.content,
     tags: FIELDS.tags.optional(),
     duration: z.enum(DURATIONS).default("long"),
-    anchors: FIELDS.anchors.optional().describe("Span ids or paths"),
+    anchors: FIELDS.anchors.optional().describe("Paths or names"),
+    supersedes: FIELDS.idOrNone.optional().describe("The id of a memory that this retires"),
     agent_id: SCOPE_ARGUMENTS.agent_id,
   },
 
-  async run({ type, content, tags = [], duration, anchors }, context) {
+  async run({ type, content, tags = [], duration, anchors, supersedes }, context) {
     const draft: Memory = {
       ...newRecord("memory", context.agent.label, context.now),
       ...keptFor(duration, context.now),
       ...{ type, content, tags, key: memoryKey({ type, content }), updated_at: null },
+      supersedes: supersedes || undefined,
       anchors: await resolveAnchors(context, anchors),
     };
+    const { alike, meaning } = await similarTo(context, draft);
     return retrying(async () => {
       const { owner, release } = await lookUpKey(context, draft.key);
-      const memory = owner?.kind === "memory" ? merge(owner, draft) : draft;
+      const known = owner?.kind === "memory" ? owner : undefined;
+      const memory = known ? merge(known, draft) : draft;
       requireStorable(memory);
-      const entry = await viewEntry(context, memory);
-      await commit(context, {
-        writes: [...release.writes, memory],
-        activity: [context.activity(ACTIONS.remembered, memory.id, type)],
-      });
-      return { entry, merged: memory !== draft };
+      const [entry, retired] = await Promise.all([
+        viewEntry(context, memory),
+        supersedes ? retirement(context, supersedes, memory) : {},
+      ]);
+      const activity = [context.activity(ACTIONS.remembered, memory.id, type)];
+      await commit(context, release, retired, { writes: [memory], activity });
+      if (!known) await keepVector(context, memory, meaning);
+      if (known?.superseded_by && known.superseded_by !== supersedes) {
+        context.warn(`${known.id} had been superseded by ${known.superseded_by}. Both are in force now.`);
+      }
+      const others = alike.filter(({ id }) => id !== memory.id && id !== supersedes);
+      return { entry, merged: known !== undefined, similar: others.slice(0, SIMILAR_SHOWN).map(mentionMemory) };
     });
   },
 
-  render: ({ entry, merged }) => `${merged ? "Merged into" : "Remembered"} ${renderEntryHeading(entry)}`,
+  render: ({ entry, merged, similar }) =>
+    [
+      `${merged ? "Merged into" : "Remembered"} ${renderEntryHeading(entry)}`,
+      ...similar.map((other) => `Similar: ${renderMention(other)}`),
+      ...(similar.length > 0 ? ["If this replaces one of them, add it again with that id as `supersedes`."] : []),
+    ].join("\n"),
 });

@@ -1,16 +1,17 @@
 import * as z from "zod";
+import { changedFields, requireUnchangedSince, withEditCounted } from "../../board/edits.ts";
 import { endingOf, keptFor, memoryKey } from "../../board/entries.ts";
 import { FIELDS, requireStorable } from "../../board/fields.ts";
 import { MEMBERS } from "../../model/access.ts";
 import { DURATIONS, type Memory } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
-import { resolveAnchors } from "../board/anchors.ts";
+import { ANCHOR_EDITS, editAnchors } from "../board/anchor-edits.ts";
 import { ACTIONS, commit, lookUp, lookUpKey, notFound, retrying } from "../board/changes.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { type EntryView, renderEntryHeading, viewEntry } from "./entry-view.ts";
 
-async function requireMemory(context: Context, id: string): Promise<Memory> {
+export async function requireMemory(context: Context, id: string): Promise<Memory> {
   const [record] = await lookUp(context, [id]);
   if (record?.kind === "memory") return record;
   if (record?.kind !== "task") throw notFound(context, id, record);
@@ -31,15 +32,17 @@ export const memoryUpdate = defineTool({
     content: FIELDS.content.optional(),
     tags: FIELDS.tags.optional(),
     duration: z.enum(DURATIONS).optional(),
-    anchors: FIELDS.anchors.optional(),
+    ...ANCHOR_EDITS,
+    revision: FIELDS.revision.optional(),
     delete: z.boolean().optional(),
   },
 
-  run: ({ id, content, tags, duration, anchors, delete: remove }, context) =>
+  run: ({ id, content, tags, duration, revision, delete: remove, ...anchorEdits }, context) =>
     retrying(async (): Promise<{ entry: EntryView; deleted?: true }> => {
       const { agent, now } = context;
       const before = await requireMemory(context, id);
       if (remove) {
+        requireUnchangedSince(revision, before, Object.keys(before.edits ?? {}));
         const entry = await viewEntry(context, before);
         const activity = [context.activity(ACTIONS.forgotten, id, before.type)];
         await commit(context, { writes: [endingOf(before, "deleted", agent.label, now)], activity });
@@ -51,19 +54,20 @@ export const memoryUpdate = defineTool({
       if (owner && owner.id !== id) {
         throw new HiveError("conflict", `${owner.id} already says exactly that. Update it, and delete this one.`);
       }
-      const after: Memory = {
+      const after = withEditCounted<Memory>(before, {
         ...before,
         ...(duration && keptFor(duration, now)),
         key: key ?? before.key,
         content: content ?? before.content,
         tags: tags ?? before.tags,
-        anchors: anchors ? await resolveAnchors(context, anchors) : before.anchors,
+        anchors: await editAnchors(context, before, anchorEdits),
         updated_at: now,
-      };
+      });
+      requireUnchangedSince(revision, before, changedFields(before, after));
       requireStorable(after);
       const entry = await viewEntry(context, after);
       const activity = [context.activity(ACTIONS.revised, id, after.type)];
-      await commit(context, { writes: [...release.writes, after], activity });
+      await commit(context, release, { writes: [after], activity });
       return { entry };
     }),
 

@@ -13,6 +13,8 @@ import { type EntryView, renderEntry, viewEntry } from "./entry-view.ts";
 
 /** Far more than a summary can show. */
 const ACTIVITY_READ = 1000;
+/** Likewise, of the newest notes. */
+const NOTE_BYTES_READ = 500_000;
 const { finished, moved, created, noted, remembered, wrapped } = ACTIONS;
 
 /** Oldest first. Unnamed agents on one token cannot be told apart, so they share a session. */
@@ -36,17 +38,25 @@ async function workIn(context: Context, lines: RecordedActivity[]): Promise<Sess
   const stillOpen = (action: string): [string, string][] => [...latest(action)].filter(([id]) => !done.has(id));
   const notedAt = new Set(lines.filter((line) => line.action === noted).map((line) => `${line.subject} ${line.at}`));
   const titles = latest(noted);
-  const [notes, memories] = await Promise.all([
-    context.services.board.notes(context.projectId, [...titles.keys()]),
+  const { board } = context.services;
+  const ownSince = lines.find((line) => line.action === noted)?.at;
+  const [handedOver, own, memories] = await Promise.all([
+    board.notes(context.projectId, [...done.keys()], { bytes: NOTE_BYTES_READ }),
+    board.notes(
+      context.projectId,
+      stillOpen(noted).map(([id]) => id),
+      { bytes: NOTE_BYTES_READ, since: ownSince },
+    ),
     lookUp(context, [...latest(remembered).keys()]),
   ]);
   return {
     Finished: [...done],
+    "Handed over": handedOver.notes.toReversed().map((note) => [note.task_id, note.text]),
     Moved: stillOpen(moved),
     Created: stillOpen(created),
-    Noted: notes
+    Noted: own.notes
       .filter((note) => note.created_by === context.agent.label && notedAt.has(`${note.task_id} ${note.created_at}`))
-      .sort(oldestFirst)
+      .toReversed()
       .map((note) => [note.task_id, `${note.text} (on ${titles.get(note.task_id)})`]),
     Remembered: memories
       .sort(oldestFirst)
@@ -75,8 +85,8 @@ export function recordSession(context: Context, summary: string, closing: string
       ...{ key, type: "note", tags: [SUMMARY_TAG], anchors: [], updated_at: null },
       content: sessionSummary(summary, await workIn(context, lines)),
     };
-    await commit(context, {
-      writes: [...release.writes, ...(owner ? [{ ...owner, key: undefined }] : []), note],
+    await commit(context, release, {
+      writes: [...(owner ? [{ ...owner, key: undefined }] : []), note],
       activity: [context.activity(wrapped, note.id)],
     });
     return viewEntry(context, note);

@@ -1,112 +1,185 @@
-import { byId } from "../../board/dependencies.ts";
-import { isEntry } from "../../board/entries.ts";
-import { LABELS, matches } from "../../board/labels.ts";
-import type { BoardLedger, BoardRecord, BoardStore, Entry, Placed, RecordFilter } from "../../model/board.ts";
-import { messageOf } from "../../model/errors.ts";
-import { groupBy } from "../../model/lists.ts";
+import type { BoardHome, ProjectRecord } from "../../model/board.ts";
+import type { BoardStore } from "../../model/board-store.ts";
+import { HiveError, messageOf } from "../../model/errors.ts";
+import { sha256Hex } from "../../model/ids.ts";
 import type { Log } from "../../model/services.ts";
-import { Archive, type Archived } from "./archive.ts";
+import { MINUTE } from "../../model/time.ts";
+import { type BoardCopy, embeddedBoard } from "../libsql/board.ts";
+import type { CopyLedger } from "../libsql/board-copy-ledger.ts";
+import type { BoardLedger } from "../libsql/board-ledger.ts";
+import { BoardCollection, chromaIdOf, PAGE } from "./collection.ts";
 import type { ChromaSettings } from "./connection.ts";
-import { whereMatching } from "./records.ts";
-import { relocate, tidy } from "./upkeep.ts";
+
+/** Far longer than any request can be under way. After this, no late write can undo what Chroma has. */
+const SETTLING_TIME = 15 * MINUTE;
+const ANY_TIME = Number.MAX_SAFE_INTEGER;
+/** The pages of Chroma's that one request reads in. Each costs a Worker three subrequests. */
+const READ_IN_PAGES = 12;
+/** The time of a record that was read in matters to nothing: its state is `confirmed` from the start. */
+const LONG_AGO = 0;
+
+/** Chroma may yet turn out to have what was given up for lost, so that is never deleted there. */
+function isGivenUp({ record }: ProjectRecord): boolean {
+  return record.kind === "ending" && record.reason === "lost";
+}
 
 /**
- * The board in Chroma, which has no compare-and-set and may apply a timed-out write late. So a write is decided and
- * saved in the ledger first, then sent to Chroma. A read asks Chroma first, then the ledger for whatever is newer.
+ * The board's copy in Chroma, which has no compare-and-set, may apply a timed-out write late, and may be emptied or
+ * put back to an earlier day without notice. So it decides nothing, and the sweep compares it with the ledger.
  */
-export function chromaBoard(ledger: BoardLedger, settings: ChromaSettings, log: Log): BoardStore {
-  const archive = new Archive(settings);
+class ChromaCopy implements BoardCopy {
+  constructor(
+    private readonly ledger: CopyLedger,
+    private readonly collection: BoardCollection,
+    private readonly log: Log,
+  ) {}
 
-  /** What Chroma gave, and whatever `alsoWanted` names, each at its latest revision. */
-  async function corrected(project: string, archived: Archived[], alsoWanted: string[] = []): Promise<BoardRecord[]> {
-    const records = byId<BoardRecord>(archived.map(({ record }) => record));
-    const unseen = [...new Set(alsoWanted)].filter((id) => !records.has(id)).map((id) => ({ id, revision: 0 }));
-    for (const newer of await ledger.newer(project, [...records.values(), ...unseen])) {
-      const older = records.get(newer.id);
-      // Chroma was put back to an earlier state after the ledger let go of the text. The earlier text is all we have.
-      const rolledBack = older && newer.kind === "ending" && newer.reason === "lost";
-      if (rolledBack) log({ level: "error", event: "chroma_record_stale", project, id: newer.id });
-      records.set(newer.id, rolledBack ? { ...older, revision: newer.revision } : newer);
+  async isReadIn(): Promise<boolean> {
+    return (await this.ledger.progress()).readWhole;
+  }
+
+  /** Until this is done nothing is deleted from Chroma, so its offsets hold from one request to the next. */
+  async readIn(): Promise<void> {
+    let { readOffset, readWhole } = await this.ledger.progress();
+    for (let pages = 0; !readWhole; pages++) {
+      if (pages === READ_IN_PAGES) {
+        throw new HiveError(
+          "unavailable",
+          `The board is being read in from Chroma (${readOffset} records). Try again.`,
+        );
+      }
+      const { records, isLast } = await this.collection.page(readOffset);
+      await this.ledger.takeIn(records, LONG_AGO);
+      readOffset += PAGE;
+      readWhole = isLast;
+      await this.ledger.saveReading(readOffset, readWhole);
     }
-    return [...records.values()];
   }
 
-  async function merged(
-    project: string,
-    filter: RecordFilter,
-    archived: Archived[],
-    fromLedger: Promise<Entry[]>,
-  ): Promise<Entry[]> {
-    const [known, recent] = await Promise.all([corrected(project, archived), fromLedger]);
-    return [...byId([...recent, ...known]).values()].filter((record) => matches(record, filter));
+  async recover(missing: ProjectRecord[], evenIfOlder: boolean): Promise<number> {
+    const copies = await this.collection.copiesOf(missing);
+    const found = missing.flatMap((wanted) => {
+      const copy = copies.get(chromaIdOf(wanted));
+      if (!copy || !evenIfOlder) return copy ?? [];
+      const revision = Math.max(copy.record.revision, wanted.record.revision);
+      return { ...copy, record: { ...copy.record, revision } };
+    });
+    return this.ledger.takeIn(found, LONG_AGO);
   }
 
-  async function get(project: string, ids: string[]): Promise<BoardRecord[]> {
-    return corrected(project, await archive.get(ids.map((id) => ({ project, id }))), ids);
+  async send(records: ProjectRecord[]): Promise<string | undefined> {
+    try {
+      await this.collection.put(records);
+      return undefined;
+    } catch (error) {
+      const project = records[0]?.project;
+      this.log({ level: "error", event: "chroma_write_deferred", project, cause: messageOf(error) });
+      return "The change is saved. Chroma is unavailable, so its copy there will be made later.";
+    }
   }
 
-  return {
-    home: "chroma",
-    get,
+  remove(endings: ProjectRecord[]): Promise<void> {
+    return this.collection.put(endings.filter((ending) => !isGivenUp(ending)));
+  }
 
-    async byKeys(project, keys) {
-      const archived = await archive.labelled(project, keys.map(LABELS.key));
-      const keyed = (await ledger.byKeys(project, keys)).map((record) => record.id);
-      return (await corrected(project, archived, keyed)).filter(({ key }) => key !== undefined && keys.includes(key));
-    },
+  check(): Promise<void> {
+    return this.collection.ping();
+  }
 
-    async find(project, filter, newest) {
-      const archived = await (filter.anyLabel
-        ? archive.labelled(project, filter.anyLabel)
-        : archive.scan(whereMatching(project, filter)));
-      const except = archived.map(({ record }) => record.id);
-      return merged(project, filter, archived, ledger.find(project, filter, { newest, except }));
-    },
+  async dropProject(project: string): Promise<void> {
+    await this.readIn();
+    await this.collection.dropProject(project);
+  }
 
-    async nearest(project, filter, words, count) {
-      const archived = await archive.nearest(whereMatching(project, filter), words, count);
-      return merged(project, filter, archived, ledger.nearest(project, filter, words, count));
-    },
+  async tidy(now: number): Promise<number> {
+    await this.readIn();
+    return (await this.#sendUnsent(now)) + (await this.#confirmSent(now)) + (await this.#compareNextPage(now));
+  }
 
-    async notes(project, taskIds) {
-      const archived = await archive.notes(project, taskIds);
-      return [...byId([...archived, ...(await ledger.notes(project, taskIds))]).values()];
-    },
+  /** The board reads the same before, during and after a move, so a move can be stopped and repeated. */
+  async relocate(to: BoardHome, now: number): Promise<number> {
+    await this.readIn();
+    if (to === "chroma") return (await this.#sendUnsent(now)) || this.#mendFirstDifference(now);
+    const [sent, confirmed] = await Promise.all([
+      this.ledger.inState("sent", ANY_TIME, PAGE),
+      this.ledger.inState("confirmed", ANY_TIME, PAGE),
+    ]);
+    await this.ledger.setState([...sent, ...confirmed], "unsent", now);
+    return sent.length + confirmed.length || this.#takeInFirstUnknown();
+  }
 
-    async ids(project, kind) {
-      const archived = await archive.scanIds(whereMatching(project, { kind }));
-      return [...new Set([...archived, ...(await ledger.ids(project, kind))])];
-    },
+  async #resend(records: ProjectRecord[], now: number): Promise<void> {
+    await this.collection.put(records.filter((record) => !isGivenUp(record)));
+    await this.ledger.setState(records, "sent", now);
+  }
 
-    async commit(project, change, now) {
-      const stored = await ledger.commit(project, change, now, "chroma");
-      try {
-        await archive.put(stored?.map((record) => ({ project, record })) ?? []);
-      } catch (error) {
-        // The write has happened: reads find it in the ledger, and the sweep sends it again.
-        log({ level: "error", event: "chroma_write_deferred", project, cause: messageOf(error) });
-      }
-      return stored;
-    },
+  async #sendUnsent(now: number): Promise<number> {
+    const unsent = await this.ledger.inState("unsent", ANY_TIME, PAGE);
+    await this.#resend(unsent, now);
+    return unsent.length;
+  }
 
-    async expired(now) {
-      const candidates = [...(await archive.firstPage({ expires_at: { $lte: now } })), ...(await ledger.expired(now))];
-      const expired: Placed<Entry>[] = [];
-      for (const [project, found] of groupBy(candidates, (candidate) => candidate.project)) {
-        const ids = found.map(({ record }) => record.id);
-        for (const record of await get(project, ids)) {
-          if (isEntry(record) && (record.expires_at ?? Infinity) <= now) expired.push({ project, record });
-        }
-      }
-      return expired;
-    },
+  /** Sends again what Chroma lacks of these records, and takes what it has newer. Gives those that differed. */
+  async #mend(records: ProjectRecord[], now: number): Promise<ProjectRecord[]> {
+    const copies = await this.collection.copiesOf(records);
+    const lead = (ours: ProjectRecord): number => {
+      const copy = copies.get(chromaIdOf(ours))?.record;
+      return !copy && ours.record.kind === "ending" ? 0 : ours.record.revision - (copy?.revision ?? 0);
+    };
+    const behind = records.filter((ours) => lead(ours) > 0 && !isGivenUp(ours));
+    // The database was put back to an earlier day.
+    const ahead = records.filter((ours) => lead(ours) < 0);
+    await this.#resend(behind, now);
+    await this.ledger.takeIn(
+      ahead.flatMap((ours) => copies.get(chromaIdOf(ours)) ?? []),
+      now,
+    );
+    const differing = [...behind, ...ahead];
+    if (differing.length > 0) this.log({ level: "error", event: "chroma_copy_mended", records: differing.length });
+    return differing;
+  }
 
-    tidy: (now) => tidy(ledger, archive, now),
-    relocate: (to, now) => relocate(ledger, archive, to, now),
+  async #confirmSent(now: number): Promise<number> {
+    const due = await this.ledger.inState("sent", now - SETTLING_TIME, PAGE);
+    // Deleted once more, in case a late write put back a note.
+    await this.remove(due.filter(({ record }) => record.kind === "ending"));
+    const differing = await this.#mend(due, now);
+    const settled = due.filter((record) => !differing.includes(record));
+    await this.ledger.setState(settled, "confirmed", now);
+    return due.length;
+  }
 
-    async dropProject(project) {
-      await archive.dropProject(project);
-      await ledger.dropProject(project);
-    },
-  };
+  /** The sweep repeats a step that did something, so it looks at one page while all is well and at many if not. */
+  async #compareNextPage(now: number): Promise<number> {
+    const { comparedTo } = await this.ledger.progress();
+    const { records, next } = await this.ledger.sentAfter(comparedTo, PAGE);
+    const differing = await this.#mend(records, now);
+    if (next !== comparedTo) await this.ledger.saveComparing(next);
+    return differing.length;
+  }
+
+  async #mendFirstDifference(now: number): Promise<number> {
+    for (let after = 0; ; ) {
+      const { records, next } = await this.ledger.sentAfter(after, PAGE);
+      const differing = await this.#mend(records, now);
+      if (differing.length > 0 || next === 0) return differing.length;
+      after = next;
+    }
+  }
+
+  /** Finds what Chroma holds and the ledger has no row for, as after the database was put back to an earlier day. */
+  async #takeInFirstUnknown(): Promise<number> {
+    for (let offset = 0; ; offset += PAGE) {
+      const { records, isLast } = await this.collection.page(offset);
+      const taken = await this.ledger.takeIn(records, LONG_AGO);
+      if (taken > 0 || isLast) return taken;
+    }
+  }
+}
+
+/** The board in libSQL, with a copy in Chroma from which a lost database is filled again. */
+export function chromaBoard(ledger: BoardLedger, settings: ChromaSettings, log: Log): BoardStore {
+  // The key is part of it because it may be what chooses the database.
+  const source = sha256Hex(JSON.stringify(settings)).slice(0, 16);
+  return embeddedBoard(ledger, new ChromaCopy(ledger.copyIn(source), new BoardCollection(settings), log));
 }

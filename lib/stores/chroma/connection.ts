@@ -1,7 +1,6 @@
 import type { ChromaClient, Collection } from "chromadb";
 import pLimit from "p-limit";
 import pRetry from "p-retry";
-import { VECTOR_SCHEME } from "../../board/words.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { SECOND } from "../../model/time.ts";
 
@@ -69,18 +68,9 @@ async function lookUp(settings: ChromaSettings, signal: AbortSignal): Promise<Ad
   }
   const client = await createClient(await scoped(settings, signal), signal);
   const [collection, preflight] = await Promise.all([
-    client.getOrCreateCollection({
-      name: COLLECTION_NAME,
-      metadata: { vector_scheme: VECTOR_SCHEME },
-      embeddingFunction: null,
-    }),
+    client.getOrCreateCollection({ name: COLLECTION_NAME, embeddingFunction: null }),
     client.getPreflightChecks(),
   ]);
-  const scheme = collection.metadata?.vector_scheme;
-  if (scheme !== VECTOR_SCHEME) {
-    const problem = `Chroma's collection "${COLLECTION_NAME}" has the vector scheme ${scheme}, not ${VECTOR_SCHEME}.`;
-    throw new HiveError("unavailable", `${problem} Use the release that made it, or another CHROMA_DATABASE.`);
-  }
   return { tenant: collection.tenant, database: collection.database, collection: collection.id, preflight };
 }
 
@@ -92,11 +82,11 @@ function explain(error: unknown, timedOut: boolean): HiveError {
   if (error instanceof HiveError) return error;
   const name = nameOf(error);
   const cause = timedOut ? `no answer in ${DEADLINE / SECOND} seconds` : messageOf(error).split(". ")[0];
-  let advice = "Try again shortly; code search does not need it.";
+  let advice = "Try again shortly.";
   if (/Auth|Forbidden/.test(name)) advice = "Check CHROMA_API_KEY, CHROMA_TENANT and CHROMA_DATABASE.";
   if (/NotFound/.test(name)) advice = "Check CHROMA_URL, and that CHROMA_TENANT and CHROMA_DATABASE exist.";
   if (/Quota/.test(name)) advice = "Check the account's quotas.";
-  return new HiveError("unavailable", `Chroma, which holds the board and memory, is unavailable (${cause}). ${advice}`);
+  return new HiveError("unavailable", `Chroma, which keeps a copy of the board, is unavailable (${cause}). ${advice}`);
 }
 
 export function connect(settings: ChromaSettings): { read: Request; write: Request } {

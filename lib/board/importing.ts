@@ -1,10 +1,17 @@
 import { hexToBytes } from "@noble/hashes/utils";
 import type { Agent } from "../model/access.ts";
-import type { BoardRecord, Entry, Note } from "../model/board.ts";
+import type { BoardRecord, Ending, Entry, Note } from "../model/board.ts";
 import { sha256Hex } from "../model/ids.ts";
 import { opposingClaim } from "./claims.ts";
-import { idFrom, isEntry, isLive, isTask, keptFor, memoryKey } from "./entries.ts";
-import { type ImportedEntry, type ImportedTask, toPortable } from "./portable.ts";
+import { withEditCounted } from "./edits.ts";
+import { idFrom, isEntry, isFinished, isLive, isTask, keptFor, memoryKey } from "./entries.ts";
+import {
+  type ImportedEntry,
+  type ImportedFinished,
+  type ImportedMemory,
+  type ImportedTask,
+  toPortable,
+} from "./portable.ts";
 
 /** The id of something that a file gave none. It is the same every time, so importing twice adds nothing. */
 export function derivedId(kind: "task" | "memory" | "note", ...identity: unknown[]): string {
@@ -24,8 +31,10 @@ export interface Importer {
   force: boolean;
 }
 
+type ImportedOpen = ImportedTask | ImportedMemory;
+
 /** A plan should not expire, so what says nothing of its life is permanent. A new duration restarts expiry. */
-function lifeOf(given: ImportedEntry, current: Entry | undefined, now: number): ReturnType<typeof keptFor> {
+function lifeOf(given: ImportedOpen, current: Entry | undefined, now: number): ReturnType<typeof keptFor> {
   const duration = given.duration ?? (given.expires_at === undefined ? (current?.duration ?? "permanent") : "short");
   const expires_at = given.expires_at ?? current?.expires_at;
   const onlyDurationChanged = current && duration !== current.duration && expires_at === current.expires_at;
@@ -34,7 +43,7 @@ function lifeOf(given: ImportedEntry, current: Entry | undefined, now: number): 
 }
 
 /** What the file leaves out of a task stays as the board has it. */
-function toEntry(given: ImportedEntry, stored: BoardRecord | undefined, { agent, now }: Importer): Entry {
+function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, now }: Importer): Entry {
   const current = isEntry(stored) ? stored : undefined;
   const common = {
     id: idOf(given),
@@ -43,14 +52,16 @@ function toEntry(given: ImportedEntry, stored: BoardRecord | undefined, { agent,
     created_at: given.created_at ?? current?.created_at ?? now,
     created_by: given.created_by ?? current?.created_by ?? agent.label,
     updated_at: given.updated_at ?? current?.updated_at ?? null,
+    edits: given.edits,
+    tags: given.tags ?? current?.tags ?? [],
     anchors: given.anchors ?? current?.anchors ?? [],
     ...lifeOf(given, current, now),
   };
   if (given.kind === "memory") {
-    const { kind, type, content, tags } = given;
+    const { kind, type, content, supersedes, superseded_by } = given;
     // A wrap's key is not made from its content, and two wraps may say the same.
     const key = given.id === undefined ? memoryKey(given) : given.key;
-    return { ...common, kind, type, content, tags, key };
+    return { ...common, kind, type, content, key, supersedes, superseded_by };
   }
   const known = isTask(current) ? current : undefined;
   const status = given.status === "done" ? "todo" : (given.status ?? known?.status ?? "todo");
@@ -63,13 +74,15 @@ function toEntry(given: ImportedEntry, stored: BoardRecord | undefined, { agent,
     priority: given.priority ?? known?.priority ?? "medium",
     context: given.context ?? known?.context ?? "",
     depends_on: given.depends_on ?? known?.depends_on ?? [],
+    parent: (given.parent ?? known?.parent) || undefined,
+    assignee: (given.assignee ?? known?.assignee) || undefined,
     claim: status === "doing" ? ((known ?? given).claim ?? null) : null,
     key: given.key ?? known?.key,
     org: Object.values(org ?? {}).some(Boolean) ? org : undefined,
   };
 }
 
-export function toNotes(given: ImportedTask, task: Entry): Note[] {
+export function toNotes(given: ImportedTask | ImportedFinished, task: BoardRecord): Note[] {
   return given.notes.map(({ id, text, created_at, created_by, position = 0 }, index) => ({
     ...{ kind: "note", id: id ?? derivedId("note", task.id, index, text), revision: 0, task_id: task.id, text },
     ...{ position, created_at: created_at ?? task.created_at, created_by: created_by ?? task.created_by },
@@ -77,14 +90,28 @@ export function toNotes(given: ImportedTask, task: Entry): Note[] {
 }
 
 export type Verdict =
-  { outcome: "created" | "updated" | "unchanged" | "finished"; entry: Entry } | { outcome: "skipped"; reason: string };
+  | { outcome: "created" | "updated" | "unchanged" | "finished"; record: Entry | Ending }
+  | { outcome: "skipped"; reason: string };
 
 function skipped(reason: string): Verdict {
   return { outcome: "skipped", reason };
 }
 
+/** A hand-over is stored as it comes, unless the board still has its task open: then that is a task to finish. */
+function judgeFinished(given: ImportedFinished, stored: BoardRecord | undefined, importer: Importer): Verdict {
+  const { id, title, notes, position = 0, created_at = importer.now, created_by = importer.agent.label } = given;
+  if (isFinished(stored)) return { outcome: "unchanged", record: stored };
+  if (stored && stored.kind !== "ending") {
+    return judge({ id, title, notes, status: "done", updated_at: created_at }, stored, importer);
+  }
+  const stamps = { id, revision: stored?.revision ?? 0, position, created_at, created_by };
+  const record: Ending = { ...stamps, kind: "ending", reason: "done", title, parent: given.parent || undefined };
+  return { outcome: "created", record };
+}
+
 /** Decides what one imported entry does to the board. It never undoes what happened there since the export. */
 export function judge(given: ImportedEntry, stored: BoardRecord | undefined, importer: Importer): Verdict {
+  if (given.kind === "finished") return judgeFinished(given, stored, importer);
   const { agent, now, force } = importer;
   const entry = toEntry(given, stored, importer);
   const done = given.kind !== "memory" && given.status === "done";
@@ -93,11 +120,11 @@ export function judge(given: ImportedEntry, stored: BoardRecord | undefined, imp
     if (done) return skipped("it is done, and the board holds open tasks only");
     if (!isLive(entry, now)) return skipped("it has expired");
     const removed = stored?.kind === "ending" && (stored.reason === "done" || stored.reason === "deleted");
-    return removed && !force ? skipped(`it was ${stored.reason} on the board`) : { outcome: "created", entry };
+    return removed && !force ? skipped(`it was ${stored.reason} on the board`) : { outcome: "created", record: entry };
   }
-  // Compared without the board's own stamp, which an older copy of the same entry lacks.
-  const comparable = (one: Entry): string => JSON.stringify(toPortable({ ...one, updated_at: null }));
-  if (!done && comparable(entry) === comparable(stored)) return { outcome: "unchanged", entry: stored };
+  // Compared without the board's own stamps, which an older copy of the same entry lacks.
+  const comparable = (one: Entry): string => JSON.stringify(toPortable({ ...one, updated_at: null, edits: undefined }));
+  if (!done && comparable(entry) === comparable(stored)) return { outcome: "unchanged", record: stored };
   if (!force && (stored.updated_at ?? 0) > (given.updated_at ?? 0)) {
     return skipped("it was changed on the board after this copy was made");
   }
@@ -105,5 +132,7 @@ export function judge(given: ImportedEntry, stored: BoardRecord | undefined, imp
   const moves = stored.kind === "task" && status !== undefined && status !== stored.status;
   const claim = moves && !force ? opposingClaim(stored, status, agent, now) : undefined;
   if (claim) return skipped(`${claim.agent.label} holds it`);
-  return done ? { outcome: "finished", entry: stored } : { outcome: "updated", entry };
+  return done
+    ? { outcome: "finished", record: stored }
+    : { outcome: "updated", record: withEditCounted(stored, entry) };
 }

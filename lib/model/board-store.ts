@@ -1,0 +1,139 @@
+import type { Activity } from "./activity.ts";
+import type {
+  BoardHome,
+  BoardRecord,
+  BoardSettings,
+  Ending,
+  Entry,
+  Note,
+  ProjectRecord,
+  TaskSummary,
+  Version,
+} from "./board.ts";
+
+/** Each field that is given narrows the search. Labels come from `lib/board/labels.ts`. */
+export interface RecordFilter {
+  kind?: Entry["kind"];
+  allLabels?: string[];
+  anyLabel?: string[];
+  withoutLabel?: string;
+  /** Leaves out what has expired by this time. */
+  liveAt?: number;
+}
+
+/** Lands whole or not at all. */
+export interface BoardChange {
+  /** Each bears the revision that it replaces. */
+  writes: BoardRecord[];
+  /** Records that the change relies on and does not write. */
+  unchanged?: Version[];
+  activity?: Activity[];
+}
+
+export interface NoteRange {
+  /** How many of the newest to pass over. */
+  skip?: number;
+  /** Leaves out the notes from before this time. */
+  since?: number;
+  /** The notes stop with the first that passes this many bytes. */
+  bytes: number;
+}
+
+/** What an export writes: a `finished` task is one that an open task still has a hand-over or progress from. */
+export const EXPORT_KINDS = ["task", "memory", "finished"] as const;
+export type ExportKind = (typeof EXPORT_KINDS)[number];
+
+/** Reads of one project's board. Expired entries come until they are swept, unless a filter leaves them out. */
+export interface BoardReads {
+  get(project: string, ids: string[]): Promise<BoardRecord[]>;
+  byKeys(project: string, keys: string[]): Promise<BoardRecord[]>;
+  /** In no order. With `newest`, only that many of the newest. */
+  find(project: string, filter: RecordFilter, newest?: number): Promise<Entry[]>;
+  /** In no order. */
+  tasks(project: string, filter: RecordFilter): Promise<TaskSummary[]>;
+  /** In no order: those that are open or finished. */
+  subtasks(project: string, parentIds: string[]): Promise<(TaskSummary | Ending)[]>;
+  /** In no order: the tasks that expired within a period, swept or not. */
+  expiredTasks(project: string, from: number, to: number): Promise<ExpiredTask[]>;
+  /** In no order: the `count` entries that have most of `words`, and at least one. */
+  withWords(project: string, filter: RecordFilter, words: string[], count: number): Promise<Entry[]>;
+  /** The notes on some tasks, open or not, newest first. `total` counts those that `bytes` left out too. */
+  notes(project: string, taskIds: string[], range: NoteRange): Promise<{ notes: Note[]; total: number }>;
+  countNotes(project: string, taskId: string): Promise<number>;
+  /** In no order. `exportSizes` tells beforehand how much this will be. */
+  allNotes(project: string, taskIds: string[]): Promise<Note[]>;
+  /** By id, starting after `after`: what an export holds, and the bytes of each with its notes. */
+  exportSizes(project: string, kinds: readonly ExportKind[], after: string, limit: number): Promise<RecordSize[]>;
+  settings(project: string): Promise<BoardSettings>;
+}
+
+export interface RecordSize {
+  id: string;
+  bytes: number;
+}
+
+export interface ExpiredTask {
+  id: string;
+  title: string;
+  expired_at: number;
+  /** False for one that release 0.1.0 swept, which kept nothing but its title. */
+  kept: boolean;
+}
+
+/** Tasks and memory. A read is `unavailable` while the project's board is known to lack records. */
+export interface BoardStore extends BoardReads {
+  readonly home: BoardHome;
+  readonly vectors: VectorStore;
+  /** Reads that answer even from a board that lacks records, for the import that brings them back. */
+  forRepair(project: string): Promise<BoardReads>;
+  /** Gives up on the records that a board lacks, so that it answers again. Says how many it dealt with. */
+  acceptLoss(project: string, now: number): Promise<number>;
+  /** Asks every store that the board has, and throws if one is down or lacks records. */
+  check(project: string): Promise<void>;
+  /**
+   * Gives the records as stored. Gives undefined, and changes nothing, if a record has moved past the revision that
+   * the change names, a key is taken, or a note's task has ended. `warn` hears of a copy that was not made.
+   */
+  commit(
+    project: string,
+    change: BoardChange,
+    now: number,
+    warn?: (message: string) => void,
+  ): Promise<BoardRecord[] | undefined>;
+  saveSettings(project: string, settings: BoardSettings, activity: Activity): Promise<void>;
+  /** Some of the entries that have expired, from any project. */
+  expired(now: number): Promise<ProjectRecord<Entry>[]>;
+  /** Does a bounded piece of the store's own clearing up, and says how many records it dealt with. */
+  tidy(now: number): Promise<number>;
+  /** Copies a bounded number of records, of any project, and says how many. */
+  relocate(to: BoardHome, now: number): Promise<number>;
+  dropProject(project: string): Promise<void>;
+}
+
+/** Turns texts into vectors that lie close together when the texts mean much the same. */
+export interface Embedder {
+  /** Vectors of different models cannot be compared. */
+  readonly model: string;
+  /** Throws `invalid` if the endpoint refuses these texts, and `unavailable` for any other failure. */
+  embed(texts: string[]): Promise<number[][]>;
+}
+
+export interface EmbeddedEntry extends ProjectRecord<Entry> {
+  /** Null for a text that the model refuses, so that it is not sent again. */
+  vector: number[] | null;
+}
+
+export interface Similarity {
+  id: string;
+  /** The cosine of two vectors. */
+  similarity: number;
+}
+
+/** One vector an entry, by the model that last embedded it. */
+export interface VectorStore {
+  /** The newest entries whose present text has no vector by this model, of one project or of any. */
+  unembedded(model: string, limit: number, project?: string): Promise<ProjectRecord<Entry>[]>;
+  save(model: string, entries: EmbeddedEntry[]): Promise<void>;
+  /** Nearest first. */
+  nearest(project: string, filter: RecordFilter, model: string, vector: number[], count: number): Promise<Similarity[]>;
+}

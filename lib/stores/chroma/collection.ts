@@ -1,0 +1,112 @@
+import type { Metadata, Where } from "chromadb";
+import type { Entry, Note, ProjectRecord } from "../../model/board.ts";
+import { chunks, chunksBySize, groupBy } from "../../model/lists.ts";
+import { batched } from "./batches.ts";
+import { type ChromaSettings, connect } from "./connection.ts";
+import { chromaId, decode, encode } from "./records.ts";
+
+/** Chroma Cloud takes 300 records a request. This many of the largest are 6 MB, which a Worker can hold. */
+export const PAGE = 200;
+const WRITE_BYTES = 1_000_000;
+/** Chroma Cloud takes 8 predicates in a filter, and each value of `$in` may count as one. */
+const TASKS_A_FILTER = 7;
+
+export type CopiedRecord = ProjectRecord<Entry | Note>;
+
+function decodeRows(rows: { document?: string | null; metadata?: Metadata | null }[]): CopiedRecord[] {
+  return rows.flatMap(({ document, metadata }) => (document && metadata ? decode(document, metadata) : []));
+}
+
+export function chromaIdOf({ project, record }: ProjectRecord): string {
+  return chromaId(project, record.id);
+}
+
+function latestOfEach(records: ProjectRecord[]): ProjectRecord[] {
+  const inOrder = records.toSorted((a, b) => a.record.revision - b.record.revision);
+  return [...new Map(inOrder.map((record) => [chromaIdOf(record), record])).values()];
+}
+
+/** Records as Chroma has them, which may be behind the ledger. Every request keeps within Chroma Cloud's limits. */
+export class BoardCollection {
+  readonly #chroma: ReturnType<typeof connect>;
+
+  constructor(settings: ChromaSettings) {
+    this.#chroma = connect(settings);
+  }
+
+  /** What Chroma has in the place of these records, by Chroma's id. */
+  async copiesOf(records: ProjectRecord[]): Promise<Map<string, CopiedRecord>> {
+    const found: CopiedRecord[] = [];
+    for (const ids of chunks(records.map(chromaIdOf), PAGE)) {
+      const result = await this.#chroma.read((collection) => collection.get({ ids, limit: ids.length }));
+      found.push(...decodeRows(result.rows()));
+    }
+    return new Map(found.map((copy) => [chromaIdOf(copy), copy]));
+  }
+
+  /** One page of all records, oldest first. */
+  async page(offset: number): Promise<{ records: CopiedRecord[]; isLast: boolean }> {
+    const result = await this.#chroma.read((collection) => collection.get({ offset, limit: PAGE }));
+    return { records: decodeRows(result.rows()), isLast: result.ids.length < PAGE };
+  }
+
+  async ping(): Promise<void> {
+    await this.#chroma.read((collection) => collection.get({ include: [], limit: 1 }));
+  }
+
+  /** Makes Chroma say what these records say. An ending removes its entry and the entry's notes. */
+  readonly put = batched<ProjectRecord>((records) => this.#put(latestOfEach(records)));
+
+  async dropProject(project: string): Promise<void> {
+    await this.#deleteWhere({ project });
+  }
+
+  async #put(records: ProjectRecord[]): Promise<void> {
+    const kept = records.filter((one): one is CopiedRecord => one.record.kind !== "ending").map(encode);
+    const bySize = chunksBySize(kept, WRITE_BYTES, (record) => JSON.stringify(record).length);
+    for (const page of bySize.flatMap((some) => chunks(some, PAGE))) {
+      await this.#chroma.write((collection) =>
+        collection.upsert({
+          ids: page.map((record) => record.id),
+          documents: page.map((record) => record.document),
+          metadatas: page.map((record) => record.metadata),
+          embeddings: page.map((record) => record.embedding),
+        }),
+      );
+    }
+    const endings = records.filter(({ record }) => record.kind === "ending");
+    await this.#delete(endings.map(chromaIdOf));
+    for (const [project, ended] of groupBy(endings, (ending) => ending.project)) {
+      await this.#deleteNotes(project, new Set(ended.map(({ record }) => record.id)));
+    }
+  }
+
+  /** Many tasks cannot be named in a filter, so then the project's notes are looked through. */
+  async #deleteNotes(project: string, taskIds: Set<string>): Promise<void> {
+    if (taskIds.size <= TASKS_A_FILTER) {
+      return this.#deleteWhere({ $and: [{ project }, { task_id: { $in: [...taskIds] } }] });
+    }
+    const where: Where = { $and: [{ project }, { kind: "note" }] };
+    const ids: string[] = [];
+    for (let offset = 0, isFull = true; isFull; offset += PAGE) {
+      const page = await this.#chroma.read((collection) =>
+        collection.get({ where, include: ["metadatas"], offset, limit: PAGE }),
+      );
+      for (const { id, metadata } of page.rows()) if (taskIds.has(String(metadata?.task_id))) ids.push(id);
+      isFull = page.ids.length === PAGE;
+    }
+    await this.#delete(ids);
+  }
+
+  async #deleteWhere(where: Where): Promise<void> {
+    for (let isFull = true; isFull; ) {
+      const { ids } = await this.#chroma.read((collection) => collection.get({ where, include: [], limit: PAGE }));
+      await this.#delete(ids);
+      isFull = ids.length === PAGE;
+    }
+  }
+
+  async #delete(chromaIds: string[]): Promise<void> {
+    for (const ids of chunks(chromaIds, PAGE)) await this.#chroma.write((collection) => collection.delete({ ids }));
+  }
+}
