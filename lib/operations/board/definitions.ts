@@ -1,4 +1,5 @@
-import { trace } from "../../graph/trace.ts";
+import { CodeGraph } from "../../graph/code-graph.ts";
+import { findDefinitions } from "../../graph/questions.ts";
 import type { Ref } from "../../model/catalog.ts";
 import type { Span } from "../../model/code.ts";
 import type { Context } from "../context.ts";
@@ -9,7 +10,8 @@ export async function definitionsNamed(
   ref: Ref,
   term: string,
 ): Promise<Pick<Span, "id" | "path" | "qualified_name">[]> {
-  const question = { term, path: term, depth: 1, direction: "out", offset: 0, limit: 1 } as const;
-  const { roots } = await trace(context.services.graph, ref, { ...question, predicates: new Set() });
-  return roots.nodes.map(({ id, file, label }) => ({ id, path: file.path, qualified_name: label }));
+  const { result } = await findDefinitions(new CodeGraph(context.services.graph, ref), [term]);
+  return result
+    .flatMap(({ nodes }) => nodes)
+    .map(({ id, file, label }) => ({ id, path: file.path, qualified_name: label }));
 }
