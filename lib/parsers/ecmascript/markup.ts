@@ -24,6 +24,10 @@ const HOLDS_DATA = /\stype\s*=\s*["']?(?!["']|module|\w+\/(?:java|type)script|ts
 const TAG = /<([A-Z][\w$.]*|[a-z]\w*(?:\.[\w$]+)+|[a-z]\w*(?:-\w+)+)(?=[\s/>])/g;
 const VUE_EXPRESSION = /\{\{([\s\S]{0,2000}?)\}\}|\s(?:v-(?!slot)|[:@])[^\s="'<>]{1,100}=(?:"([^"]*)"|'([^']*)')/dg;
 const SVELTE_DIRECTIVE = /\s(?:use|transition|in|out|animate):([\w$.]+)/dg;
+/** In Svelte, `$cart` reads the store `cart`. Runes and the paths of imports start with the mark too. */
+const STORE_MARK = /(?<![\w$."'/\\])\$(?=[a-z])(?!(?:state|derived|effect|props|bindable|inspect|host)\b)/g;
+/** A component's type parameters. */
+const GENERICS = /\bgenerics?="([^"]*)"/;
 /** Svelte's `{#if …}`, `{:else if …}` and `{@html …}`. */
 const BLOCK_WORD = /^(?:[#@]\w+|:else if|\.\.\.)/;
 /** Longer than expressions in markup are, and it bounds the search for a closing brace. */
@@ -39,7 +43,11 @@ export function scriptOf(text: string, framework: Framework): string {
     markup = " ".repeat(whole.length) + text.slice(whole.length);
   }
   markup = markup.replace(BLOCK, (block, tag: string, name: string, body: string, offset: number) => {
-    if (name === "script" && !HOLDS_DATA.test(tag)) pieces.push({ offset: offset + tag.length, code: body });
+    if (name === "script" && !HOLDS_DATA.test(tag)) {
+      const generics = GENERICS.exec(tag);
+      if (generics) pieces.push(...statement(offset + generics.index, `function <${generics[1]}>() {}`));
+      pieces.push({ offset: offset + tag.length, code: framework === "svelte" ? body.replace(STORE_MARK, "") : body });
+    }
     return " ".repeat(block.length);
   });
 
@@ -54,7 +62,7 @@ export function scriptOf(text: string, framework: Framework): string {
 }
 
 function includes({ offset, code }: Piece, at: number): boolean {
-  return offset <= at && at < offset + code.length;
+  return offset <= at && at < offset + code.length - "()".length;
 }
 
 function vueExpressions(markup: string): Piece[] {
@@ -83,8 +91,7 @@ function bracedExpressions(markup: string, framework: Framework): Piece[] {
   for (const [start, end] of ranges) {
     const written = markup.slice(start, end);
     const code = /^#(?:each|await)/.test(written) ? written.replace(/\s(?:as|then|catch)\s.*/s, "") : written;
-    // In Svelte, `$cart` reads the store `cart`.
-    const plain = framework === "svelte" ? code.replace(/(?<![\w$])\$(?=[a-z])/g, "") : code;
+    const plain = framework === "svelte" ? code.replace(STORE_MARK, "") : code;
     const found = statement(start, plain.replace(BLOCK_WORD, ""));
     // Astro's markup inside an expression is looser than JSX, but the expressions in it can still be read.
     const inner = found.length === 0 && framework === "astro" ? bracedExpressions(written, "vue") : [];

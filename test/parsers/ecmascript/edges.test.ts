@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { edgesOf } from "../../graph/fixture.ts";
+import { edgesOf, filesOf } from "../../graph/fixture.ts";
+import { hiveWith } from "../../support/hive.ts";
 import { structureOf } from "../structure.ts";
 
 /** Edges without their rule, unless they are guesses. */
@@ -87,6 +88,69 @@ describe("calls", () => {
   });
 });
 
+describe("the type of a receiver", () => {
+  const shop = `
+    //- shop.ts
+    export class Item { price() {} }
+    export class Other { price() {} }
+    export class Cart {
+      items: Item[] = [];
+      byId = new Map<string, Item>();
+      get first(): Item | undefined { return this.items[0]; }
+      each(visit: (item: Item) => void) {}
+    }
+    export type Handler = (item: Item) => void;
+    export interface Options { item: Item; onAdd: Handler }
+    export declare function watch(options: Options): void;
+    export const load = async () => ({ item: new Item() });
+    //- main.ts
+    import { Cart, Item, load, watch, type Options } from "./shop";`;
+
+  it.each([
+    "for (const item of cart.items) item.price()",
+    "cart.items.map((item) => item.price())",
+    'cart.byId.get("a")?.price()',
+    "cart.first?.price()",
+    "cart.each((item) => item.price())",
+    "watch({ onAdd(item) { item.price(); } })",
+    "const { item } = await load(); item.price()",
+    "load().then(({ item }) => item.price())",
+    "(given as Item).price()",
+    "if (given instanceof Item) given.price()",
+    "let late; late = new Item(); late.price()",
+    "const pick = <T extends Item>(one: T) => one.price()",
+    'const item: Options["item"] = given; item.price()',
+  ])("is followed through `%s`", async (code) => {
+    const fixture = `${shop}\n    async function main(cart: Cart, given: any) { ${code}; }`;
+    const lines = await callers(fixture, "price");
+    expect(lines).toEqual([expect.stringMatching(/ calls shop.ts Item.price$/)]);
+  });
+
+  it("is not guessed for what the language itself provides", async () => {
+    const fixture = `
+      //- a.ts
+      export class Money { toString() {} text() {} }
+      //- b.ts
+      async function main(given) { given.toString(); (await fetch("/")).text(); }`;
+    expect(await calls(fixture, "main")).toEqual([]);
+  });
+});
+
+it("finds a value that has the name of a type", async () => {
+  const fixture = `
+    //- user.ts
+    export const User = object();
+    export type User = {};
+    //- main.ts
+    import { User } from "./user";
+    function check() { return User; }
+    let current: User;`;
+  const hive = await hiveWith(filesOf(fixture));
+  const { nodes, edges } = await hive.ok("kairos_trace", { term: "User", direction: "in", predicates: ["references"] });
+  const kindOf = (id) => nodes.find((node) => node.id === id).kind;
+  expect(edges.map(({ line, object_id }) => `${line} ${kindOf(object_id)}`).sort()).toEqual(["2 constant", "3 type"]);
+});
+
 describe("uses", () => {
   it("of a value are stated on each line, in any position", async () => {
     const lines = [
@@ -102,6 +166,8 @@ describe("uses", () => {
       "x = <a b={KEY} />;",
       "x = tag`\u0024{KEY}`;",
       "KEY++;",
+      "class A { get [KEY]() {} }",
+      "describe(KEY, () => {});",
       "export { KEY };",
       "export default KEY;",
     ];
@@ -206,6 +272,12 @@ describe("components", () => {
       "Cart.svelte:3 Cart calls money.ts price",
       "Cart.svelte:6 Cart calls money.ts round",
     ]);
+  });
+
+  it("use a store by its marked name, and the bounds of their type parameters", async () => {
+    const text = `<script lang="ts" generics="T extends Cart">\nlet n = $state($cart.size);\n</script>\n{$cart}`;
+    expect(await linesUsing("cart", text, "A.svelte")).toEqual([2, 4]);
+    expect(await linesUsing("Cart", text, "A.svelte")).toEqual([1]);
   });
 
   it("in Astro likewise, from the front matter", async () => {
