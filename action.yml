@@ -38,6 +38,8 @@ outputs:
     description: The number of files that were removed.
   closed-tasks:
     description: The ids of the tasks that the pushed commits finished, as a JSON list.
+  tests:
+    description: The test files that the branch's changes may break, best first, as a JSON list. Empty text on the default branch, or when there is no report.
 
 runs:
   using: node24

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { toolReference } from "../lib/cli/reference.ts";
 
 const PURE = ["model", "search", "grep", "graph", "board"];
-const SERVER = [...PURE, "operations", "auth", "mcp"];
+const SERVER = [...PURE, "changes", "operations", "auth", "mcp"];
 const LOCAL = [...SERVER, "stores", "parsers", "uploader", "client"];
 
 /** The folders that each folder may import, besides itself. docs/architecture.md gives the reasons. */
@@ -14,11 +14,12 @@ const MAY_IMPORT = {
   search: ["model"],
   grep: ["model"],
   graph: ["model"],
+  changes: ["model", "search", "graph"],
   board: ["model", "search"],
   parsers: ["model"],
   auth: ["model"],
   stores: PURE,
-  operations: [...PURE, "auth"],
+  operations: [...PURE, "changes", "auth"],
   mcp: [...PURE, "operations"],
   http: SERVER,
   web: [...SERVER, "http"],

@@ -14,6 +14,7 @@ import { MINUTE } from "../model/time.ts";
 import { closeTasks } from "../operations/admin/close-tasks.ts";
 import { refDrop } from "../operations/admin/refs.ts";
 import { ingest, type Send } from "../uploader/ingest.ts";
+import { readJobChanges } from "./changes.ts";
 import { atCommit, fetchForkPoint } from "./checkout.ts";
 import { closedBy } from "./closes.ts";
 import { type JobEvent, readEvent, type Work } from "./event.ts";
@@ -70,7 +71,8 @@ async function changeIndex(
     const ingested = await atCommit({ ...place, commit: work.commit }, async (root) =>
       ingest(await workspaceAt(root), { ...whole, ref, sequence, default_ref: defaultBranch }, send),
     );
-    return { outcome: "indexed", ingested };
+    const changes = ref === defaultBranch ? undefined : await readJobChanges(send, ingested.upload_id);
+    return { outcome: "indexed", ingested, changes };
   } catch (error) {
     if (!(error instanceof HiveError)) throw error;
     if (error.details.superseded)

@@ -2,23 +2,9 @@
 import { styleText } from "node:util";
 import { type Command, Option } from "commander";
 import { compile, type Matcher } from "../grep/matcher.ts";
-import type { Success } from "../model/errors.ts";
 import { inert } from "../model/text.ts";
 import { fileOf, type ListedLine } from "../operations/code/line-text.ts";
-
-type Arguments = Record<string, unknown>;
-
-/** How one tool's command differs from what its declaration alone would give. */
-export interface CommandExtras {
-  /** The letters of its flags, by argument. */
-  shortFlags: Record<string, string>;
-  /** Adds to the command once its own arguments are declared. */
-  declare(command: Command): void;
-  /** The tool's arguments, with what `declare` added. */
-  readArguments(args: Arguments, command: Command): Arguments;
-  /** Writes the text of a result. */
-  write(text: string, result: Success<object>, args: Arguments): Promise<void>;
-}
+import type { Arguments, CommandExtras } from "./extras.ts";
 
 interface LineResult {
   matches?: ListedLine[];
@@ -75,7 +61,7 @@ async function writeLines(text: string, lines: ListedLine[], matcher: () => Prom
   process.stdout.write(`${wantsColour() ? colour(text, lines, await matcher()) : text}\n`);
 }
 
-export const COMMAND_EXTRAS: Record<string, CommandExtras | undefined> = {
+export const LINE_COMMANDS: Record<string, CommandExtras> = {
   kairos_grep: {
     shortFlags: { regex: "e", ignore_case: "i", word: "w", ctx_lines: "C", files_only: "l", path: "g" },
 

@@ -4,9 +4,13 @@ import type { LocalTool } from "../client/local-tool.ts";
 import { innermost, listedArguments, SCOPE_ARGUMENTS } from "../operations/arguments.ts";
 import { renderEnvelope } from "../operations/render.ts";
 import type { Tool } from "../operations/tool.ts";
+import { CHANGES_COMMAND } from "./changes.ts";
+import type { CommandExtras } from "./extras.ts";
 import { endProgress } from "./progress.ts";
-import { COMMAND_EXTRAS } from "./ripgrep.ts";
+import { LINE_COMMANDS } from "./ripgrep.ts";
 import { print, sessionFor } from "./terminal.ts";
+
+const COMMAND_EXTRAS: Record<string, CommandExtras | undefined> = { ...LINE_COMMANDS, kairos_changes: CHANGES_COMMAND };
 
 const GROUPS: Record<string, string> = {
   well: "Named scopes for searches and traces",
@@ -75,7 +79,7 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
     // An optional positional argument is a flag as well, so `well create api --purpose …` works.
     if (!isOptional(schema) && positional.includes(name)) continue;
     const isShown = name in listed && !positional.includes(name);
-    attributes.set(name, addFlag(command, name, schema, isShown, extras?.shortFlags[name]));
+    attributes.set(name, addFlag(command, name, schema, isShown, extras?.shortFlags?.[name]));
   }
   for (const name of positional) {
     const schema = shape[name] ?? z.never();
@@ -83,7 +87,7 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
     const label = name === "query" || innermost(schema) instanceof z.ZodArray ? `${name}...` : name;
     command.argument(attributes.has(name) ? `[${label}]` : `<${label}>`, helpFor(schema));
   }
-  extras?.declare(command);
+  extras?.declare?.(command);
 
   command.action(async () => {
     const flags = command.optsWithGlobals<Record<string, unknown>>();
@@ -98,9 +102,10 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
     const [missing] =
       Object.entries(listed).find(([name, schema]) => args[name] === undefined && !isOptional(schema)) ?? [];
     if (missing) command.error(`error: required option '--${missing.replaceAll("_", "-")}' not specified`);
-    const envelope = await sessionFor(command).call(tool, extras?.readArguments(args, command) ?? args);
+    const given = extras?.readArguments?.(args, command) ?? args;
+    const envelope = await sessionFor(command).call(tool, given);
     await endProgress();
     if (!extras || flags.json || envelope.status === "error") print(command, tool, envelope);
-    else await extras.write(renderEnvelope(tool, envelope), envelope, extras.readArguments(args, command));
+    else await extras.write(renderEnvelope(tool, envelope), envelope, given);
   });
 }

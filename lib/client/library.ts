@@ -1,4 +1,5 @@
 /** `kairos-hive/tool`: one function a tool. Each resolves to an envelope and never throws. */
+
 import { kanbanCreate } from "../operations/board/kanban-create.ts";
 import { kanbanExpired } from "../operations/board/kanban-expired.ts";
 import { kanbanGet } from "../operations/board/kanban-get.ts";
@@ -8,6 +9,7 @@ import { kanbanNext } from "../operations/board/kanban-next.ts";
 import { kanbanQuick } from "../operations/board/kanban-quick.ts";
 import { kanbanStats } from "../operations/board/kanban-stats.ts";
 import { kanbanUpdate } from "../operations/board/kanban-update.ts";
+import { changes } from "../operations/changes/changes.ts";
 import { grep } from "../operations/code/grep.ts";
 import { search } from "../operations/code/search.ts";
 import { show } from "../operations/code/show.ts";
@@ -36,6 +38,7 @@ export const kairos_ingest = bind(ingest);
 export const kairos_status = bind(status);
 export const kairos_search = bind(search);
 export const kairos_grep = bind(grep);
+export const kairos_changes = bind(changes);
 export const kairos_show = bind(show);
 export const kairos_source_content = bind(sourceContent);
 export const kairos_trace = bind(trace);

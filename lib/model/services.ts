@@ -2,6 +2,7 @@ import type { AccessStore } from "./access.ts";
 import type { ActivityStore } from "./activity.ts";
 import type { BoardStore, Embedder } from "./board-store.ts";
 import type { CatalogStore } from "./catalog.ts";
+import type { ChangeStore } from "./changes.ts";
 import type { CodeStore } from "./code.ts";
 import type { GraphStore } from "./graph.ts";
 import type { GrepStore } from "./grep.ts";
@@ -34,6 +35,7 @@ export interface Services {
   catalog: CatalogStore;
   projects: ProjectStore;
   code: CodeStore;
+  changes: ChangeStore;
   graph: GraphStore;
   grep: GrepStore;
   indexes: IndexStore;

@@ -1,5 +1,9 @@
 import { ADMIN_TOOLS } from "./admin/index.ts";
 import { BOARD_TOOLS } from "./board/index.ts";
+import { changeDiff } from "./changes/change-diff.ts";
+import { changes } from "./changes/changes.ts";
+import { uploadReport } from "./changes/upload-report.ts";
+import { workInProgress } from "./changes/work-in-progress.ts";
 import { CODE_TOOLS } from "./code/index.ts";
 import { MEMORY_TOOLS } from "./memory/index.ts";
 import type { Tool } from "./tool.ts";
@@ -18,6 +22,9 @@ import { wellUse } from "./wells/use.ts";
 /** Every operation that a server offers, in the order in which they are listed. */
 export const TOOLS: Tool[] = [
   ...CODE_TOOLS,
+  changes,
+  changeDiff,
+  workInProgress,
   wellCreate,
   wellAddMember,
   wellUse,
@@ -30,6 +37,7 @@ export const TOOLS: Tool[] = [
   uploadFiles,
   uploadPart,
   uploadPublish,
+  uploadReport,
   fileHashes,
   ...ADMIN_TOOLS,
 ];

@@ -9,6 +9,7 @@ import { activityStore } from "./libsql/activity.ts";
 import { embeddedBoard } from "./libsql/board.ts";
 import { boardLedger } from "./libsql/board-ledger.ts";
 import { catalogStore } from "./libsql/catalog.ts";
+import { changeStore } from "./libsql/changes.ts";
 import { codeStore } from "./libsql/code.ts";
 import type { Database } from "./libsql/database.ts";
 import { graphStore } from "./libsql/graph.ts";
@@ -46,6 +47,7 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     catalog: catalogStore(db),
     projects: projectStore(db),
     code: codeStore(db),
+    changes: changeStore(db),
     graph: graphStore(db, options.graphCache),
     grep: grepStore(db),
     indexes: indexStore(db),

@@ -19,7 +19,7 @@ export interface IngestOptions extends Selection, Pick<UploadJob, "isOwnDatabase
   forge?: Forge;
 }
 
-export type Ingested = Uploaded["published"] & Reading & { uploaded: number; warnings?: string[] };
+export type Ingested = Uploaded["published"] & Reading & { upload_id: number; uploaded: number; warnings?: string[] };
 
 /** The commit that a survey's files are labelled with, and whether they are exactly its files. */
 export function commitOf({ commit, uncommitted }: Survey): Omit<Reading, "ref"> {
@@ -49,6 +49,6 @@ export async function ingest(tree: Tree, options: IngestOptions, send: Send): Pr
     },
     ...{ forge, isOwnDatabase, onProgress },
   };
-  const { published, survey: indexed, uploaded, warnings } = await upload(job, send);
-  return { ...published, ...commitOf(indexed), uploaded, ...(warnings.length > 0 && { warnings }) };
+  const { id: upload_id, published, survey: indexed, uploaded, warnings } = await upload(job, send);
+  return { ...published, ...commitOf(indexed), upload_id, uploaded, ...(warnings.length > 0 && { warnings }) };
 }

@@ -29,7 +29,7 @@ export async function indexedFiles(send: Send, ref?: string): Promise<Indexed> {
   }
 }
 
-export interface Preview extends Omit<Ingested, "ref"> {
+export interface Preview extends Omit<Ingested, "ref" | "upload_id"> {
   /** Of the changed files, those whose bytes are the same: their parser is newer, or their last parse failed. */
   outdated: number;
   /** The paths whose last parse failed for a reason that may pass. */

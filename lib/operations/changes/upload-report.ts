@@ -1,0 +1,50 @@
+import { UPLOADERS } from "../../model/access.ts";
+import { HiveError } from "../../model/errors.ts";
+import { Context, readingOf } from "../context.ts";
+import { cursorArgument } from "../paging.ts";
+import { defineTool } from "../tool.ts";
+import { openUpload, uploadIdArgument } from "../upload/open.ts";
+import { baseOf } from "./base.ts";
+import { readCodeReport } from "./code-report.ts";
+import { pageLists } from "./lists.ts";
+import { renderCodeReport } from "./report-text.ts";
+
+/** A job wants every test, and a summary of the rest. */
+const ROOMS = {
+  files: { share: 0.1, most: 100 },
+  symbols: { share: 0.25, most: 100 },
+  dangling: { share: 0.15, most: 50 },
+  affected: { share: 0.15, most: 25 },
+  tests: { share: 0.35, most: 1000 },
+};
+
+export const uploadReport = defineTool({
+  name: "kairos_upload_report",
+  description:
+    "What the caller's own upload changes since its ref left the default ref: the part of kairos_changes that is " +
+    "about code. It is all that the role ci may read.",
+  roles: UPLOADERS,
+  effect: "read",
+  scope: "project",
+  input: { upload_id: uploadIdArgument, cursor: cursorArgument },
+
+  async run({ upload_id, cursor }, context) {
+    const { connection, services, project, chosen, catalog, budget } = context;
+    const upload = await openUpload(upload_id, context);
+    const [ref] = await services.catalog.refs(project.key, [upload.plan.ref]);
+    if (ref?.snapshot !== upload.id) {
+      throw new HiveError(
+        "conflict",
+        `"${upload.plan.ref}" does not show this upload: it is unpublished, or was replaced.`,
+      );
+    }
+    // Whatever ref the call named, only the upload's is read.
+    const own = new Context(connection, { ref: ref.name }, { ...catalog, refs: [ref] }, chosen, budget);
+    const base = await baseOf(own, ref);
+    const { lists } = await readCodeReport(own, ref, base);
+    for (const warning of own.warnings) context.warn(warning);
+    return { ...readingOf(ref), base: base.shown, ...pageLists(lists, ROOMS, cursor, budget) };
+  },
+
+  render: (result) => renderCodeReport(result).join("\n"),
+});
