@@ -1,6 +1,7 @@
 /**
- * The terms under which text is found by its substrings: every three characters in a row within a line, and every
- * single character outside ASCII, since a Chinese word is often shorter than three. ASCII letters have no case here.
+ * The terms under which text is found by its substrings: every three characters in a row, and every single character
+ * outside ASCII, since a Chinese word is often shorter than three. ASCII letters have no case here. Trigrams with
+ * white space are left out: they would add a third to the index, and hardly narrow a search.
  * A term is a number. Two that collide only have some text read in vain.
  */
 
@@ -11,7 +12,8 @@ const SINGLE_CHARS = 2 * TERM_RANGE;
 /** Text in a large alphabet has few repeated trigrams. Sharing this many terms keeps their lists dense. */
 const MIXED_TERMS = 2 ** 16;
 
-const NEWLINE = 0x0a;
+/** What lies below it is white space too, or a control character. */
+const SPACE = 0x20;
 const LAST_ASCII = 0x7f;
 
 /** Which terms the text in hand has had. Clear between calls. */
@@ -30,20 +32,21 @@ function trigram(a: number, b: number, c: number): number {
 /** The distinct terms of a text, in the order in which they first occur. */
 export function termsOf(text: string): number[] {
   const terms: number[] = [];
-  const add = (term: number): void => {
-    if (seen[term]) return;
-    seen[term] = 1;
-    terms.push(term);
-  };
-  let first = NEWLINE;
-  let second = NEWLINE;
+  let first = SPACE;
+  let second = SPACE;
   for (let at = 0; at < text.length; at++) {
     const third = folded(text.charCodeAt(at));
-    if (third > LAST_ASCII) add(SINGLE_CHARS + third);
-    if (first !== NEWLINE && second !== NEWLINE && third !== NEWLINE) add(trigram(first, second, third));
+    if (third > LAST_ASCII) addOnce(terms, SINGLE_CHARS + third);
+    if (third > SPACE && second > SPACE && first > SPACE) addOnce(terms, trigram(first, second, third));
     first = second;
     second = third;
   }
   for (const term of terms) seen[term] = 0;
   return terms;
+}
+
+function addOnce(terms: number[], term: number): void {
+  if (seen[term] === 1) return;
+  seen[term] = 1;
+  terms.push(term);
 }

@@ -5,7 +5,7 @@
  * one. Rows are numbered by a table of their own, because FTS5 stores the steps between row ids: a small step takes
  * one byte, and one between ids made of a version and a line up to four.
  */
-import sql, { raw, type Sql } from "sql-template-tag";
+import sql, { join, raw, type Sql } from "sql-template-tag";
 import { termsOf } from "../../../grep/trigrams.ts";
 import type { Literals, Stretch } from "../../../model/grep.ts";
 import { chunks } from "../../../model/lists.ts";
@@ -73,15 +73,16 @@ export const trigrams: Index = {
     const { terms, stretches } = tablesOf(generation);
     const added = pieces.flatMap(stretchesOf);
     const places = added.map(({ version, start_line, end_line, bytes }) => [version, start_line, end_line, bytes]);
+    if (added.length === 0) return [];
     // The places are numbered in order, and end at the highest id.
-    const firstId = sql`(SELECT max(id) FROM ${stretches}) - ${added.length - 1}`;
+    const rows = added.map(({ tokens }, index) => sql`(${added.length - 1 - index}, ${tokens})`);
     return [
       sql`
         INSERT INTO ${stretches} (version, start_line, end_line, bytes)
         SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(${json(places)})`,
       sql`
         INSERT INTO ${terms} (rowid, terms)
-        SELECT ${firstId} + key, value FROM json_each(${json(added.map(({ tokens }) => tokens))})`,
+        SELECT (SELECT max(id) FROM ${stretches}) - column1, column2 FROM (VALUES ${join(rows)})`,
     ];
   },
 
