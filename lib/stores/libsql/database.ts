@@ -5,7 +5,7 @@ import { chunks } from "../../model/lists.ts";
 export type Rows = Record<string, unknown>[];
 
 type Mode = "read" | "write";
-type Value = string | number | bigint | null;
+type Value = string | number | bigint | Uint8Array | null;
 
 interface Statement {
   sql: string;

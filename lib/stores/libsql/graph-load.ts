@@ -3,6 +3,7 @@ import sql, { join, raw, type Sql } from "sql-template-tag";
 import type { FileLookup, FoundFile, GraphFile, LoadRequest, LoadResult, Term } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { View } from "../../model/view.ts";
+import { type Compressed, decompress } from "./compression.ts";
 import { type Database, json, list } from "./database.ts";
 import { unpackOutline, unpackUses } from "./graph-rows.ts";
 import { namesTable } from "./indexes/names.ts";
@@ -28,8 +29,8 @@ interface FileRow {
   found_by: string;
   /** These four are JSON, and null together. */
   declarations: string | null;
-  uses: string | null;
-  outline: string | null;
+  uses: Compressed | null;
+  outline: Compressed | null;
   prefetched: string | null;
 }
 
@@ -153,14 +154,18 @@ function toContent({
   outline,
 }: FileRow): GraphFile | undefined {
   if (declarations === null || uses === null || outline === null) return undefined;
+  let packed: string | undefined;
   return {
     version,
     id,
     path,
     line_count,
     partial: parse_status === "partial",
-    definitions: unpackOutline(id, outline),
+    definitions: unpackOutline(id, decompress(outline)),
     references: JSON.parse(declarations) as GraphFile["references"],
-    uses: (filter) => unpackUses(uses, filter),
+    uses(filter) {
+      packed ??= decompress(uses);
+      return unpackUses(packed, filter);
+    },
   };
 }

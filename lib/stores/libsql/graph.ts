@@ -3,6 +3,7 @@ import { prefetchTerms, TERMS } from "../../graph/terms.ts";
 import type { GraphCacheScope, GraphStore, Mount } from "../../model/graph.ts";
 import type { FileReferences } from "../../model/references.ts";
 import type { Definition } from "../../model/structure.ts";
+import { compress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
 import { DEFINITION_OF_VERSION, hasTerm, loadFiles } from "./graph-load.ts";
 import { type KeyedSpan, packOutline, packUses } from "./graph-rows.ts";
@@ -30,13 +31,13 @@ export function storeGraph(sources: GraphSource[]): Sql[] {
   return sources.map(({ version, definitions, spans, references = {} }) => {
     const { uses = [], ...rest } = references;
     const [declarations, packed] = [json(rest), json(packUses(uses))];
-    const outline = spans && json(packOutline(spans.slice(0, definitions.length)));
+    const outline = spans && compress(json(packOutline(spans.slice(0, definitions.length))));
     const names = definitions.reduce((sum, each) => sum + each.name.length + each.qualified_name.length, 0);
     const weight = declarations.length + packed.length + names + definitions.length * BYTES_PER_DEFINITION;
     const prefetch = json(prefetchTerms(definitions.length, references));
     return sql`
       INSERT INTO graph_files (version, weight, onward, declarations, uses, outline)
-      VALUES (${version}, ${weight}, ${prefetch}, ${declarations}, ${packed}, ${outline})`;
+      VALUES (${version}, ${weight}, ${prefetch}, ${declarations}, ${compress(packed)}, ${outline})`;
   });
 }
 

@@ -2,6 +2,7 @@
 import sql, { raw } from "sql-template-tag";
 import { groupBy } from "../../../model/lists.ts";
 import type { FileReferences } from "../../../model/references.ts";
+import { type Compressed, decompress } from "../compression.ts";
 import { type Database, json, list } from "../database.ts";
 import { unpackUses } from "../graph-rows.ts";
 import { readPages } from "../pages.ts";
@@ -74,14 +75,14 @@ export async function readNames(db: Database, version: number): Promise<Named[]>
 }
 
 async function readReferences(db: Database, versions: number[]): Promise<Map<number, FileReferences>> {
-  const rows = await db.read<{ version: number; declarations: string; uses: string }>(sql`
+  const rows = await db.read<{ version: number; declarations: string; uses: Compressed }>(sql`
     SELECT version, declarations, uses
     FROM graph_files
     WHERE version IN ${list(versions)} AND octet_length(declarations) + octet_length(uses) <= ${MAX_REFERENCE_BYTES}`);
   return new Map(
     rows.map(({ version, declarations, uses }) => [
       version,
-      { ...(JSON.parse(declarations) as FileReferences), uses: unpackUses(uses) },
+      { ...(JSON.parse(declarations) as FileReferences), uses: unpackUses(decompress(uses)) },
     ]),
   );
 }
