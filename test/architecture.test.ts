@@ -4,7 +4,7 @@ import { globbySync } from "globby";
 import { expect, test } from "vitest";
 import { toolReference } from "../lib/cli/reference.ts";
 
-const PURE = ["model", "search", "grep", "graph", "board"];
+const PURE = ["model", "search", "grep", "graph", "references", "board"];
 const SERVER = [...PURE, "changes", "operations", "auth", "mcp"];
 const LOCAL = [...SERVER, "stores", "parsers", "uploader", "client"];
 
@@ -14,6 +14,7 @@ const MAY_IMPORT = {
   search: ["model"],
   grep: ["model"],
   graph: ["model"],
+  references: ["model", "grep", "graph"],
   changes: ["model", "search", "graph"],
   board: ["model", "search"],
   parsers: ["model"],
@@ -30,6 +31,8 @@ const MAY_IMPORT = {
   cli: [...LOCAL, "http", "server"],
 };
 const ON_NODE = ["parsers", "uploader", "client", "action", "cli"];
+/** Workers and Deno have it natively, and the web's own compression cannot be called without waiting. */
+const ON_EVERY_RUNTIME = ["node:zlib"];
 
 const sources = globbySync("lib/**/*.{ts,tsx}").map((path) => {
   const text = readFileSync(path, "utf8");
@@ -50,7 +53,8 @@ test("imports run one way", () => {
 
 test("what a Worker runs touches no Node API, and only the libSQL store has SQL", () => {
   const usesNode = ({ imports, text }) =>
-    imports.some((name) => name.startsWith("node:")) || /\b(process\.\w|Buffer\.)/.test(text);
+    imports.some((name) => name.startsWith("node:") && !ON_EVERY_RUNTIME.includes(name)) ||
+    /\b(process\.\w|Buffer\.)/.test(text);
   expect(sources.filter((file) => !ON_NODE.includes(file.folder) && usesNode(file)).map(({ path }) => path)).toEqual(
     [],
   );

@@ -6,7 +6,7 @@ import type { GrepStores } from "./selection.ts";
 
 type Line = Pick<MatchedLine, "file" | "line">;
 
-/** For each line, the qualified name of the innermost definition around it, other than one that it names itself. */
+/** For each line, the qualified name of the innermost definition around it. */
 export async function enclosingNames(stores: GrepStores, lines: Line[]): Promise<(string | undefined)[]> {
   const ranges = [...groupBy(lines, ({ file }) => file.version)].map(([version, inFile]): LineRange => {
     const numbers = inFile.map(({ line }) => line);
@@ -15,11 +15,8 @@ export async function enclosingNames(stores: GrepStores, lines: Line[]): Promise
   const definitions = groupBy(await stores.grep.definitionsAround(ranges), ({ version }) => version);
   return lines.map(
     ({ file, line }) =>
-      definitions
-        .get(file.version)
-        ?.findLast(
-          ({ start_line, end_line, name_line }) => start_line <= line && line <= end_line && line !== name_line,
-        )?.qualified_name,
+      definitions.get(file.version)?.findLast(({ start_line, end_line }) => start_line <= line && line <= end_line)
+        ?.qualified_name,
   );
 }
 

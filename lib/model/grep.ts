@@ -29,7 +29,6 @@ export interface Room {
 
 export interface DefinitionRange extends LineRange {
   qualified_name: string;
-  name_line: number;
 }
 
 /** Calls made in one tick share a round trip. */

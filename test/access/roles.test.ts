@@ -15,6 +15,7 @@ const WELL = { name: "restored", purpose: "", created_at: "2027-01-01T00:00:00Z"
 const OPERATIONS = {
   kairos_search: [READ, { query: "classified", well: "$well" }],
   kairos_grep: [READ, { pattern: "classified", well: "$well" }],
+  kairos_references: [READ, { term: "$span" }],
   kairos_show: [READ, { artifact_id: "$artifact" }],
   kairos_source_content: [READ, { span_id: "$span" }],
   kairos_trace: [READ, { term: "$span" }],

@@ -39,7 +39,6 @@ test("text is found as it is written, and shown by file under its definition", a
     "5-         net = sum(self.items)",
     "6:         return net * rate(self)",
     "7- ",
-    "@",
     "8: DEFAULT = rate(None)",
     "3 lines in shop@main, complete",
   ]);

@@ -16,7 +16,11 @@ export interface ListedLine {
 }
 
 /** Enough for any name in code. A heading or a test's title may be a sentence. */
-const MAX_NAME_CHARS = 60;
+const MAX_NAME_CHARS = 48;
+/** Where qualified names would make the text larger than this, a definition goes by its own name alone. */
+const MAX_SIZE_OVER_RIPGREP = 1.15;
+/** A text this small costs nothing worth saving. */
+const SMALL_TEXT_CHARS = 400;
 
 export function fileOf({ project, source_path }: ListedLine): string {
   return project ? `${project}:${source_path}` : source_path;
@@ -32,24 +36,57 @@ export function fileOf({ project, source_path }: ListedLine): string {
  * ```
  * A line of context has a dash. A bare `@` says that the next lines are in no definition.
  */
-export function renderLines<Line extends ListedLine>(lines: Line[], noteOf?: (line: Line) => string): string[] {
-  return [...groupBy(lines, fileOf)].flatMap(([file, inFile]) => {
-    const rows = [file];
-    let printed = 0;
-    for (const [index, match] of inFile.entries()) {
-      const { line, text, within, before = [], after = [] } = match;
-      const context = (first: number, texts: string[]): string[] =>
-        texts
-          .map((each, offset) => ({ each, number: first + offset }))
-          .filter(({ number }) => number > printed && number < (inFile[index + 1]?.line ?? Infinity))
-          .map(({ each, number }) => `${number}- ${each}`);
-      if (within !== inFile[index - 1]?.within) rows.push(`@ ${clip(oneLine(within ?? ""), MAX_NAME_CHARS)}`.trim());
-      rows.push(...context(line - before.length, before), `${line}: ${text}${noteOf?.(match) ?? ""}`);
-      rows.push(...context(line + 1, after));
-      printed = line + after.length;
-    }
-    return rows;
-  });
+export function renderLines<Line extends ListedLine>(
+  lines: Line[],
+  noteOf: (line: Line) => string = () => "",
+): string[] {
+  const render = (nameOf: (qualified: string) => string): string[] =>
+    [...groupBy(lines, fileOf)].flatMap(([file, inFile]) => [file, ...renderFile(inFile, nameOf, noteOf)]);
+  const rows = render((qualified) => (qualified.length > MAX_NAME_CHARS ? ownName(qualified) : qualified));
+  const isTight = rows.join("\n").length <= MAX_SIZE_OVER_RIPGREP * Math.max(ripgrepSize(lines), SMALL_TEXT_CHARS);
+  return isTight ? rows : render(ownName);
+}
+
+/** `total` for `Cart.total`, and `Install` for the heading `Guide > Install`. */
+function ownName(qualified: string): string {
+  return qualified.split(/ > |\.(?=[^ .]+$)/).at(-1) ?? qualified;
+}
+
+function renderFile<Line extends ListedLine>(
+  lines: Line[],
+  nameOf: (qualified: string) => string,
+  noteOf: (line: Line) => string,
+): string[] {
+  const rows: string[] = [];
+  let printed = 0;
+  for (const [index, match] of lines.entries()) {
+    const { line, text, within, before = [], after = [] } = match;
+    const nextMatch = lines[index + 1]?.line ?? Infinity;
+    const context = (first: number, texts: string[]): string[] =>
+      texts.flatMap((each, offset) => {
+        const number = first + offset;
+        return printed < number && number < nextMatch ? `${number}- ${each}` : [];
+      });
+    const name = within ? oneLine(nameOf(within)) : "";
+    // A line that starts a definition names it well enough.
+    const namesItself = name !== "" && text.split(/[^\p{L}\p{N}_$]+/u).includes(name);
+    if (within !== lines[index - 1]?.within && !namesItself) rows.push(`@ ${clip(name, MAX_NAME_CHARS)}`.trim());
+    rows.push(
+      ...context(line - before.length, before),
+      `${line}: ${text}${noteOf(match)}`,
+      ...context(line + 1, after),
+    );
+    printed = line + after.length;
+  }
+  return rows;
+}
+
+/** What `rg -n` prints for these lines: each with its path and number. */
+function ripgrepSize(lines: ListedLine[]): number {
+  return lines.reduce((size, each) => {
+    const { line, text, before = [], after = [] } = each;
+    return size + [...before, text, ...after].map((row) => `${fileOf(each)}:${line}:${row}\n`).join("").length;
+  }, 0);
 }
 
 type Summary = Parameters<typeof renderReading>[0] & { total: number; complete: boolean; well: string | null };

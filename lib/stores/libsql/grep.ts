@@ -40,7 +40,7 @@ function selectBlocks(stretches: LineRange[], literals: Literals, room: Room): S
     FROM placed`;
 }
 
-type DefinitionRow = [version: number, ordinal: number, start: number, end: number, nameLine: number, name: string];
+type DefinitionRow = [version: number, ordinal: number, start: number, end: number, name: string];
 
 export function grepStore(db: Database): GrepStore {
   return {
@@ -61,15 +61,15 @@ export function grepStore(db: Database): GrepStore {
           SELECT value ->> 0 AS version, value ->> 1 AS first_line, value ->> 2 AS last_line
           FROM json_each(${json(wanted)}))
         SELECT json_group_array(
-                 json_array(v.id, s.id & 65535, s.start_line, s.end_line, s.name_line, s.qualified_name)) AS found
+                 json_array(v.id, s.id & 65535, s.start_line, s.end_line, s.qualified_name)) AS found
         FROM wanted w
         CROSS JOIN versions v ON v.id = w.version
         CROSS JOIN spans s ON s.id BETWEEN v.id << 16 AND (v.id << 16) + v.definition_count - 1
         WHERE s.start_line <= w.last_line AND s.end_line >= w.first_line`);
       return (JSON.parse(row?.found ?? "[]") as DefinitionRow[])
         .sort((a, b) => a[1] - b[1])
-        .map(([version, , start_line, end_line, name_line, qualified_name]): DefinitionRange => {
-          return { version, start_line, end_line, name_line, qualified_name };
+        .map(([version, , start_line, end_line, qualified_name]): DefinitionRange => {
+          return { version, start_line, end_line, qualified_name };
         });
     },
   };
