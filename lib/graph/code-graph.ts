@@ -6,7 +6,6 @@ import { Resolver } from "./resolver.ts";
 
 /** JSON grows on its way through the database's protocol, which stops at 10 MB a reply. */
 const MAX_BYTES_PER_ROUND = 5_000_000;
-const MIN_BYTES_PER_ROUND = 500_000;
 /** Where a round trip is free, there may be more than any real chain of imports and types needs. */
 const MAX_LOCAL_ROUNDS = 60;
 
@@ -64,10 +63,10 @@ export class CodeGraph {
   async solve<Result>(roundTrips: number, compute: (resolver: Resolver) => Result): Promise<Solution<Result>> {
     const resolver = this.#resolver;
     for (let roundsLeft = this.store.isLocal ? MAX_LOCAL_ROUNDS : roundTrips; ; roundsLeft--) {
-      resolver.isLastRound = roundsLeft <= 0 || this.#bytesLeft <= MIN_BYTES_PER_ROUND;
+      resolver.isLastRound = roundsLeft <= 0;
       const { result, missing } = resolver.loaded.attempt(() => compute(resolver));
       if (!missing || resolver.isLastRound) return { result, settled: !missing };
-      // A file that is too large for any reply would be asked for for ever.
+      // A file for which there is no room would be asked for for ever.
       if (!(await this.#fetch(missing))) roundsLeft = 1;
     }
   }

@@ -40,6 +40,15 @@ export function endsWithSegments(node: Node, segments: string[]): boolean {
 
 /** The nodes that a term names: by a definition's or file's id, a path with or without lines, a qualified name or a name. */
 export function findRoots(loaded: LoadedFiles, term: string, options: RootOptions = {}): Roots {
+  // An accent can be a character of its own or part of its letter, and people cannot see which.
+  const others = (["NFC", "NFD"] as const)
+    .filter((form) => term.normalize(form) !== term)
+    .map((form) => rootsAsSpelt(loaded, term.normalize(form), { ...options, path: options.path?.normalize(form) }));
+  const asTyped = rootsAsSpelt(loaded, term, options);
+  return [asTyped, ...others].find(({ nodes }) => nodes.length > 0) ?? asTyped;
+}
+
+function rootsAsSpelt(loaded: LoadedFiles, term: string, options: RootOptions): Roots {
   const { path = term, lines, prefers } = options;
   const file = fileWithId(loaded, isSpanId(term) ? splitSpanId(term)[0] : isArtifactId(term) ? term : artifactId(path));
   if (isSpanId(term)) return { nodes: file?.definitions.filter(({ id }) => id === term) ?? [], complete: true };

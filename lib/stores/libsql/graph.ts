@@ -41,7 +41,16 @@ export function storeGraph(sources: GraphSource[]): Sql[] {
   });
 }
 
-export function graphStore(db: Database, cacheScope: GraphCacheScope = { maxBytes: DEFAULT_MAX_BYTES }): GraphStore {
+/** Services may be made anew for each call, over a database that stays open. */
+const scopes = new WeakMap<Database, GraphCacheScope>();
+
+function scopeOf(db: Database): GraphCacheScope {
+  const scope = scopes.get(db) ?? { maxBytes: DEFAULT_MAX_BYTES };
+  scopes.set(db, scope);
+  return scope;
+}
+
+export function graphStore(db: Database, cacheScope = scopeOf(db)): GraphStore {
   return {
     cacheScope,
     isLocal: db.driver.isLocal ?? false,
