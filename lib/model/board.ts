@@ -158,5 +158,3 @@ export interface BoardSettings {
 /** Where the board is kept: in libSQL alone, or also in Chroma. */
 export const BOARD_HOMES = ["libsql", "chroma"] as const;
 export type BoardHome = (typeof BOARD_HOMES)[number];
-
-export type { BoardStore } from "./board-store.ts";

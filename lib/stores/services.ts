@@ -1,9 +1,10 @@
-import type { BoardStore } from "../model/board.ts";
+import type { BoardStore } from "../model/board-store.ts";
 import type { GraphCacheScope } from "../model/graph.ts";
 import { discreet } from "../model/log.ts";
 import type { Environment, Log, Services } from "../model/services.ts";
 import type { Clock } from "../model/time.ts";
 import { chromaBoard } from "./chroma/board.ts";
+import { embedderFrom } from "./embeddings.ts";
 import { accessStore } from "./libsql/access.ts";
 import { activityStore } from "./libsql/activity.ts";
 import { embeddedBoard } from "./libsql/board.ts";
@@ -57,5 +58,6 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     wells: wellStore(db),
     activity: activityStore(db),
     board: boardStore(db, options.env ?? {}, log),
+    embedder: embedderFrom(options.env ?? {}),
   };
 }

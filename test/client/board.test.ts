@@ -66,7 +66,7 @@ describe("the board from the command line", () => {
     const { task } = await kairosJson(root, ["task", "create", "TITLE"]);
     const skill = readFileSync(join(root, ".claude/skills/kairos-agent-tool/SKILL.md"), "utf8");
     const commands = [...skill.matchAll(/\| `kairos ((?:task (?!create)|memory|catchup|wrap|complete).*)` \|/g)];
-    expect(commands).toHaveLength(7);
+    expect(commands).toHaveLength(8);
     for (const [, command] of commands) {
       const reply = await kairosJson(root, command.replaceAll('"', "").replace("ID", task.id).split(" "));
       expect(reply, command).toMatchObject({ status: "ok" });

@@ -200,8 +200,16 @@ describeOnBothStores("any sequence of steps", (open) => {
       outcomes.add(expected);
     }
 
-    const first = { kind: "create", priority: "low", duration: "short" };
-    for (const next of [first, ...fc.sample(steps, { seed: 20270104, numRuns: board.chroma ? 200 : 600 })]) {
+    // A hand-over takes several steps in a row, which chance seldom makes.
+    const someone = { token: "ann" };
+    const opening = [
+      ...Array(2).fill({ kind: "create", priority: "low", duration: "permanent" }),
+      { kind: "update", which: 0, who: someone, needs: 1 },
+      { kind: "update", which: 1, who: someone, note: "x" },
+      { kind: "move", which: 1, who: someone, status: "done" },
+      { kind: "next", who: someone },
+    ];
+    for (const next of [...opening, ...fc.sample(steps, { seed: 20270104, numRuns: board.chroma ? 200 : 500 })]) {
       await run[next.kind](next);
       expect(await board.all("details", "tasks"), JSON.stringify(next)).toMatchObject(model.list());
       expect((await board.ok("list", { ready: true })).tasks).toMatchObject(model.ready.map(({ id }) => ({ id })));

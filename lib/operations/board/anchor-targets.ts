@@ -1,5 +1,7 @@
 /** Turns what a caller typed into an anchor. */
 import { fingerprint } from "../../board/line-ranges.ts";
+import { CodeGraph } from "../../graph/code-graph.ts";
+import { findRoots } from "../../graph/roots.ts";
 import { nameSegments } from "../../graph/terms.ts";
 import type { Anchor } from "../../model/board.ts";
 import type { Ref } from "../../model/catalog.ts";
@@ -12,7 +14,6 @@ import { clip } from "../../model/text.ts";
 import { findCode, LINE_RANGE, noSuchCode, projectPath } from "../code/find.ts";
 import type { Context } from "../context.ts";
 import { anchorId, folderHash, spanHashes } from "./anchors.ts";
-import { definitionsNamed } from "./definitions.ts";
 
 /** `src/cart.py:Cart.total`, also with `::` or `#`. The path has an extension, which tells it from `Cart::total`. */
 const PATH_AND_NAME = /^(.+?\.\w+)(?:::?|#)(.+)$/;
@@ -20,9 +21,12 @@ const PATH_AND_NAME = /^(.+?\.\w+)(?:::?|#)(.+)$/;
 const FILE_EXTENSION =
   /\.(c|cc|cpp|cs|css|exs?|go|h|hpp|html|java|[cm]?[jt]sx?|json|kt|lua|mdx?|php|proto|py|rb|rs|rst|scala|sh|sql|svelte|swift|toml|txt|vue|xml|ya?ml)$|^\.\w/;
 const SPANS_A_PAGE = 5000;
+const NAME_ROUND_TRIPS = 3;
 const CHOICES_SHOWN = 5;
 /** What a first ingest calls its ref when there is no branch. */
 const FIRST_REF = "main";
+
+type Named = Pick<Span, "id" | "path" | "qualified_name">;
 
 function placeOf(ref: Ref, { path, sha256 }: Artifact): Pick<Anchor, "ref" | "path" | "sha256"> {
   return { ref: ref.name, path, sha256 };
@@ -65,7 +69,14 @@ async function linesAnchor(context: Context, ref: Ref, file: Artifact, start: nu
   return { kind: "lines", ...placeOf(ref, file), lines: { start, end, ...fingerprint(text), within } };
 }
 
-function ambiguous(typed: string, choices: Pick<Span, "id" | "path" | "qualified_name">[]): HiveError {
+/** The definitions that a name or qualified name stands for, as trace finds them. */
+async function definitionsNamed({ services }: Context, ref: Ref, term: string): Promise<Named[]> {
+  const graph = new CodeGraph(services.graph, ref);
+  const { result } = await graph.solve(NAME_ROUND_TRIPS, ({ loaded }) => findRoots(loaded, term));
+  return result.nodes.map(({ id, file, label }) => ({ id, path: file.path, qualified_name: label }));
+}
+
+function ambiguous(typed: string, choices: Named[]): HiveError {
   const shown = choices
     .slice(0, CHOICES_SHOWN)
     .map(({ id, path, qualified_name }) => `${path}:${qualified_name} (${id})`);
@@ -74,11 +85,7 @@ function ambiguous(typed: string, choices: Pick<Span, "id" | "path" | "qualified
 }
 
 /** The one definition that a name stands for. A whole qualified name wins over those that only end as it does. */
-function onlyOne<Choice extends Pick<Span, "id" | "path" | "qualified_name">>(
-  typed: string,
-  name: string,
-  choices: Choice[],
-): Choice | undefined {
+function onlyOne<Choice extends Named>(typed: string, name: string, choices: Choice[]): Choice | undefined {
   const exact = choices.filter((choice) => choice.qualified_name === name);
   const best = exact.length > 0 ? exact : choices;
   if (best.length > 1) throw ambiguous(typed, best);
