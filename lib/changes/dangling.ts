@@ -36,7 +36,9 @@ function goneDefinitions({ definitions }: Comparison): Definition[] {
 
 /** Judges one file as it is now, given the edges that it had to what is gone. */
 class FileCheck {
-  readonly #lostModules: Map<string, string>;
+  /** What its imports led to, by their module keys. */
+  readonly #lostFiles = new Map<string, string>();
+  readonly #lostNames = new Set<string>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -44,14 +46,12 @@ class FileCheck {
     private readonly earlier: Edge[],
     private readonly isEdited: boolean,
   ) {
-    const ofFiles = earlier.filter(({ predicate, object }) => predicate === "imports" && object.kind === "file");
-    this.#lostModules = new Map(
-      ofFiles.flatMap(({ subject, object, line }) =>
-        subject.file.imports
-          .filter((stated) => stated.line === line)
-          .map(({ module }) => [module.join(), object.label] as const),
-      ),
-    );
+    for (const { subject, object, line } of earlier.filter(({ predicate }) => predicate === "imports")) {
+      for (const { module } of subject.file.imports.filter((stated) => stated.line === line)) {
+        if (object.kind === "file") this.#lostFiles.set(module.join(), object.label);
+        else this.#lostNames.add(`${module.join()} ${object.name}`);
+      }
+    }
   }
 
   run(names: Set<string>): DanglingPlace[] {
@@ -71,12 +71,11 @@ class FileCheck {
 
   #lostBy(stated: Import, names: Set<string>): string | undefined {
     const name = stated.name !== EVERY_NAME && names.has(stated.name ?? "") ? stated.name : undefined;
-    const lostFile = this.#lostModules.get(stated.module.join());
+    const lostFile = this.#lostFiles.get(stated.module.join());
     if (!name && !lostFile) return undefined;
     const { meaning } = this.resolver.resolveImport(this.file, stated);
-    if (meaning === "project") return undefined;
-    const hadIt = this.earlier.some(({ predicate, object }) => predicate === "imports" && object.name === name);
-    return meaning === "missing" || hadIt ? (name ?? lostFile) : lostFile && (name ?? lostFile);
+    const hadIt = lostFile !== undefined || this.#lostNames.has(`${stated.module.join()} ${name}`);
+    return meaning === "missing" || (hadIt && meaning !== "project") ? (name ?? lostFile) : undefined;
   }
 
   #danglesBy(use: StatedUse, hasLostImport: boolean): Confidence | undefined {

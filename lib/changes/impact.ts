@@ -5,7 +5,7 @@ import type { View } from "../model/view.ts";
 import type { Comparison } from "./compare.ts";
 import { type DanglingPlace, findDangling } from "./dangling.ts";
 import type { DefinitionChange } from "./definitions.ts";
-import { type Dependent, findDependents, type Start } from "./dependents.ts";
+import { type Dependent, findDependents, type Start, trailOf } from "./dependents.ts";
 import { findImporters, type Importer } from "./importers.ts";
 import { testFilesIn } from "./test-files.ts";
 import { type RankedTest, rankTests, scoreByWords } from "./tests.ts";
@@ -47,15 +47,18 @@ function startsOf({ definitions }: Comparison, dangling: DanglingPlace[]): Start
 
 /** The files from which a change may spread by mere import. */
 function importStarts(comparison: Comparison, reached: Dependent[], openFiles: Set<string>): Importer[] {
-  const weights = new Map<string, number>();
-  for (const { node, weight, depth } of reached) {
+  const starts = new Map<string, Importer>();
+  for (const dependent of reached.filter(({ node }) => openFiles.has(node.file.path))) {
+    const { node, depth } = dependent;
     const { path } = node.file;
-    const share = depth === 0 ? 1 : INDIRECT_FILE_SHARE * Math.min(1, weight);
-    if (openFiles.has(path)) weights.set(path, Math.max(weights.get(path) ?? 0, share));
+    const weight = depth === 0 ? 1 : INDIRECT_FILE_SHARE * Math.min(1, dependent.weight);
+    const uses = depth === 0 ? [] : trailOf(dependent).filter((name) => name !== path);
+    if (weight > (starts.get(path)?.weight ?? 0)) starts.set(path, { path, weight, uses });
   }
-  for (const path of [...comparison.topLevelChanges, ...comparison.unread.map((file) => file.path)])
-    weights.set(path, 1);
-  return [...weights].map(([path, weight]) => ({ path, weight }));
+  for (const path of [...comparison.topLevelChanges, ...comparison.unread.map((file) => file.path)]) {
+    starts.set(path, { path, weight: 1 });
+  }
+  return [...starts.values()];
 }
 
 export async function impactOf(services: Services, base: View, view: View, comparison: Comparison): Promise<Impact> {

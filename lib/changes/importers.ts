@@ -22,6 +22,8 @@ export interface Importer {
   weight: number;
   /** What it imports, or shares a package with, one step nearer to the change. */
   via?: Importer;
+  /** For a start that has not changed itself: the names from there to the change. */
+  uses?: string[];
   /** Whether any file imports it in turn. Unknown for the last step. */
   isImported?: boolean;
 }
@@ -76,7 +78,7 @@ export async function findImporters(
   return { reached: [...reached.values()], complete: complete && waiting.length === 0 };
 }
 
-/** The paths from an importer back to the change. */
-export function importTrailOf({ path, via }: Importer): string[] {
-  return [path, ...(via ? importTrailOf(via) : [])];
+/** The way from an importer back to the change. */
+export function importTrailOf({ path, via, uses = [] }: Importer): string[] {
+  return [path, ...(via ? importTrailOf(via) : uses)];
 }

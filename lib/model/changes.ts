@@ -25,6 +25,16 @@ export interface FileSource {
   definitions: DefinitionSpan[];
 }
 
+/** Another ref's edit of a definition, as replies show it. */
+export interface Overlap {
+  ref: string;
+  qualified_name: string;
+  source_path: string;
+  /** The token that wrote the ref. */
+  writer: string;
+  since: string;
+}
+
 /** Calls made in one tick share a round trip. */
 export interface ChangeStore {
   /** Between two deltas on one base, this reads the deltas alone. */

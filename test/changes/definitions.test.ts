@@ -198,7 +198,10 @@ test("a test that reaches the change only through a fixture is listed, and says 
   };
   const report = await changesOf(files, { "app/server.py": files["app/server.py"].replace("1", "2") });
   expect(report.tests).toEqual([
-    { source_path: "tests/test_pages.py", reason: "may load it: tests/conftest.py → app/server.py" },
+    {
+      source_path: "tests/test_pages.py",
+      reason: "may load it: tests/conftest.py → server → Server → Server.__call__",
+    },
   ]);
 });
 

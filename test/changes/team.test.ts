@@ -3,7 +3,7 @@ import { DAY } from "../../lib/model/time.ts";
 import { kairos } from "../support/cli.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { openHive } from "../support/hive.ts";
-import { clientIn } from "../sync/checkout.ts";
+import { ingested } from "../sync/checkout.ts";
 
 const cart = ({ total = 1, clear = 1 } = {}) =>
   `def total():\n    return ${total}\n\n\ndef clear():\n    return ${clear}\n`;
@@ -33,7 +33,7 @@ async function team() {
 
 test("locally it covers the branch and the uncommitted edits, and nothing that main has gained", async () => {
   const root = repositoryWith(FILES);
-  const client = clientIn(root);
+  const client = await ingested(root);
   expect(await client.ok("kairos_changes")).toMatchObject({ files: [], base: { exact: true } });
   const fork = git(root, "rev-parse", "HEAD");
   writeFiles(root, { "mail.py": "def send():\n    return 2\n" });

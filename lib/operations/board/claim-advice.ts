@@ -2,7 +2,9 @@ import { namesAgent } from "../../board/claims.ts";
 import { LABELS } from "../../board/labels.ts";
 import { overlapFinder } from "../../board/queue.ts";
 import type { Task } from "../../model/board.ts";
+import type { Overlap } from "../../model/changes.ts";
 import { clip } from "../../model/text.ts";
+import { overlapsAt, readTeamWork, renderOverlaps } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
 import { openTasks, warnOfExpiry } from "./changes.ts";
 import { mention, type SlimTask, type TaskView } from "./task-view.ts";
@@ -11,10 +13,12 @@ const OVERLAPS_SHOWN = 4;
 const BLOCKERS_NAMED = 10;
 
 /** Another agent's task in progress on the same code. */
-export interface TaskOverlap extends SlimTask {
+interface TaskOverlap extends SlimTask {
   holder: string;
   path: string;
 }
+
+export type ClaimOverlap = TaskOverlap | Overlap;
 
 async function overlapsOf(context: Context, task: Task): Promise<TaskOverlap[]> {
   if (task.anchors.length === 0) return [];
@@ -23,11 +27,22 @@ async function overlapsOf(context: Context, task: Task): Promise<TaskOverlap[]> 
   return overlaps.map(({ task, holder, path }) => ({ ...mention(task), holder, path: clip(path, 200) }));
 }
 
+/** The other refs that are changing the code that a task is anchored to. */
+async function editsUnder(context: Context, { anchors }: Task): Promise<Overlap[]> {
+  if (anchors.length === 0) return [];
+  const places = anchors.map(({ path, span }) => ({ path, qualified_name: span?.name || undefined }));
+  return overlapsAt(context, await readTeamWork(context), places);
+}
+
 /**
  * What an agent should know before it starts. The task is its own by now, so none of this may fail the call. Overlaps
  * are looked for after the claim, so that of two agents claiming at once at least one is told.
  */
-export async function adviseClaim(context: Context, task: Task, view: TaskView): Promise<{ overlaps?: TaskOverlap[] }> {
+export async function adviseClaim(
+  context: Context,
+  task: Task,
+  view: TaskView,
+): Promise<{ overlaps?: ClaimOverlap[] }> {
   const { blockers, expired_dependencies = [], progress } = view;
   const waitsFor = blockers.slice(0, BLOCKERS_NAMED).map(({ id }) => id);
   if (waitsFor.length > 0) context.warn(`This task still waits for ${waitsFor.join(", ")}.`);
@@ -37,11 +52,14 @@ export async function adviseClaim(context: Context, task: Task, view: TaskView):
     context.warn(`This task is assigned to ${task.assignee}.`);
   }
   warnOfExpiry(context, task);
-  const found = await overlapsOf(context, task).catch(() => {
+  const [held, edited] = await Promise.all([overlapsOf(context, task), editsUnder(context, task)]).catch(() => {
     context.warn("Whether other agents are working on the same files could not be checked.");
-    return [];
+    return [[], []] as const;
   });
-  const overlaps = found.slice(0, OVERLAPS_SHOWN);
-  for (const { holder, path, id } of overlaps) context.warn(`${holder} is also working on ${path}, in task ${id}.`);
+  const [tasks, edits] = [held.slice(0, OVERLAPS_SHOWN), edited.slice(0, OVERLAPS_SHOWN)];
+  for (const { holder, path, id } of tasks) context.warn(`${holder} is also working on ${path}, in task ${id}.`);
+  for (const line of renderOverlaps(edits)) context.warn(`${line}.`);
+  if (edited.length > edits.length) context.warn("Other refs change more of this code: `kairos ref work` lists it.");
+  const overlaps = [...tasks, ...edits];
   return overlaps.length > 0 ? { overlaps } : {};
 }

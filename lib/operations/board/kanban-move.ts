@@ -12,7 +12,7 @@ import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { ACTIONS, commit, requireTask, retrying, warnOfExpiry } from "./changes.ts";
-import { adviseClaim, type TaskOverlap } from "./claim-advice.ts";
+import { adviseClaim, type ClaimOverlap } from "./claim-advice.ts";
 import { completion } from "./finish.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { renderSlim, renderTask, type TaskView, viewTask } from "./task-view.ts";
@@ -20,7 +20,7 @@ import { renderSlim, renderTask, type TaskView, viewTask } from "./task-view.ts"
 export interface Moved {
   task: TaskView;
   deleted?: true;
-  overlaps?: TaskOverlap[];
+  overlaps?: ClaimOverlap[];
 }
 
 function heldError(task: Task, { agent, until }: Claim, context: Context): HiveError {

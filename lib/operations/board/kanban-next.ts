@@ -11,7 +11,7 @@ import { defineTool } from "../tool.ts";
 import { type Anchored, anchoredTo, renderAnchored } from "./anchored.ts";
 import { type AnchoredCode, readAnchoredCode, renderAnchoredCode } from "./anchored-code.ts";
 import { commit, lookUp, Overtaken, openTasks, retrying } from "./changes.ts";
-import { adviseClaim, type TaskOverlap } from "./claim-advice.ts";
+import { adviseClaim, type ClaimOverlap } from "./claim-advice.ts";
 import { moveTo } from "./kanban-move.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { renderTask, type TaskView } from "./task-view.ts";
@@ -24,7 +24,7 @@ export interface Next {
   /** With a task: the code that it is anchored to, and what memory says of that code. */
   code?: AnchoredCode[];
   memories?: Anchored<string>["memories"];
-  overlaps?: TaskOverlap[];
+  overlaps?: ClaimOverlap[];
   /** Without one: why the open tasks are not for this agent. */
   reason?: string;
 }

@@ -1,4 +1,5 @@
 /** Tells an agent of the other refs that are changing the same definitions. */
+
 import type { DefinitionChange } from "../../changes/definitions.ts";
 import {
   collide,
@@ -10,20 +11,14 @@ import {
   TeamWork,
 } from "../../changes/team-work.ts";
 import type { Ref } from "../../model/catalog.ts";
+import type { Overlap } from "../../model/changes.ts";
 import { groupBy } from "../../model/lists.ts";
 import { isWithin } from "../../model/paths.ts";
 import { oneLine } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
 import type { Context } from "../context.ts";
 
-export interface Overlap {
-  ref: string;
-  qualified_name: string;
-  source_path: string;
-  /** The token that wrote the ref. */
-  writer: string;
-  since: string;
-}
+export type { Overlap };
 
 /** Code to ask about: a file or a folder, or a definition in a file. */
 export interface Place {
@@ -31,7 +26,7 @@ export interface Place {
   qualified_name?: string;
 }
 
-export function shownOverlap({ ref, change }: Edit): Overlap {
+function shownOverlap({ ref, change }: Edit): Overlap {
   const { file, span } = subjectOf(change);
   const { name, writer, changed_since } = ref;
   return { ref: name, qualified_name: span.qualified_name, source_path: file.path, writer, since: iso(changed_since) };

@@ -12,6 +12,7 @@ import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import { readAnchors } from "../board/anchors.ts";
 import { openTasks } from "../board/changes.ts";
 import { recentlyExpired } from "../board/kanban-expired.ts";
+import { overlapsInTeam, readTeamWork } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 
@@ -75,7 +76,7 @@ export const catchup = defineTool({
 
   async run(_args, context) {
     const { projectId, agent, now } = context;
-    const [open, expired, anchored, summaries, decisions, conventions, axioms] = await Promise.all([
+    const [open, expired, anchored, summaries, decisions, conventions, axioms, overlaps] = await Promise.all([
       openTasks(context),
       recentlyExpired(context),
       memories(context, LABELS.anchored, ANCHORED_READ),
@@ -83,6 +84,7 @@ export const catchup = defineTool({
       recent(context, LABELS.type("decision")),
       recent(context, LABELS.type("convention")),
       recent(context, LABELS.type("axiom")),
+      readTeamWork(context).then((team) => overlapsInTeam(context, team)),
     ]);
     const tasks = open.sort(byPriority);
     const changed_anchors = await changedAnchors(context, [...tasks, ...anchored]);
@@ -94,6 +96,7 @@ export const catchup = defineTool({
       ...taskLists(tasks, agent, now),
       expired: expired.map(({ id, title }) => ({ id, title: clip(title, BRIEF_TITLE_CHARS) })),
       changed_anchors,
+      overlaps,
       summaries,
       decisions,
       conventions,
