@@ -4,7 +4,7 @@ import { globbySync } from "globby";
 import { expect, test } from "vitest";
 import { toolReference } from "../lib/cli/reference.ts";
 
-const PURE = ["model", "search", "grep", "graph", "references", "board"];
+const PURE = ["model", "search", "explore", "grep", "graph", "references", "board"];
 const SERVER = [...PURE, "changes", "operations", "auth", "mcp"];
 const LOCAL = [...SERVER, "stores", "parsers", "uploader", "client"];
 
@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   graph: ["model"],
   references: ["model", "grep", "graph"],
   changes: ["model", "search", "graph"],
+  explore: ["model", "search", "graph"],
   board: ["model", "search"],
   parsers: ["model"],
   auth: ["model"],

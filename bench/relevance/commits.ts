@@ -57,12 +57,11 @@ function commitsOf(clones: string, repo: string): Report[] {
 
 /** Replaces each file's hunks with the innermost functions that hold them. */
 async function withFunctions(report: IndexedReport): Promise<IndexedReport> {
-  const { services, id } = report.project;
-  const project = await services.catalog.ensureProject(id, Date.now());
-  const [view] = await services.catalog.refs(project.key, [report.ref]);
+  const { services } = report.project;
+  const view = await report.project.view(report.ref);
   const files: Report["files"] = [];
   for (const { path, functions: hunks } of report.files) {
-    const [file] = view ? await services.code.artifacts(view, [artifactId(path)]) : [];
+    const [file] = await services.code.artifacts(view, [artifactId(path)]);
     const outline = file ? await services.code.outline(file.version, 0, LIMITS.spansPerFile) : [];
     const callables = outline.filter(({ kind }) => (CALLABLE_KINDS as ReadonlySet<string>).has(kind));
     const holding = ({ start_line, end_line }: Lines): Lines[] =>

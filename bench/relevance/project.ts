@@ -5,6 +5,7 @@ import { workspaceAt } from "../../lib/client/workspace.ts";
 import { FIRST_ADMIN } from "../../lib/model/access.ts";
 import { unwrap } from "../../lib/model/errors.ts";
 import type { Services } from "../../lib/model/services.ts";
+import type { View } from "../../lib/model/view.ts";
 import { invoke } from "../../lib/operations/invoke.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { createServices } from "../../lib/stores/services.ts";
@@ -12,11 +13,11 @@ import { ingest, type Send } from "../../lib/uploader/ingest.ts";
 
 /** A folder as the one project of a database file. The folder is only read. */
 export interface BenchProject {
-  id: string;
   services: Services;
   send: Send;
   /** Makes a ref match the folder as it is now. By default that is the ref of its branch. */
   index(ref?: string): Promise<void>;
+  view(ref?: string): Promise<View>;
 }
 
 export async function openProject(folder: string, databaseFile: string): Promise<BenchProject> {
@@ -27,11 +28,16 @@ export async function openProject(folder: string, databaseFile: string): Promise
   const send: Send = async (tool, args) =>
     unwrap(await invoke(tool, args, { services, caller: FIRST_ADMIN, defaults }));
   return {
-    id: workspace.project,
     services,
     send,
     async index(ref) {
       await ingest(workspace, { subtree: "", recursive: true, force: false, ref }, send);
+    },
+    async view(ref) {
+      const { key, default_ref } = await services.catalog.ensureProject(workspace.project, services.clock());
+      const [view] = await services.catalog.refs(key, [ref ?? default_ref ?? ""]);
+      if (!view) throw new Error(`${folder} is not indexed at ${ref}.`);
+      return view;
     },
   };
 }

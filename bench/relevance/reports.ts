@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { groupBy } from "../../lib/model/lists.ts";
 import { status } from "../../lib/operations/code/status.ts";
 import { type BenchProject, openProject } from "./project.ts";
-import type { Place } from "./score.ts";
+import { mean, type Place } from "./score.ts";
 
 export interface Lines {
   start_line: number;
@@ -37,9 +37,8 @@ export function readReports(folder: string): Report[] {
 export async function indexReports(reports: Report[], clones: string, cache: string): Promise<IndexedReport[]> {
   const indexed: IndexedReport[] = [];
   for (const [name, own] of groupBy(reports, ({ repo }) => basename(repo))) {
-    const folder = join(cache, name);
-    if (!existsSync(folder)) execFileSync("git", ["clone", "-q", "--shared", "-n", join(clones, name), folder]);
-    const project = await openProject(folder, join(cache, `${name}.db`));
+    const at = (commit: string): string => checkOut(join(clones, name), join(cache, name), commit);
+    const project = await openProject(at(own[0]?.commit ?? ""), join(cache, `${name}.db`));
     for (const report of own) {
       const ref = report.commit.slice(0, 12);
       const isIndexed = await project.send(status, { ref }).then(
@@ -47,7 +46,7 @@ export async function indexReports(reports: Report[], clones: string, cache: str
         () => false,
       );
       if (!isIndexed) {
-        checkOut(folder, report.commit);
+        at(report.commit);
         await project.index(ref);
       }
       indexed.push({ ...report, project, ref });
@@ -56,11 +55,14 @@ export async function indexReports(reports: Report[], clones: string, cache: str
   return indexed;
 }
 
-/** A clone may lack a large data file, about which git complains while it checks out the rest. */
-function checkOut(folder: string, commit: string): void {
-  const { stderr } = spawnSync("git", ["checkout", "-q", "--force", "--detach", commit], { cwd: folder });
-  const head = execFileSync("git", ["rev-parse", "HEAD"], { cwd: folder, encoding: "utf8" });
-  if (head.trim() !== commit) throw new Error(`${folder} cannot be brought to ${commit}: ${stderr}`);
+/** Brings a copy of a clone to a commit, and gives its folder. The clone itself is not touched. */
+export function checkOut(clone: string, copy: string, commit: string): string {
+  if (!existsSync(copy)) execFileSync("git", ["clone", "--quiet", "--shared", "--no-checkout", clone, copy]);
+  // A clone may lack a large data file, about which git complains while it checks out the rest.
+  const { stderr } = spawnSync("git", ["checkout", "--quiet", "--force", "--detach", commit], { cwd: copy });
+  const head = execFileSync("git", ["rev-parse", "HEAD"], { cwd: copy, encoding: "utf8" });
+  if (head.trim() !== commit) throw new Error(`${copy} cannot be brought to ${commit}: ${stderr}`);
+  return copy;
 }
 
 /** The hits that the published figures look at. */
@@ -96,13 +98,19 @@ export function outcomeOf({ files }: Report, hits: Required<Place>[]): Outcome {
   };
 }
 
-export const OUTCOME_HEADING = "| Percent | Reports | File first | File in 5 | Function in 10 |\n|---|--:|--:|--:|--:|";
-
-export function renderOutcomes(name: string, outcomes: Outcome[]): string {
-  const percent = (figure: keyof Outcome): string => {
-    const known = outcomes.flatMap((outcome) => outcome[figure] ?? []);
-    return ((100 * known.filter(Boolean).length) / Math.max(1, known.length)).toFixed(1);
+/** A row for each repository, and one for all the reports. */
+export function renderOutcomes(byRepository: Map<string, Outcome[]>): string {
+  const row = (name: string, outcomes: Outcome[]): string => {
+    const figures = (["fileFirst", "fileInFive", "functionInTen"] as const).map((figure) => {
+      const known = outcomes.flatMap((outcome) => outcome[figure] ?? []);
+      return (100 * mean(known.map(Number))).toFixed(1);
+    });
+    return `| ${name} | ${outcomes.length} | ${figures.join(" | ")} |`;
   };
-  const figures = (["fileFirst", "fileInFive", "functionInTen"] as const).map(percent);
-  return `| ${name} | ${outcomes.length} | ${figures.join(" | ")} |`;
+  return [
+    "| Percent | Reports | File first | File in 5 | Function in 10 |",
+    "|---|--:|--:|--:|--:|",
+    ...[...byRepository].map(([name, outcomes]) => row(name, outcomes)),
+    row("**all**", [...byRepository.values()].flat()),
+  ].join("\n");
 }

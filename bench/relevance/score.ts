@@ -20,10 +20,14 @@ export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-/** Each answer gains 1, at the first hit that overlaps it. A rank gains at most 1, however many answers it meets. */
+/** The discounted gain of answers at these ranks, from 0. A rank gains at most 1, however many answers it has. */
+export function gainOf(ranks: number[]): number {
+  const counted = [...new Set(ranks)].filter((rank) => rank >= 0 && rank < RANKS);
+  return counted.reduce((sum, rank) => sum + 1 / Math.log2(rank + 2), 0);
+}
+
+/** Each answer gains 1, at the first hit that overlaps it. */
 export function ndcg(hits: Place[], answers: Place[]): number {
-  const gain = (ranks: number[]): number =>
-    [...new Set(ranks)].reduce((sum, rank) => sum + (rank >= 0 && rank < RANKS ? 1 / Math.log2(rank + 2) : 0), 0);
   const found = answers.map((answer) => hits.findIndex((hit) => overlaps(hit, answer)));
-  return gain(found) / gain(answers.map((_, rank) => rank));
+  return gainOf(found) / gainOf(answers.map((_, rank) => rank));
 }

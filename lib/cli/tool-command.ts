@@ -1,3 +1,4 @@
+import { buffer } from "node:stream/consumers";
 import { type Command, Option } from "commander";
 import * as z from "zod";
 import type { LocalTool } from "../client/local-tool.ts";
@@ -44,6 +45,12 @@ function helpFor(schema: z.core.$ZodType): string {
 
 const isOptional = (schema: z.core.$ZodType): boolean => z.safeParse(schema, undefined).success;
 
+/** A list, or a choice between one value and a list. */
+function takesSeveral(schema: z.core.$ZodType): boolean {
+  const inner = innermost(schema);
+  return inner instanceof z.ZodArray || (inner instanceof z.ZodUnion && inner.options.some(takesSeveral));
+}
+
 /** A list may be given as one value with commas, or by repeating its flag. */
 function collect(value: string, earlier?: string | string[]): string | string[] {
   return earlier === undefined ? value : [earlier, value].flat().flatMap((item) => item.split(","));
@@ -61,6 +68,11 @@ function addFlag(command: Command, name: string, schema: z.core.$ZodType, listed
   if (inner instanceof z.ZodBoolean && z.safeParse(schema, undefined).data === true)
     command.option(`--no-${name.replaceAll("_", "-")}`);
   return options.map((option) => option.attributeName());
+}
+
+async function readStandardInput(): Promise<string> {
+  const { decode } = await import("../uploader/decode.ts");
+  return decode(await buffer(process.stdin));
 }
 
 /** Makes a command from a tool's declaration. Values stay strings; `invoke` reads them as their types. */
@@ -84,7 +96,7 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
   for (const name of positional) {
     const schema = shape[name] ?? z.never();
     // A query needs no quotes.
-    const label = name === "query" || innermost(schema) instanceof z.ZodArray ? `${name}...` : name;
+    const label = name === "query" || takesSeveral(schema) ? `${name}...` : name;
     command.argument(attributes.has(name) ? `[${label}]` : `<${label}>`, helpFor(schema));
   }
   extras?.declare?.(command);
@@ -99,6 +111,7 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
       if (Array.isArray(value) && value.length === 0) continue;
       args[name] = (name === "query" && Array.isArray(value) ? value.join(" ") : value) ?? args[name];
     }
+    if (tool.piped && args[tool.piped] === "-") args[tool.piped] = await readStandardInput();
     const [missing] =
       Object.entries(listed).find(([name, schema]) => args[name] === undefined && !isOptional(schema)) ?? [];
     if (missing) command.error(`error: required option '--${missing.replaceAll("_", "-")}' not specified`);

@@ -29,6 +29,10 @@ export const LIMITS = {
   pathChars: 1024,
   nameChars: 256,
   queryChars: 2000,
+  /** A question or bug report for explore. GitHub allows an issue about as much. */
+  reportChars: 60_000,
+  /** The names, ids and ranges whose source one call reads. */
+  termsPerRead: 20,
   queryTerms: 64,
   /** Each costs a code search several lookups, so a pasted paragraph is judged by its start. */
   searchKeywords: 24,

@@ -13,6 +13,7 @@ const WELL = { name: "restored", purpose: "", created_at: "2027-01-01T00:00:00Z"
  * like stand for things in the project `vault`.
  */
 const OPERATIONS = {
+  kairos_explore: [READ, { query: "classified", well: "$well" }],
   kairos_search: [READ, { query: "classified", well: "$well" }],
   kairos_grep: [READ, { pattern: "classified", well: "$well" }],
   kairos_references: [READ, { term: "$span" }],

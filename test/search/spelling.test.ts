@@ -51,9 +51,10 @@ test.each([
   for (const query of ["crème", "주문", "がぎ", "йод", "menü"]) {
     expect.soft(await pathsOf(hive, as(query), { path: as("café/*ü.py") }), query).toEqual([path]);
   }
-  for (const span_id of ["café/menü.py", "café/menü.py:1-2"]) {
+  for (const span_id of ["café/menü.py", "café/menü.py:1-2", "crème"]) {
     expect.soft((await hive.call("kairos_source_content", { span_id: as(span_id) })).end_line, span_id).toBe(2);
   }
+  expect((await hive.ok("kairos_show", { artifact_id: as("café") })).files).toHaveLength(1);
 });
 
 test("escapes in JSON are found as what they stand for, and as they are written", async () => {

@@ -19,12 +19,16 @@ export function projectPath(typed: string, context: Context): string {
   return tidyPath(fromFileUrl(typed), context.chosen?.root);
 }
 
+/** The text itself first. macOS may store `é` as two characters, where a keyboard gives one. */
+export function normalForms(text: string): string[] {
+  return [...new Set([text, text.normalize("NFC"), text.normalize("NFD")])];
+}
+
 /** What a span id, an artifact id or a file's path names on the ref being read. One round trip. */
 export async function findCode(id: string, context: Context, ref = context.ref): Promise<Found | undefined> {
   const { code } = context.services;
   const path = projectPath(id, context);
-  // macOS may store `é` as two characters, where a keyboard gives one.
-  const spellings = [...new Set([path, path.normalize("NFC"), path.normalize("NFD")])];
+  const spellings = normalForms(path);
   const ids = [
     ...spellings.map(artifactId),
     ...(isArtifactId(id) ? [id] : []),

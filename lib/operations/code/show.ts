@@ -1,15 +1,18 @@
 import * as z from "zod";
 import { READERS } from "../../model/access.ts";
 import type { Artifact, SpanKind } from "../../model/code.ts";
+import type { Success } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { isWithin } from "../../model/paths.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { type Anchored, anchoredAt, renderAnchored } from "../board/anchored.ts";
 import type { Context } from "../context.ts";
 import type { Located } from "../links.ts";
 import { type Continuation, continuation, cursorArgument, fit, offsetOf } from "../paging.ts";
-import { renderReading } from "../render.ts";
+import { renderId, renderReading } from "../render.ts";
 import { defineTool } from "../tool.ts";
-import { type Found, findCode, noSuchCode, projectPath } from "./find.ts";
+import { type Found, findCode, normalForms, noSuchCode, projectPath } from "./find.ts";
+import { type FolderMap, mapFolder, renderMap, renderSize } from "./folder-map.ts";
 
 /** More than a reply can hold. */
 const ROWS_PER_PAGE = 250;
@@ -26,7 +29,10 @@ export interface Shown extends Continuation, Partial<Anchored> {
   spans?: ShownSpan[];
   /** For a folder. */
   folder?: string;
+  /** All that lie below it, by path. */
   files?: ShownArtifact[];
+  /** On the first page. */
+  map?: FolderMap;
 }
 
 function shownArtifact({ version: _version, id, path, ...facts }: Artifact): ShownArtifact {
@@ -55,28 +61,50 @@ async function showFile({ artifact }: Found, cursor: string | undefined, context
   return { artifact: shownArtifact(artifact), source_link, spans, ...anchored, ...context.reading, ...rest };
 }
 
-async function showFolder(typed: string, cursor: string | undefined, context: Context): Promise<Shown> {
-  const folder = projectPath(typed, context);
-  const [artifacts, anchored] = await Promise.all([
-    context.services.code.folder(context.ref, folder, cursor ?? "", ROWS_PER_PAGE),
-    cursor ? {} : anchoredAt(context, folder),
-  ]);
-  if (artifacts.length === 0 && folder !== "" && !cursor) throw noSuchCode(typed, context);
-  const files = fit(artifacts.map(shownArtifact), context.budget - JSON.stringify(anchored).length);
-  const hasMore = files.length < artifacts.length || artifacts.length === ROWS_PER_PAGE;
-  const rest = continuation(hasMore ? files.at(-1)?.source_path : undefined);
-  return { folder, files, ...anchored, ...context.reading, ...rest };
+/** A folder whose name has accents may be stored in either Unicode normal form. */
+async function asStored(folder: string, { services, ref }: Context): Promise<string> {
+  const spellings = normalForms(folder);
+  if (spellings.length === 1) return folder;
+  const paths = [...(await services.code.files(ref)).values()].map(({ path }) => path);
+  return spellings.find((spelling) => paths.some((path) => isWithin(path, spelling))) ?? folder;
 }
 
-function renderArtifact({ source_path, id, language, line_count, parse_status }: ShownArtifact): string {
+async function showFolder(typed: string, cursor: string | undefined, context: Context): Promise<Shown> {
+  const folder = await asStored(projectPath(typed, context), context);
+  const [artifacts, anchored, map] = await Promise.all([
+    context.services.code.folder(context.ref, folder, cursor ?? "", ROWS_PER_PAGE),
+    cursor ? {} : anchoredAt(context, folder),
+    cursor ? undefined : mapFolder(folder, context),
+  ]);
+  if (artifacts.length === 0 && folder !== "" && !cursor) throw noSuchCode(typed, context);
+  const files = fit(artifacts.map(shownArtifact), context.budget - JSON.stringify([anchored, map]).length);
+  const hasMore = files.length < artifacts.length || artifacts.length === ROWS_PER_PAGE;
+  const rest = continuation(hasMore ? files.at(-1)?.source_path : undefined);
+  return { folder, map, files, ...anchored, ...context.reading, ...rest };
+}
+
+function renderArtifact({ source_path, language, line_count, parse_status }: ShownArtifact): string {
   const facts = parse_status === "skipped" ? "skipped" : `${language}, ${plural(line_count, "line")}`;
-  return `${source_path} [${id}] ${facts}${parse_status === "partial" ? ", partly parsed" : ""}`;
+  return `${source_path} ${facts}${parse_status === "partial" ? ", partly parsed" : ""}`;
+}
+
+function renderFolder(shown: Success<Shown>): string {
+  const { folder, map, files = [] } = shown;
+  const own = map?.own_files?.map(({ path, lines }) => `${path} ${plural(lines, "line")}`);
+  return [
+    `${folder || "."}/ in ${renderReading(shown)}${map ? `: ${renderSize(map.size)}` : ""}`,
+    ...renderAnchored(shown),
+    ...(map ? renderMap(map) : []),
+    own ? "Files (show a subfolder for its own):" : "Files:",
+    ...(own ?? files.map(renderArtifact)),
+  ].join("\n");
 }
 
 export const show = defineTool({
   name: "kairos_show",
   description:
-    "Outline a file: its spans with links, and the tasks and memories anchored there. For a folder, list its files.",
+    "Map a folder (subfolders, sizes, most used definitions; `.` is the root), or outline a file. " +
+    "Gives the tasks and memories anchored there.",
   toolset: "code",
   command: "show",
   roles: READERS,
@@ -87,7 +115,7 @@ export const show = defineTool({
       .string()
       .trim()
       .max(4 * LIMITS.pathChars)
-      .describe("An artifact id, span id, path or folder"),
+      .describe("A path, folder or id"),
     cursor: cursorArgument,
   },
   positional: ["artifact_id"],
@@ -97,14 +125,16 @@ export const show = defineTool({
     return found ? showFile(found, cursor, context) : showFolder(artifact_id, cursor, context);
   },
 
-  render({ artifact, source_link, spans = [], folder, files = [], ...reading }) {
-    const anchored = renderAnchored(reading);
-    if (!artifact)
-      return [`${folder}/ in ${renderReading(reading)}`, ...anchored, ...files.map(renderArtifact)].join("\n");
-    const outline = spans.map(({ provenance: at, span_kind, qualified_name, span_id }) =>
-      oneLine(`${at.start_line}-${at.end_line} ${span_kind} ${qualified_name} [${span_id}]`),
-    );
-    const heading = `${renderArtifact(artifact)} in ${renderReading(reading)}`;
-    return [heading, source_link, ...artifact.diagnostics, ...anchored, ...outline].join("\n");
+  render(shown) {
+    const { artifact, source_link, spans = [] } = shown;
+    if (!artifact) return renderFolder(shown);
+    const idOf = renderId(spans);
+    const outline = spans.map((span) => {
+      const { start_line, end_line } = span.provenance;
+      return oneLine(`${start_line}-${end_line} ${span.span_kind} ${span.qualified_name}${idOf(span)}`);
+    });
+    const heading = `${renderArtifact(artifact)} in ${renderReading(shown)}`;
+    return [heading, source_link, ...artifact.diagnostics, ...renderAnchored(shown), ...outline].join("\n");
   },
+  isTextWhole: ({ map }) => map?.own_files !== undefined,
 });

@@ -1,0 +1,189 @@
+/** Reads a question, a task or a whole bug report into the things that can be looked for in code. */
+import { STOP_WORDS } from "../search/matches.ts";
+import { identifiersOf, tokenize, tokensOf } from "../search/tokenizer.ts";
+import { messagesIn } from "./messages.ts";
+import { withoutNoise } from "./noise.ts";
+import { type Frame, framesIn } from "./stack-traces.ts";
+
+/** A first line longer than this is a paragraph, of which the start stands for a title. */
+const TITLE_CHARS = 300;
+/** Each costs a read of its postings. The title's come first, then the quoted, then the repeated. */
+const MAX_WORDS = 120;
+const MAX_NAMES = 150;
+const MAX_RUNS = 24;
+const MAX_PATHS = 50;
+/** With this many words of its own, a report describes its subject about as well as a trace points at it. */
+const DESCRIPTION_WORDS = 15;
+/** What a name is worth as a mention when nothing but its spelling says that it is one. */
+const PLAIN_WORD_CERTAINTY = 0.25;
+
+/** What people say in any report or question, whatever it is about. */
+const CHATTER = new Set([
+  ...STOP_WORDS,
+  ...tokenize(`about actual actually after again all also am any because been before behavior behaviour being
+    bug but could describe description did doesn don example expect expected following get gives had happen has
+    have here however if issue just like me minimal more my no not now one only other our please problem
+    reproduce same seems should since so some steps such sure than thanks their them then there these they think
+    those tried try use using very want was we were while who why will work would you your`).words,
+]);
+
+export interface Word {
+  token: string;
+  isInTitle: boolean;
+  /** Whether it stands between backticks in a sentence, as people write the names that matter. */
+  isQuoted: boolean;
+  count: number;
+}
+
+export interface Mention {
+  /** From 0 to 1: how sure it is that the report means a name in code, and not a word of its language. */
+  certainty: number;
+  isInTitle: boolean;
+}
+
+/** A file or folder that a task is tied to, or a place in that file. */
+export interface ReportAnchor {
+  path: string;
+  spanId?: string;
+  name?: string;
+  line?: number;
+}
+
+export interface Report {
+  title: string;
+  /** Whether the title is all of it, as with a question. */
+  isShort: boolean;
+  /** From 0 to 1: how nearly it is a trace or a message alone, with no description. */
+  bareness: number;
+  words: Word[];
+  /** Words that stand side by side in the title or in an error message. */
+  runs: { tokens: string[]; isInTitle: boolean }[];
+  /** By name as it is spelt. */
+  names: Map<string, Mention>;
+  /** `[owner, name]` for each `Cart.total` and `Cart::total`. */
+  members: [string, string][];
+  /** What may be a file or a module, as segments: `src/cart.py`, `shop.cart`. */
+  paths: string[][];
+  frames: Frame[];
+  anchors: ReportAnchor[];
+  /** All of the text that is not noise. */
+  text: string;
+  /** Its stems, in order. */
+  sequence: string[];
+}
+
+function countsOf(tokens: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+  return counts;
+}
+
+/** The stems of a text, and its identifiers of several words whole. */
+function termsOf(text: string): string[] {
+  return identifiersOf(text).flatMap((identifier) => {
+    const { words, wholes } = tokensOf(identifier);
+    return words.length > 1 ? [...words, ...wholes] : words;
+  });
+}
+
+const isTelling = (token: string): boolean => !CHATTER.has(token) && !/^(?:[a-z]|\d{1,2})$/.test(token);
+
+const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
+
+function wordsOf(title: string, text: string): Word[] {
+  const inTitle = new Set(termsOf(title));
+  const quoted = new Set(
+    termsOf(
+      text
+        .replace(CODE_BLOCK, "")
+        .match(/`[^`\n]+`/g)
+        ?.join(" ") ?? "",
+    ),
+  );
+  const all = [...countsOf(termsOf(text))].map(([token, count]) => ({
+    token,
+    count,
+    isInTitle: inTitle.has(token),
+    isQuoted: quoted.has(token),
+  }));
+  const telling = all.filter(({ token }) => isTelling(token));
+  return (telling.length > 0 ? telling : all)
+    .sort(
+      (a, b) =>
+        Number(b.isInTitle) - Number(a.isInTitle) || Number(b.isQuoted) - Number(a.isQuoted) || b.count - a.count,
+    )
+    .slice(0, MAX_WORDS);
+}
+
+/** Each two telling words in a row, with the one word between them if there is one. */
+function runsOf(text: string): string[][] {
+  const { words } = tokenize(text);
+  return words.flatMap((first, at) => {
+    const length = [2, 3].find((size) => isTelling(words[at + size - 1] ?? "a"));
+    return isTelling(first) && length ? [words.slice(at, at + length)] : [];
+  });
+}
+
+/** A name that is quoted, called, or has a dot on one side. */
+const WRITTEN_AS_CODE = /(?<=`)\w+|(?<=[\w)\]]\.|::|->|@)\w+|\b\w+(?=[(`]|\.\w|::)/g;
+const CAPITAL_WITHIN_SENTENCE = /(?<=[a-z,] )[A-Z]\w+/g;
+
+function namesOf(title: string, text: string): Report["names"] {
+  const marked = [WRITTEN_AS_CODE, CAPITAL_WITHIN_SENTENCE].flatMap((pattern) => text.match(pattern) ?? []);
+  const asCode = new Set(marked);
+  const inTitle = new Set(identifiersOf(title));
+  const mentions = [...new Set(identifiersOf(text))].flatMap((name): [string, Mention][] => {
+    const { words } = tokensOf(name);
+    const isCode = asCode.has(name) || words.length > 1 || name.includes("_");
+    if (name.length < 2 || /^\d/.test(name) || !(isCode || words.some(isTelling))) return [];
+    return [[name, { certainty: isCode ? 1 : PLAIN_WORD_CERTAINTY, isInTitle: inTitle.has(name) }]];
+  });
+  mentions.sort(([, a], [, b]) => Number(b.isInTitle) - Number(a.isInTitle) || b.certainty - a.certainty);
+  return new Map(mentions.slice(0, MAX_NAMES));
+}
+
+/** Lines of a trace are indented, or have a line number. */
+function barenessOf(text: string): number {
+  const prose = text.replace(CODE_BLOCK, "").replace(/^[ \t].*|^.*(?::|line )\d.*/gm, "");
+  return 1 / (1 + (new Set(termsOf(prose).filter(isTelling)).size / DESCRIPTION_WORDS) ** 2);
+}
+
+function distinct<Item>(items: Item[], most: number): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()].slice(0, most);
+}
+
+export function readReport(typed: string, anchors: ReportAnchor[] = []): Report {
+  const whole = typed.replace(/\r\n?/g, "\n").trim();
+  const [firstLine = ""] = whole.split("\n", 1);
+  const body = withoutNoise(whole.slice(firstLine.length));
+  const text = firstLine + body;
+  const messages = messagesIn(text);
+  // A pasted Python trace says nothing in its first line, and what went wrong in its last.
+  const title = (/^(?:```|Traceback )/.test(firstLine) ? (messages[0] ?? "") : firstLine).slice(0, TITLE_CHARS);
+
+  const runs = [title, ...messages].flatMap((line, at) =>
+    runsOf(line).map((tokens) => ({ tokens, isInTitle: at === 0 })),
+  );
+  const members = [...text.matchAll(/\b(\w+)(?:\(\))?(?:\.|::|#|->)(?=(\w+))/g)];
+  const paths = whole.match(/(?<![\w-])[\w-]+(?:(?:[./\\]|::)[\w-]+)+/g) ?? [];
+  return {
+    title,
+    isShort: body.trim() === "",
+    bareness: barenessOf(text),
+    words: wordsOf(title, text),
+    runs: distinct(runs, MAX_RUNS),
+    names: namesOf(title, text),
+    members: distinct(
+      members.map(([, owner = "", name = ""]): [string, string] => [owner, name]),
+      MAX_NAMES,
+    ),
+    paths: distinct(
+      paths.filter((path) => /^\D/.test(path) || path.includes("/")).map((path) => path.split(/[./\\]|::/)),
+      MAX_PATHS,
+    ),
+    frames: framesIn(whole),
+    anchors,
+    text,
+    sequence: tokenize(text).words,
+  };
+}
