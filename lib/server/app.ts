@@ -10,7 +10,7 @@ import { wellKnown } from "../http/well-known.ts";
 import { HiveError, messageOf, toFailure } from "../model/errors.ts";
 import type { Environment, Services } from "../model/services.ts";
 import { VERSION } from "../model/version.ts";
-import { web } from "../web/routes.ts";
+import { unknownPages, web } from "../web/routes.ts";
 
 export interface AppOptions {
   /** A request's variables and stores. On Workers they come from its bindings; elsewhere they are always the same. */
@@ -44,6 +44,7 @@ export function createApp({ open, hosts }: AppOptions): Hono<AppEnv> {
   app.route("/mcp", mcp);
   app.route("/api/v1", rest);
   app.route("/", web);
+  app.route("/", unknownPages);
 
   app.notFound(() => {
     throw new HiveError("not_found", "There is nothing at this address. MCP is at /mcp, and REST at /api/v1.");

@@ -35,3 +35,7 @@ export function traceTerm(id: string, path: string, name: string): string {
   if (name === path) return path;
   return /^[\w.]+$/.test(name) && !path.includes(" ") ? `${path}:${name}` : id;
 }
+
+export function anchorLabel({ path, name }: { path: string; name?: string }): string {
+  return name ? `${path} › ${name}` : path;
+}

@@ -54,9 +54,9 @@ export const requireVisitor: MiddlewareHandler<AppEnv> = async (c, next) => {
     throw new HiveError("unauthorized", "You are signed out, so nothing was changed. Sign in again.");
   if (!visitor)
     return c.redirect(withQuery("/sign-in", { next: url.pathname !== "/" ? url.pathname + url.search : "" }));
-  c.set("visit", new Visit(visitor, url));
-  c.set("form", isForm ? await readForm(c) : {});
-  if (isForm && visitor.csrf && !(await timingSafeEqual(visitor.csrf, c.var.form.csrf ?? ""))) {
+  const visit = new Visit(visitor, url, isForm ? await readForm(c) : {});
+  c.set("visit", visit);
+  if (isForm && visitor.csrf && !(await timingSafeEqual(visitor.csrf, visit.form.csrf ?? ""))) {
     throw new HiveError("forbidden", "That form is not from this session, so nothing was changed. Reload the page.");
   }
   return next();
@@ -76,4 +76,9 @@ export const requireProject: MiddlewareHandler<AppEnv> = async (c, next) => {
   }
   visit.project = project;
   await next();
+};
+
+export const requireAccountManager: MiddlewareHandler<AppEnv> = (c, next) => {
+  if (c.var.visit.managesAccounts) return next();
+  throw new HiveError("forbidden", "Tokens and members are for admins whose own token is not limited to projects.");
 };

@@ -19,6 +19,8 @@ interface Point {
 
 export interface Box extends Point {
   node: TraceNode;
+  /** The line that it opens. */
+  line: number;
   label: string;
   detail: string;
   width: number;
@@ -45,13 +47,23 @@ function tail(text: string): string {
   return text.length <= LABEL_CHARS ? text : `…${text.slice(1 - LABEL_CHARS)}`.toWellFormed();
 }
 
-function boxOf(node: TraceNode): Box {
-  const { source_path, start_line } = node.provenance;
+/** For a node that was reached because it uses another, the line of that use. Otherwise its own first line. */
+function lineOf(node: TraceNode, edges: TraceEdge[], depths: Map<string, number>): number {
+  const uses = edges.filter(
+    ({ subject_id, object_id, predicate }) =>
+      subject_id === node.id && predicate !== "contains" && (depths.get(object_id) ?? node.depth) < node.depth,
+  );
+  const use = uses.find(({ predicate }) => predicate === "calls") ?? uses[0];
+  return use?.line ?? node.provenance.start_line;
+}
+
+function boxOf(node: TraceNode, line: number): Box {
+  const { source_path } = node.provenance;
   const label = tail(node.label);
-  const place = node.label === source_path ? "" : ` · ${source_path.split("/").at(-1)}:${start_line}`;
+  const place = node.label === source_path ? "" : ` · ${source_path.split("/").at(-1)}:${line}`;
   const detail = clip(node.kind + place, LABEL_CHARS);
   const width = Math.ceil(Math.max(label.length * LABEL_CHAR_WIDTH, detail.length * DETAIL_CHAR_WIDTH));
-  return { node, label, detail, width: width + 2 * NODE_PADDING, height: NODE_HEIGHT, x: 0, y: 0 };
+  return { node, line, label, detail, width: width + 2 * NODE_PADDING, height: NODE_HEIGHT, x: 0, y: 0 };
 }
 
 /** Leaves one box's side and enters the other's, level at each point on the way. */
@@ -83,7 +95,8 @@ function legible<Link extends { from: Box; to: Box }>(links: Link[], nodes: numb
 /** Places a trace from left to right, users before what they use. */
 export async function layOut(nodes: TraceNode[], edges: TraceEdge[]): Promise<Drawing> {
   const { default: dagre } = await import("@dagrejs/dagre");
-  const boxes = new Map(nodes.map((node) => [node.id, boxOf(node)]));
+  const depths = new Map(nodes.map(({ id, depth }) => [id, depth]));
+  const boxes = new Map(nodes.map((node) => [node.id, boxOf(node, lineOf(node, edges, depths))]));
   const links = [...groupBy(edges, (edge) => `${edge.subject_id} ${edge.object_id}`).values()].flatMap((group) => {
     const [from, to] = [group[0]?.subject_id, group[0]?.object_id].map((id) => boxes.get(id ?? ""));
     return from && to ? { group, from, to } : [];

@@ -12,14 +12,28 @@ export interface Piece {
   marked: boolean;
 }
 
-/** Gives a function that cuts a text into the pieces that match a query and the pieces between them. */
-export function marker(query: string): (text: string) => Piece[] {
+/** Cuts a text into the pieces that match and the pieces between them. */
+export type Marker = (text: string) => Piece[];
+
+type Range = [start: number, end: number];
+
+export function rangeMarker(rangesIn: (text: string) => Iterable<Range>): Marker {
+  return (text) => {
+    const marked = new Array<boolean>(text.length).fill(false);
+    for (const [start, end] of rangesIn(text)) marked.fill(true, start, end);
+    const cuts = marked.flatMap((mark, at) => (mark === marked[at - 1] ? [] : at));
+    return cuts.map((cut, index) => ({ text: text.slice(cut, cuts[index + 1]), marked: marked[cut] === true }));
+  };
+}
+
+/** Marks the words of a search's query. */
+export function marker(query: string): Marker {
   const matchesIn = matcher(parseQuery(query));
   const typed = new Set(query.toLowerCase().match(IDENTIFIER));
   const matches = (text: string): boolean => matchesIn(text).length > 0;
 
   /** Where an identifier matches: in some of its words, or else as a whole. */
-  function ranges(identifier: string): [start: number, end: number][] {
+  function ranges(identifier: string): Range[] {
     const parts = [...identifier.matchAll(WORD), ...identifier.matchAll(PAIR)].map((found) => ({
       start: found.index,
       text: found[1] ?? found[0],
@@ -30,13 +44,11 @@ export function marker(query: string): (text: string) => Piece[] {
     return matching.map(({ start, text }) => [start, start + text.length]);
   }
 
-  return (text) => {
-    const marked = new Array<boolean>(text.length).fill(false);
-    for (const { 0: identifier, index } of text.matchAll(IDENTIFIER)) {
-      if (!matches(identifier)) continue;
-      for (const [start, end] of ranges(identifier)) marked.fill(true, index + start, index + end);
-    }
-    const cuts = marked.flatMap((mark, at) => (mark === marked[at - 1] ? [] : at));
-    return cuts.map((cut, index) => ({ text: text.slice(cut, cuts[index + 1]), marked: marked[cut] === true }));
-  };
+  return rangeMarker((text) =>
+    [...text.matchAll(IDENTIFIER)]
+      .filter(([identifier]) => matches(identifier))
+      .flatMap(({ 0: identifier, index }) =>
+        ranges(identifier).map(([start, end]): Range => [index + start, index + end]),
+      ),
+  );
 }

@@ -3,26 +3,55 @@ import { secureHeaders } from "hono/secure-headers";
 import type { AppEnv } from "../http/env.ts";
 import { HiveError } from "../model/errors.ts";
 import { assets } from "./assets.ts";
-import { requireProject, requireVisitor } from "./gate.ts";
+import { requireAccountManager, requireProject, requireVisitor } from "./gate.ts";
 import { activity } from "./pages/activity.tsx";
 import { board } from "./pages/board.tsx";
 import { catchupPage } from "./pages/catchup.tsx";
+import { changesPage } from "./pages/changes.tsx";
 import { connect } from "./pages/connect.tsx";
 import { showError } from "./pages/error.tsx";
+import { expired } from "./pages/expired.tsx";
+import { explorePage } from "./pages/explore.tsx";
 import { members } from "./pages/members.tsx";
 import { memory } from "./pages/memory.tsx";
+import { memoryForms } from "./pages/memory-forms.tsx";
 import { overview } from "./pages/overview.tsx";
 import { projects } from "./pages/projects.tsx";
+import { referencesPage } from "./pages/references.tsx";
 import { searchPage } from "./pages/search.tsx";
 import { signIn } from "./pages/sign-in.tsx";
 import { source } from "./pages/source.tsx";
+import { suggestions } from "./pages/suggestions.ts";
+import { symbol } from "./pages/symbol.tsx";
 import { task } from "./pages/task.tsx";
+import { taskForms } from "./pages/task-forms.tsx";
 import { tokens } from "./pages/tokens.tsx";
 import { tracePage } from "./pages/trace.tsx";
 
-const PROJECT_PAGES = [overview, board, task, searchPage, source, tracePage, memory, catchupPage, activity, connect];
+const PROJECT_PAGES = [
+  overview,
+  board,
+  taskForms,
+  task,
+  expired,
+  catchupPage,
+  memory,
+  memoryForms,
+  searchPage,
+  explorePage,
+  source,
+  symbol,
+  referencesPage,
+  tracePage,
+  changesPage,
+  activity,
+  connect,
+  suggestions,
+];
 const ADMIN_PAGES = [tokens, members, activity];
-const SIGNED_IN_PATHS = ["/", "/projects", "/sign-out", "/p/*", "/admin/*"];
+const SIGNED_IN_PATHS = ["/", "/projects", "/p/*", "/admin/*"];
+
+const NO_PAGE = "There is no page at this address. Check the link, or start from the menu.";
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];
@@ -53,9 +82,10 @@ const neverCached: MiddlewareHandler = (c, next) => {
 export const web = new Hono<AppEnv>().onError(showError);
 
 web.use("/assets/*", lockedDown).route("/", assets);
-web.use("/sign-in", lockedDown, neverCached);
+for (const path of ["/sign-in", "/sign-out"]) web.use(path, lockedDown, neverCached);
 for (const path of SIGNED_IN_PATHS) web.use(path, lockedDown, neverCached, requireVisitor);
 web.use("/p/:project/*", requireProject);
+for (const path of ["/admin/tokens/*", "/admin/members/*"]) web.use(path, requireAccountManager);
 
 web.route("/", signIn).route("/", projects);
 for (const page of PROJECT_PAGES) web.route("/p/:project", page);
@@ -65,5 +95,10 @@ web.on(["GET", "POST"], ["/p/*", "/admin/*"], (c) => {
   // Hono's own middleware for this names a scheme and a host, which are wrong behind a proxy.
   const { pathname, search } = c.var.visit.url;
   if (c.req.method === "GET" && pathname.endsWith("/")) return c.redirect(pathname.slice(0, -1) + search);
-  throw new HiveError("not_found", "There is no page at this address. Check the link, or start from the menu.");
+  throw new HiveError("not_found", NO_PAGE);
 });
+
+/** At an address that nothing else knows, a browser gets a page. A program goes on to the app's JSON. */
+export const unknownPages = new Hono<AppEnv>().get("*", lockedDown, (c, next) =>
+  c.req.header("accept")?.includes("text/html") ? showError(new HiveError("not_found", NO_PAGE), c) : next(),
+);

@@ -1,6 +1,6 @@
 import { createContext, useContext } from "hono/jsx";
 import type { Caller } from "../model/access.ts";
-import { type Envelope, type Success, unwrap } from "../model/errors.ts";
+import { type Envelope, HiveError, type Success, unwrap } from "../model/errors.ts";
 import { encodePath } from "../model/paths.ts";
 import type { Connection } from "../operations/context.ts";
 import { invoke } from "../operations/invoke.ts";
@@ -13,6 +13,9 @@ const AGENT_ID = "web";
 
 export type Query = Record<string, string | number | null | undefined>;
 
+/** What a form or an address holds. */
+export type Fields = Record<string, string | undefined>;
+
 /** Forms and addresses hold only text, which `invoke` converts and checks. */
 type Sent<T> = { [Name in keyof ArgsOf<T> | "project" | "ref"]?: unknown };
 
@@ -23,6 +26,10 @@ export function withQuery(path: string, query: Query): string {
 
 export function projectPage(project: string, page = ""): string {
   return `/p/${encodeURIComponent(project)}${page && `/${page}`}`;
+}
+
+export function sourcePage(path: string): string {
+  return `source${path && `/${encodePath(path)}`}`;
 }
 
 export interface Visitor {
@@ -37,16 +44,20 @@ export interface Visitor {
 export class Visit {
   readonly caller: Caller;
   readonly now: number;
-  readonly query: Record<string, string | undefined>;
+  readonly query: Fields;
   /** What the operations had to say besides their results. */
   readonly warnings = new Set<string>();
 
   /** Empty on the pages that belong to no project. */
   project = "";
+  /** Set when the form that was sent clashed with someone else's edit, and is being shown again. */
+  clashed = false;
 
   constructor(
     readonly visitor: Visitor,
     readonly url: URL,
+    /** Empty unless a form was sent. */
+    readonly form: Fields,
   ) {
     this.caller = visitor.connection.caller;
     this.now = visitor.connection.services.clock();
@@ -58,40 +69,62 @@ export class Visit {
     return `${this.caller.name}/${AGENT_ID}`;
   }
 
+  get managesAccounts(): boolean {
+    return this.caller.role === "admin" && !this.caller.projects;
+  }
+
   may(tool: Tool): boolean {
     return tool.roles.includes(this.caller.role);
   }
 
   /** For a page that shows a failure in place. */
   async attempt<T extends Tool>(tool: T, args: Sent<T> = {}): Promise<Envelope<ResultOf<T>>> {
-    const defaults = { project: this.project || undefined, agent_id: AGENT_ID };
-    const connection = { ...this.visitor.connection, defaults, budget: PAGE_BUDGET };
-    const envelope = await invoke(tool, tool.scope === "ref" ? { ref: this.query.ref, ...args } : args, connection);
+    if (!this.may(tool)) {
+      throw new HiveError("forbidden", `A ${this.caller.role} may not do that. Ask an admin for another role.`);
+    }
+    const envelope = await invoke(tool, { ref: this.query.ref, ...args }, this.#connection());
     for (const warning of (envelope as Success).warnings ?? []) this.warnings.add(warning);
     return envelope;
   }
 
   /** A failure becomes the error page. */
   async call<T extends Tool>(tool: T, args: Sent<T> = {}): Promise<Success<ResultOf<T>>> {
-    return unwrap(await this.attempt(tool, args));
+    const envelope = await this.attempt(tool, args);
+    // A link outlives the branch that it names. The error page offers the default ref, if that would help.
+    if (envelope.status === "error" && envelope.code === "not_found" && tool.scope === "ref" && this.query.ref) {
+      const onDefault = await invoke(tool, { ...args, ref: undefined }, this.#connection());
+      envelope.is_on_default_ref = onDefault.status === "ok";
+    }
+    return unwrap(envelope);
   }
 
-  /** A page of this project. */
+  #connection(): Connection {
+    const defaults = { project: this.project || undefined, agent_id: AGENT_ID };
+    return { ...this.visitor.connection, defaults, budget: PAGE_BUDGET };
+  }
+
+  /** For links to a result of a search across projects, which is on its project's default ref. */
+  inProject(project: string | undefined): Visit {
+    if (project === undefined) return this;
+    return Object.assign(new Visit(this.visitor, new URL(this.url.origin), {}), { project });
+  }
+
+  /** A page of this project. Every page passes on the ref being read, even one that shows no code. */
   to(page: string, query: Query = {}): string {
-    return withQuery(projectPage(this.project, page), query);
-  }
-
-  /** A page about this project's code, on the ref being read. */
-  toCode(page: string, query: Query = {}): string {
-    return this.to(page, { ...query, ref: query.ref ?? this.query.ref });
+    return withQuery(projectPage(this.project, page), { ...query, ref: query.ref ?? this.query.ref });
   }
 
   toSource(path: string, line?: number, ref?: string): string {
-    return this.toCode(`source${path && `/${encodePath(path)}`}`, { ref }) + (line ? `#L${line}` : "");
+    return this.to(sourcePage(path), { ref }) + (line ? `#L${line}` : "");
   }
 
   toTask(id: string, action = ""): string {
     return this.to(`tasks/${encodeURIComponent(id)}${action && `/${action}`}`);
+  }
+
+  /** The address of a memory's forms. */
+  toMemory(id: string, action = ""): string {
+    return this.to(`memory/${encodeURIComponent(id)}${action && `/${action}`}`);
   }
 
   /** This page, with some of its query changed. */
@@ -104,7 +137,6 @@ declare module "hono" {
   /** What `requireVisitor` gives every signed-in page. */
   interface ContextVariableMap {
     visit: Visit;
-    form: Record<string, string | undefined>;
   }
 }
 

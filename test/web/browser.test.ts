@@ -1,11 +1,7 @@
 import axe from "axe-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { signInLink } from "../../lib/auth/sessions.ts";
-import { CHROMIUM, launchChromium, NO_CHROMIUM } from "./chromium.ts";
-import { busyHive, everyPage, MARKUP } from "./workspace.ts";
-
-const skipped = !CHROMIUM && process.env.CI !== "true";
-if (skipped) process.stderr.write(`\nSKIPPED: the web workspace's browser and accessibility tests. ${NO_CHROMIUM}\n\n`);
+import { expect, test } from "vitest";
+import { describeInChromium, open } from "./tab.ts";
+import { everyPage, MARKUP } from "./workspace.ts";
 
 /** The markup is the same in both, so the second look needs only the rules that depend on styles. */
 const LOOKS = [
@@ -15,40 +11,7 @@ const LOOKS = [
 
 const pythonOf = (lines) => Array.from({ length: lines / 2 }, (_, n) => `def f${n}():\n    return ${n}\n`).join("");
 
-describe.skipIf(skipped)("in Chromium", () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser?.close());
-
-  /** A tab on a busy workspace. A script error, a blocked resource or a request to another host fails the test. */
-  async function open(path, { files, signedOut } = {}) {
-    const hive = await busyHive(files);
-    const url = await hive.serve();
-    const context = await browser.newContext({ baseURL: url, permissions: ["clipboard-read", "clipboard-write"] });
-    const page = await context.newPage();
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    onTestFinished(async () => {
-      await context.close();
-      expect(faults).toEqual([]);
-    });
-    if (!signedOut) await context.request.get(await signInLink(hive.services, url, hive.tokens.admin));
-    await page.goto(path);
-    return {
-      hive,
-      page,
-      click: (name) => page.getByRole("button", { name, exact: true }).click(),
-      fill: (label, text) => page.getByRole("textbox", { name: label, exact: true }).fill(text),
-      notice: (text) => page.getByRole("status").getByText(text).waitFor(),
-      card: (column, title) => page.getByRole("region", { name: column }).getByRole("link", { name: title }),
-      task: async (task_id) => (await hive.call("mcp_mem_kanban_get", { task_id })).task,
-    };
-  }
-
+describeInChromium("the main flows", () => {
   const isInView = (page, selector) =>
     page.waitForFunction((id) => {
       const top = document.querySelector(id)?.getBoundingClientRect().top;
@@ -115,25 +78,26 @@ describe.skipIf(skipped)("in Chromium", () => {
   });
 
   test("the board follows an agent's work without losing the keyboard's place", async () => {
-    const { hive, page, card } = await open("/p/shop/board");
+    const { hive, page, card, refresh } = await open("/p/shop/board");
     await card("Todo", "Print a receipt").focus();
     await hive.ok("mcp_mem_kanban_move", { task_id: hive.tasks.blocked, new_status: "review" });
+    await refresh();
     await card("Review", "Print a receipt").waitFor();
     expect(await page.locator(":focus").textContent()).toBe("Print a receipt");
   });
 
   test("a refused edit keeps what was typed, and a saved one keeps what an agent changed meanwhile", async () => {
-    const { hive, page, card, click, fill, notice, task } = await open("/p/shop/board");
+    const { hive, page, card, click, fill, pick, notice, task } = await open("/p/shop/board");
     const task_id = hive.tasks.marked;
     await card("Todo", MARKUP).click();
     await fill("Add a note", "From a person");
     await click("Edit");
-    await hive.ok("mcp_mem_kanban_update", { task_id, priority: "high", title: "Renamed" });
     await fill("Context", "\nTwo\nlines");
-    await fill("Anchors", "no/such.py");
+    await hive.ok("mcp_mem_kanban_update", { task_id, priority: "high", title: "Renamed" });
+    await page.getByRole("combobox", { name: "Anchors" }).fill("Cart.nothing");
     await click("Save");
-    expect(await page.getByRole("alert").textContent()).toContain('"no/such.py" is not on main');
-    await fill("Anchors", "src/tax.py");
+    expect(await page.getByRole("alert").textContent()).toContain("Cart.nothing");
+    await pick("Anchors", "tax.py", "src/tax.py file");
     await click("Save");
     await notice("Saved");
     await click("Add note");
@@ -153,9 +117,9 @@ describe.skipIf(skipped)("in Chromium", () => {
     expect(await page.locator("mark").first().textContent()).toBe("with_tax");
     await page.locator(".hit").getByRole("link", { name: "Trace" }).first().click();
     await page.locator(".node", { hasText: "Cart.total" }).click();
-    await page.waitForURL(/source\/src\/cart\.py.*#L9$/);
+    await page.waitForURL(/source\/src\/cart\.py.*#L10$/);
     await page.locator("#L13 > a").click({ modifiers: ["Shift"] });
-    expect([new URL(page.url()).hash, await page.locator(".chosen").count()]).toEqual(["#L9-L13", 5]);
+    expect([new URL(page.url()).hash, await page.locator(".chosen").count()]).toEqual(["#L10-L13", 4]);
   });
 
   test("a link into a long file scrolls to its line, on whichever page that is", async () => {
@@ -220,7 +184,7 @@ describe.skipIf(skipped)("in Chromium", () => {
   });
 
   test("every page passes axe, light on a desktop and dark on a phone, and none is wider than the window", async () => {
-    const { hive, page, click } = await open("/sign-in");
+    const { hive, page, click, pick } = await open("/projects");
     const faults = [];
     async function check(name) {
       for (const { colorScheme, width, runOnly } of LOOKS) {
@@ -235,12 +199,18 @@ describe.skipIf(skipped)("in Chromium", () => {
       }
     }
     await page.addInitScript(axe.source);
-    for (const path of [...everyPage(hive), "/sign-in", "/p/shop/nowhere", "/p/shop/board"]) {
+    for (const path of [...everyPage(hive), "/p/shop/nowhere", "/p/shop/board"]) {
       await page.goto(path);
       await check(path);
     }
     await click("New task");
+    await pick("Anchors", "total", "Cart.total");
+    await page.getByRole("combobox", { name: "Depends on" }).fill("r");
+    await page.getByRole("option", { name: "Round" }).waitFor();
     await check("the dialog");
+    await page.context().clearCookies();
+    await page.goto("/sign-in");
+    await check("/sign-in");
     expect(faults).toEqual([]);
   });
 });

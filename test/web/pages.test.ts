@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { DAY, MINUTE } from "../../lib/model/time.ts";
 import { highlight } from "../../lib/web/highlight.ts";
 import { marker } from "../../lib/web/marks.ts";
+import { forPeople } from "../../lib/web/wording.ts";
 import { kairosJson } from "../support/cli.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { ADMIN_TOKEN, openHive } from "../support/hive.ts";
@@ -37,6 +38,7 @@ test("every page is locked down, uncached, and shows markup as text", async () =
   const asked = ["search?q=", "trace?term=", "memory?tag=", "activity?actor=", "source/", "tasks/", "connect?client="];
   const echoing = asked.map((page) => `/p/shop/${page}${encodeURIComponent('"><img src=x>')}`);
   for (const path of [...everyPage(hive), ...echoing, "/sign-in"]) {
+    if (path === "/sign-in") browser.cookies.clear();
     const response = await browser.get(path);
     expect(response.status, path).toBeLessThan(echoing.includes(path) ? 500 : 201);
     expect(response.headers.get("content-security-policy")).toMatch(/^default-src 'none'; script-src 'self';/);
@@ -97,6 +99,8 @@ test("errors say what happened and offer a way on", async () => {
   const hive = await busyHive();
   const browser = await signedIn(hive);
   expect(await browser.text("/p/shop/source/src/tax.py?ref=pr/9")).toMatch(/no ref &quot;pr\/9.*Try the default ref/);
+  for (const hopeless of ["source/src/none.py?ref=main", "source/src/none.py?ref=pr/9", "tasks/t_none?ref=main"])
+    expect(await browser.text(`/p/shop/${hopeless}`)).toMatch(/^(?!.*Try the default ref).*Not found/s);
   expect(await browser.text("/p/shop/trace?term=with_tux")).toContain("term=with_tax");
   expect(await browser.text("/p/shop/nowhere")).toContain("no page at this address");
   hive.db.driver.batch = () => Promise.reject(new Error("connection refused"));
@@ -171,9 +175,14 @@ test("an open page is told that nothing changed, until something does or a minut
 test("the settings to copy are valid, and name the token's variable", async () => {
   const browser = await signedIn(await busyHive());
   const settings = async (client) =>
-    textOf((await browser.text(`/p/shop/connect?client=${client}`)).match(/<pre>.*?<\/pre>/gs)[1]);
-  expect(JSON.parse(await settings("VS+Code")).servers.kairos.url).toBe("http://localhost/mcp?project=shop&reply=text");
-  expect(await settings("Codex")).toMatch(/\[mcp_servers.kairos]\n.*\nbearer_token_env_var = "KAIROS_TOKEN"/);
+    textOf((await browser.text(`/p/shop/connect?client=${client}`)).match(/<pre>.*?<\/pre>/gs)[2]);
+  expect(JSON.parse(await settings("VS+Code&agent=hosted")).servers.kairos.url).toBe(
+    "http://localhost/mcp?project=shop&reply=text",
+  );
+  expect(JSON.parse(await settings("Cursor")).mcpServers.kairos.command).toBe("kairos");
+  expect(await settings("Codex&agent=hosted")).toMatch(
+    /\[mcp_servers.kairos]\n.*\nbearer_token_env_var = "KAIROS_TOKEN"/,
+  );
 });
 
 test.each([
@@ -216,4 +225,49 @@ test("a long file is coloured in pieces that cut no string, and a huge line stay
   expect(html.map(textOf)).toEqual(source);
   expect(html.filter((line) => line.includes("hljs-keyword")).map(textOf)).toEqual(Array(12).fill("pass"));
   expect(html.at(-1)).not.toContain("<span");
+});
+
+test("the whole log names each project, and narrows to one agent", async () => {
+  const browser = await signedIn(await busyHive());
+  const lines = (await browser.text("/admin/activity?actor=admin&agent=rounder")).match(/<li id="activity.*?<\/li>/g);
+  expect(lines.map(textOf)).toEqual([expect.stringMatching(/^admin\/rounder moved task Round the total.*shop/)]);
+});
+
+test("refusals and warnings speak to people", async () => {
+  const hive = await busyHive();
+  await hive.ok("kairos_well_create", { name: "front", purpose: "The pages" });
+  await hive.ok("kairos_well_add_member", { name: "front", id: "web/**" });
+  const [admin, reader] = [await signedIn(hive), await signedIn(hive, hive.tokens.reader)];
+  const said = async (response) => textOf(/<main.*<\/main>/s.exec(await (await response).text())[0]);
+  const messages = await Promise.all([
+    said(admin.get("/p/shop/trace?term=with_tax&well=front")),
+    said(admin.get("/p/shop/search?q=total&well=none")),
+    said(admin.submit("/admin/tokens", { name: "x", role: "member", projects: "no good!" })),
+    said(admin.submit("/admin/members", { name: "x", role: "member" })),
+    said(reader.get("/admin/tokens")),
+    said(reader.submit("/p/shop/board", { title: "X" })),
+    said(admin.get("/admin/members")),
+  ]);
+  expect(messages).toEqual(
+    [
+      "Set Well to Everything",
+      'There is no well "none"',
+      "Projects: ",
+      "Give either an email",
+      "are for admins",
+      "A reader may not",
+      "No member can sign in",
+    ].map((part) => expect.stringContaining(part)),
+  );
+  expect(messages.join("\n")).not.toMatch(/kairos_|mcp_|Pass |project\.0/);
+  const quoting = 'Nothing is named "Go. Pass it, or pass kairos_x. on". Use kairos_show.';
+  expect(forPeople(quoting)).toBe('Nothing is named "Go. Pass it, or pass kairos_x. on".');
+});
+
+test("a trace that has more parts says that its count is one part's", async () => {
+  const callers = Array.from({ length: 50 }, (_, n) => `def f${n}():\n    hub()\n`).join("");
+  const browser = await signedIn(await busyHive({ "hub.py": `def hub():\n    pass\n${callers}` }));
+  expect(await browser.text("/p/shop/trace?term=hub.py:hub&direction=in")).toMatch(
+    /\d+ relations in this part, and more/,
+  );
 });

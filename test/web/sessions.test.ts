@@ -167,3 +167,41 @@ test("a token for one project sees nothing of another, and a mistyped address ma
   expect((await (await signedIn(hive)).submit("/p/shpo/board", { title: "X" })).status).toBe(404);
   expect((await hive.ok("kairos_project_list")).projects).toHaveLength(2);
 });
+
+test("a signed-in visitor is not asked to sign in, and an unknown address gives a browser a page", async () => {
+  const browser = await signedIn(await busyHive());
+  expect((await browser.get("/sign-in?next=/p/shop")).headers.get("location")).toBe("/p/shop");
+  expect((await browser.get("/login")).headers.get("location")).toBe("/sign-in");
+  const asPage = await browser.text("/dashboard", { headers: { accept: "text/html" } });
+  expect(asPage).toMatch(/no page at this address.*Go to the start/);
+  expect(JSON.parse(await browser.text("/dashboard")).code).toBe("not_found");
+});
+
+test("signing out works from an old tab and under a rate limit, and not from another site", async () => {
+  const hive = await busyHive();
+  const browser = await signedIn(hive);
+  const old = await browser.csrf();
+  await browser.post("/sign-in", { token: ADMIN_TOKEN });
+  expect((await browser.post("/sign-out", {}, { origin: "https://elsewhere.example" })).status).toBe(403);
+  hive.env.KAIROS_RATE_LIMIT = "1";
+  expect(await statusOf(browser)).toBe(429);
+  for (const _ of ["signed in", "signed out already"])
+    expect((await browser.post("/sign-out", { csrf: old })).headers.get("location")).toBe("/sign-in");
+  expect(await hive.db.read(sql`SELECT * FROM web_passes`)).toEqual([]);
+});
+
+test("no link on any page is dead, for an admin who is limited to projects or is not", async () => {
+  const hive = await busyHive();
+  await hive.ok("mcp_mem_kanban_move", { task_id: hive.tasks.marked, new_status: "done" });
+  await hive.ok("mcp_mem_kanban_quick", { title: "Elsewhere", project: "blog" });
+  await hive.ok("kairos_project_delete", { name: "blog", confirm: true });
+  for (const token of [ADMIN_TOKEN, await hive.token("lead", "admin", { project: ["shop"] })]) {
+    const browser = await signedIn(hive, token);
+    const pages = await Promise.all(
+      ["/admin/activity", "/p/shop", "/p/shop/connect"].map((page) => browser.text(page)),
+    );
+    const links = new Set([...pages.join("").matchAll(/<a[^>]* href="(\/[^"]*)"/g)].map(([, href]) => href));
+    expect(links).toContain(`/p/shop/tasks/${hive.tasks.marked}`);
+    for (const link of links) expect(await statusOf(browser, link.replaceAll("&amp;", "&")), link).toBe(200);
+  }
+});

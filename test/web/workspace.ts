@@ -45,11 +45,21 @@ export async function busyHive(files = {}) {
 }
 
 export function everyPage({ tasks }) {
-  const pages = ["", "/board", `/tasks/${tasks.held}`, `/tasks/${tasks.marked}`, "/catchup", "/memory", "/activity"];
+  const pages = [
+    "",
+    "/board",
+    `/tasks/${tasks.held}`,
+    `/tasks/${tasks.marked}`,
+    "/catchup",
+    "/memory",
+    "/activity",
+    "/expired",
+  ];
   const code = ["/search?q=total", "/source", "/source/src/cart.py", "/trace?term=Cart.total", "/connect"];
+  const found = ["/search?q=total&mode=text", "/references?term=total", "/changes"];
   const marked = `/source/docs/${encodeURIComponent("markup #1 100% é.md")}`;
   const workspace = ["/projects", "/admin/tokens", "/admin/members", "/admin/activity"];
-  return [...[...pages, ...code, marked].map((page) => `/p/shop${page}`), ...workspace];
+  return [...[...pages, ...code, ...found, marked].map((page) => `/p/shop${page}`), ...workspace];
 }
 
 /** A browser with no script: it keeps cookies, and sends forms with the CSRF field of its session. */
@@ -64,7 +74,7 @@ export function visitor(request) {
   const self = {
     cookies,
     get: send,
-    text: async (path) => (await send(path)).text(),
+    text: async (path, init) => (await send(path, init)).text(),
     post: (path, fields, headers = {}) => send(path, { method: "POST", body: new URLSearchParams(fields), headers }),
     csrf: async () => /name="csrf" value="(\w+)"/.exec(await self.text("/projects"))[1],
     submit: async (path, fields) => self.post(path, { csrf: await self.csrf(), ...fields }),

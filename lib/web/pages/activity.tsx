@@ -9,18 +9,19 @@ import { More } from "../parts/text.tsx";
 /** One project's log, or under /admin the whole workspace's. */
 export const activity = new Hono<AppEnv>().get("/activity", unlessUnchanged, async (c) => {
   const { visit } = c.var;
-  const { actor, cursor } = visit.query;
-  const found = await visit.call(activityList, { project: visit.project, actor, cursor });
-  const actions = actor && (
-    <a class="button" href={visit.url.pathname}>
+  const { actor, agent, cursor } = visit.query;
+  const found = await visit.call(activityList, { project: visit.project, actor, agent, cursor });
+  const who = [actor, agent].filter(Boolean).join("/");
+  const actions = who && (
+    <a class="button" href={visit.here({ actor: "", agent: "", cursor: "" })}>
       Show everyone
     </a>
   );
   return page(
     c,
-    { title: actor ? `Activity of ${actor}` : "Activity", actions },
-    <div class="panel" id="live">
-      <ActivityLines lines={found.activity} page={visit.url.pathname} />
+    { title: who ? `Activity of ${who}` : "Activity", actions, live: true },
+    <div class="panel">
+      <ActivityLines lines={found.activity} />
       {found.cursor && <More href={visit.here({ cursor: found.cursor })}>Earlier</More>}
     </div>,
   );

@@ -1,21 +1,22 @@
 import { Hono } from "hono";
 import type { AppEnv } from "../../http/env.ts";
-import { OPEN_STATUSES, type OpenStatus, PRIORITIES } from "../../model/board.ts";
+import { OPEN_STATUSES, type OpenStatus } from "../../model/board.ts";
 import { kanbanCreate } from "../../operations/board/kanban-create.ts";
 import { kanbanList } from "../../operations/board/kanban-list.ts";
 import { kanbanMove } from "../../operations/board/kanban-move.ts";
 import type { TaskView } from "../../operations/board/task-view.ts";
 import type { ResultOf } from "../../operations/tool.ts";
 import { count } from "../format.ts";
-import { done, listOf } from "../forms.ts";
 import { unlessUnchanged } from "../live.ts";
-import { Dialog, DURATION_CHOICES, Field, Form, OpensNew } from "../parts/controls.tsx";
+import { Filters, Form, Hidden } from "../parts/controls.tsx";
+import { BlankDialog, OpensNew } from "../parts/dialog.tsx";
 import type { Html } from "../parts/html.ts";
 import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
-import { FinishDialog, PriorityMark, STATUS_NAMES, TaskMarks } from "../parts/tasks.tsx";
-import { More, When } from "../parts/text.tsx";
-import { useVisit } from "../visit.ts";
+import { NewTask } from "../parts/task-dialogs.tsx";
+import { PriorityMark, STATUS_NAMES, TaskMarks } from "../parts/tasks.tsx";
+import { More, Tab, When } from "../parts/text.tsx";
+import { useVisit, type Visit } from "../visit.ts";
 
 /** However large the board, the page holds no more than this of each column, most urgent first. */
 const CARDS_PER_COLUMN = 100;
@@ -26,11 +27,24 @@ const WHEN_EMPTY: Record<OpenStatus, string> = {
   review: "Nothing to review. Work waits here for a second look.",
 };
 
+const FILTERS = ["q", "tag", "assignee", "parent"];
+/** A change of filter starts each column from its top. */
+const FROM_THE_TOP = Object.fromEntries(OPEN_STATUSES.map((status) => [status, ""]));
+
+function isFiltered({ query }: Visit): boolean {
+  return FILTERS.some((name) => query[name] !== undefined);
+}
+
 function Card({ task }: { task: TaskView }): Html {
   const visit = useVisit();
-  const movable = visit.may(kanbanMove);
+  const moving = visit.may(kanbanMove) && {
+    draggable: "true" as const,
+    "data-move": visit.toTask(task.id, "move"),
+    "data-finish": visit.to(`tasks/${encodeURIComponent(task.id)}/finish`, { next: visit.here() }),
+  };
   return (
-    <li class="card" draggable={movable ? "true" : undefined} data-move={movable && visit.toTask(task.id, "move")}>
+    <li class="card" id={`card-${task.id}`} {...moving}>
+      {task.parent && <span class="parent clip">{task.parent_title ?? task.parent} ›</span>}
       <a id={`task-${task.id}`} href={visit.toTask(task.id)} draggable="false">
         {task.title}
       </a>
@@ -57,9 +71,9 @@ function Column({ status, tasks, total, cursor }: ResultOf<typeof kanbanList> & 
       </h2>
       {isContinued && <More href={visit.here({ [status]: "" })}>Back to the most urgent</More>}
       {tasks.length === 0 && (
-        <p class="vacant">{visit.query.q ? "No task here matches the filter." : WHEN_EMPTY[status]}</p>
+        <p class="vacant">{isFiltered(visit) ? "No task here matches the filter." : WHEN_EMPTY[status]}</p>
       )}
-      <ul>
+      <ul id={`cards-${status}`}>
         {tasks.map((task) => (
           <Card task={task} />
         ))}
@@ -81,72 +95,80 @@ function Editing(): Html {
         <Icon name="done" />
         Drop here to finish and delete
       </div>
-      <Form id="move" action="" values={{ status: "", next: visit.here() }} />
-      <FinishDialog />
-      <Dialog id="new-task" title="New task" action={visit.to("board")} submit="Create task">
-        <Field label="Title" name="title" required />
-        <Field label="Context" name="context" rows={4} placeholder="What an agent needs to know to start" />
-        <div class="fields">
-          <Field label="Priority" name="priority" choices={PRIORITIES} value="medium" />
-          <Field label="Keep for" name="duration" choices={DURATION_CHOICES} value="short" />
-        </div>
-        <div class="fields">
-          <Field label="Depends on" name="depends_on" rows={2} placeholder="Task ids, one to a line" />
-          <Field label="Anchors" name="anchors" rows={2} placeholder="Paths or span ids, one to a line" />
-        </div>
-      </Dialog>
+      <Form id="move" action="" values={{ next: visit.here() }} />
     </>
   );
 }
 
-export const board = new Hono<AppEnv>()
-  .get("/board", unlessUnchanged, async (c) => {
-    const { visit } = c.var;
-    const columns = await Promise.all(
-      OPEN_STATUSES.map(async (status) => ({
-        ...(await visit.call(kanbanList, {
-          status,
-          limit: CARDS_PER_COLUMN,
-          cursor: visit.query[status],
-          containing: visit.query.q,
-        })),
-        status,
-      })),
-    );
-    const mayEdit = visit.may(kanbanCreate);
-    const actions = (
-      <>
-        <form class="filter">
-          <input
-            type="search"
-            name="q"
-            value={visit.query.q}
-            aria-label="Filter by title, holder or id"
-            placeholder="Filter"
-          />
-        </form>
-        {mayEdit && <OpensNew dialog="new-task">New task</OpensNew>}
-      </>
-    );
-    return page(
-      c,
-      { title: "Board", actions, wide: true },
-      <>
-        <div class="board" id="live">
-          {columns.map((column) => (
-            <Column {...column} />
-          ))}
-        </div>
-        {mayEdit && <Editing />}
-      </>,
-    );
-  })
+/** The filters that a tag on a card has set. Each leads to the board without it. */
+function AppliedFilters({ tasks }: { tasks: TaskView[] }): Html | null {
+  const { tag, assignee, parent } = useVisit().query;
+  const labels = {
+    tag: tag && `#${tag}`,
+    assignee: assignee && `For ${assignee}`,
+    parent: parent && `Part of ${tasks[0]?.parent_title ?? parent}`,
+  };
+  const applied = Object.entries(labels).filter(([, label]) => label);
+  if (applied.length === 0) return null;
+  return (
+    <nav class="tabs" aria-label="Filters to take off">
+      {applied.map(([name, label]) => (
+        <Tab query={{ ...FROM_THE_TOP, [name]: "" }} current>
+          <span class="clip">{label}</span> ×
+        </Tab>
+      ))}
+    </nav>
+  );
+}
 
-  .post("/board", async (c) => {
-    const { visit, form } = c.var;
-    const { title, context, priority, duration } = form;
-    const lists = { depends_on: listOf(form.depends_on), anchors: listOf(form.anchors) };
-    const { task, similar } = await visit.call(kanbanCreate, { title, context, priority, duration, ...lists });
-    const alike = similar.map((other) => ` It is like “${other.title}”.`);
-    return done(c, visit.to("board"), `Created ${task.id}.${alike.join("")}`);
-  });
+function Actions(): Html {
+  const visit = useVisit();
+  const { q, tag, assignee, parent, ref } = visit.query;
+  return (
+    <>
+      <Filters class="filter">
+        <input type="search" name="q" value={q} aria-label="Filter by title, holder or id" placeholder="Filter" />
+        <Hidden values={{ tag, assignee, parent, ref }} />
+      </Filters>
+      <a class="button" href={visit.to("expired")}>
+        Expired
+      </a>
+      {visit.may(kanbanCreate) && (
+        <OpensNew href={visit.to("tasks/new")} blank="new-task">
+          New task
+        </OpensNew>
+      )}
+    </>
+  );
+}
+
+export const board = new Hono<AppEnv>().get("/board", unlessUnchanged, async (c) => {
+  const { visit } = c.var;
+  const { q: containing, tag, assignee, parent } = visit.query;
+  const filter = { containing, tags: tag && [tag], assignee, parent, limit: CARDS_PER_COLUMN };
+  const columns = await Promise.all(
+    OPEN_STATUSES.map(async (status) => ({
+      ...(await visit.call(kanbanList, { ...filter, status, cursor: visit.query[status] })),
+      status,
+    })),
+  );
+  const mayEdit = visit.may(kanbanCreate);
+  const dialogs = mayEdit && (
+    <BlankDialog id="new-task">
+      <NewTask />
+    </BlankDialog>
+  );
+  return page(
+    c,
+    { title: "Board", actions: <Actions />, dialogs, wide: true, live: true },
+    <>
+      <AppliedFilters tasks={columns.flatMap(({ tasks }) => tasks)} />
+      <div class="board" id="board">
+        {columns.map((column) => (
+          <Column {...column} />
+        ))}
+      </div>
+      {mayEdit && <Editing />}
+    </>,
+  );
+});

@@ -2,10 +2,12 @@ import { Hono } from "hono";
 import type { BriefAnchor, BriefMemory, BriefTask, Recommendation } from "../../board/briefing.ts";
 import type { AppEnv } from "../../http/env.ts";
 import { catchup } from "../../operations/memory/catchup.ts";
+import { anchorLabel } from "../format.ts";
 import { unlessUnchanged } from "../live.ts";
+import { AnchorState } from "../parts/anchors.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
-import { AnchorState, Holder, TaskRow } from "../parts/tasks.tsx";
+import { Holder, TaskRow } from "../parts/tasks.tsx";
 import { Copyable, Empty, Panel, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
@@ -45,7 +47,7 @@ function anchorRow({ title, path, name, state, moved_to }: BriefAnchor): Html {
     <li>
       <p>{title}</p>
       <p class="anchor">
-        {[path, name].filter(Boolean).join(" › ")} <AnchorState state={state} /> {moved_to && `now at ${moved_to}`}
+        {anchorLabel({ path, name })} <AnchorState state={state} /> {moved_to && `now at ${moved_to}`}
       </p>
     </li>
   );
@@ -75,13 +77,17 @@ function StartingPoint({ task }: { task: Recommendation | null }): Html {
 
 export const catchupPage = new Hono<AppEnv>().get("/catchup", unlessUnchanged, async (c) => {
   const briefing = await c.var.visit.call(catchup);
-  const expired = briefing.expired.map(({ title }) => <li>{title}</li>);
+  const expired = briefing.expired.map(({ id, title }) => (
+    <li>
+      <a href={c.var.visit.toTask(id)}>{title}</a>
+    </li>
+  ));
   return page(
     c,
-    { title: "Catchup" },
+    { title: "Catchup", live: true },
     <>
       <StartingPoint task={briefing.recommended} />
-      <div class="halves" id="live">
+      <div class="halves">
         <div class="stack">
           <Section title="In progress" rows={briefing.in_progress.map(taskRow)} />
           <Section title="In review" rows={briefing.review.map(taskRow)} />
@@ -99,7 +105,7 @@ export const catchupPage = new Hono<AppEnv>().get("/catchup", unlessUnchanged, a
         </div>
       </div>
       {briefing.truncated && <p class="muted">A briefing is kept short. The board and memory have the rest.</p>}
-      <details class="panel">
+      <details class="panel" id="markdown">
         <summary>As an agent reads it</summary>
         <Copyable label="the briefing" text={briefing.markdown} />
       </details>

@@ -1,10 +1,10 @@
 import type { RequestContext } from "../../http/env.ts";
 import { adviseOn } from "../../http/respond.ts";
-import { ERROR_STATUS, type ErrorCode, messageOf, toFailure } from "../../model/errors.ts";
+import { ERROR_STATUS, type ErrorCode, type Failure, messageOf, toFailure } from "../../model/errors.ts";
 import type { Html } from "../parts/html.ts";
 import { Document, page } from "../parts/layout.tsx";
 import { Empty, Message } from "../parts/text.tsx";
-import type { Visit } from "../visit.ts";
+import { projectPage, type Visit } from "../visit.ts";
 
 const TITLES: Record<ErrorCode, string> = {
   invalid: "That cannot be done",
@@ -19,23 +19,19 @@ const TITLES: Record<ErrorCode, string> = {
   unavailable: "The workspace is unavailable",
 };
 
-function WayOut({ visit }: { visit: Visit | undefined }): Html {
-  if (!visit)
+function WayOut({ visit, failure }: { visit: Visit | undefined; failure: Failure }): Html {
+  if (visit && failure.is_on_default_ref) {
     return (
-      <a class="button" href="/sign-in">
-        Sign in
-      </a>
-    );
-  // A link outlives the branch or pull request that it names.
-  if (visit.query.ref)
-    return (
-      <a class="button" href={visit.here({ ref: "" })}>
+      <a class="button" href={visit.here({ ref: "", cursor: "" })} data-keeps-lines>
         Try the default ref
       </a>
     );
+  }
+  const isSignedOut = failure.code === "unauthorized";
+  const start = visit?.project ? projectPage(visit.project) : "/";
   return (
-    <a class="button" href={visit.project ? visit.to("") : "/"}>
-      Go to the start
+    <a class="button" href={isSignedOut ? "/sign-in" : start}>
+      {isSignedOut ? "Sign in" : "Go to the start"}
     </a>
   );
 }
@@ -53,7 +49,7 @@ export function showError(cause: unknown, c: RequestContext): Response | Promise
         <Message text={error} />
       </p>
       {c.req.method === "POST" && <p>Your browser's Back button leads to what you typed.</p>}
-      <WayOut visit={c.var.visit} />
+      <WayOut visit={c.var.visit} failure={failure} />
     </Empty>
   );
   if (c.var.visit) return page(c, { title: `Error ${status}`, status }, content);

@@ -6,63 +6,58 @@ import { memoryAdd } from "../../operations/memory/memory-add.ts";
 import { memoryList } from "../../operations/memory/memory-list.ts";
 import { memoryUpdate } from "../../operations/memory/memory-update.ts";
 import { capitalised } from "../format.ts";
-import { done, edited, listOf } from "../forms.ts";
-import { Dialog, DURATION_CHOICES, Field, Hidden, Lookup, Opens, OpensNew } from "../parts/controls.tsx";
+import { unlessUnchanged } from "../live.ts";
+import { Anchor } from "../parts/anchors.tsx";
+import { Filters, Hidden, Lookup } from "../parts/controls.tsx";
+import { BlankDialog, Opens, OpensNew } from "../parts/dialog.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
-import { AnchorLink } from "../parts/tasks.tsx";
-import { Empty, More, When } from "../parts/text.tsx";
+import { NewMemory } from "../parts/memory-dialogs.tsx";
+import { Empty, More, Tab, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 const ENTRIES_PER_PAGE = 30;
 
 type Props = { entry: EntryView };
 
-function Editing({ entry: { id, type, content, tags, anchors = [] } }: Props): Html {
+function Editing({ entry: { id, superseded_by } }: Props): Html {
   const visit = useVisit();
-  const action = visit.to(`memory/${encodeURIComponent(id)}`);
-  const values = { next: visit.here() };
+  // A page that shows this entry alone would have nothing to show without it.
+  const afterDeleting = { next: visit.here({ id: "" }) };
   return (
-    <>
-      <Opens dialog={`edit-${id}`} class="quiet">
+    <span class="row">
+      <Opens href={visit.toMemory(id, "edit")} class="quiet">
         Edit
       </Opens>
-      <Opens dialog={`delete-${id}`} class="quiet">
+      {!superseded_by && (
+        <Opens href={visit.to("memory/new", { supersedes: id })} class="quiet">
+          Supersede
+        </Opens>
+      )}
+      <Opens href={visit.toMemory(id, "delete")} query={afterDeleting} class="quiet">
         Delete
       </Opens>
-      <Dialog id={`edit-${id}`} title={`Edit this ${type}`} action={action} values={values} submit="Save">
-        <Field label="Content" name="content" value={String(content)} rows={6} required tracked />
-        <div class="fields">
-          <Field label="Tags" name="tags" value={tags.join(", ")} tracked />
-          <Field label="Keep for" name="duration" choices={[["", "As it is"], ...DURATION_CHOICES]} tracked />
-        </div>
-        <Field label="Anchors" name="anchors" value={anchors.map((anchor) => anchor.id).join("\n")} rows={2} tracked />
-      </Dialog>
-      <Dialog
-        id={`delete-${id}`}
-        title={`Delete this ${type}?`}
-        action={`${action}/delete`}
-        values={values}
-        submit="Delete for good"
-        destroys
-      >
-        <p class="muted">No agent will recall it again.</p>
-      </Dialog>
-    </>
+    </span>
   );
 }
 
 function Entry({ entry }: Props): Html {
   const visit = useVisit();
+  const mayEdit = visit.may(memoryUpdate);
   return (
-    <li>
+    <li id={`memory-${entry.id}`}>
       <div class="byline">
         <span class={`tag ${entry.type}`}>{entry.type}</span>
+        {entry.superseded_by && (
+          <a class="tag warn" href={visit.to("memory", { id: entry.superseded_by })}>
+            Superseded
+          </a>
+        )}
         <span class="grow">
           {entry.created_by} · <When at={entry.created_at} /> ·{" "}
           {entry.expires_at ? <When at={entry.expires_at} /> : "kept for good"}
         </span>
-        {visit.may(memoryUpdate) && <Editing entry={entry} />}
+        {mayEdit && <Editing entry={entry} />}
       </div>
       <p class={entry.type === "snippet" ? "prose mono" : "prose"}>{String(entry.content)}</p>
       <div class="marks">
@@ -72,93 +67,70 @@ function Entry({ entry }: Props): Html {
           </a>
         ))}
         {entry.anchors?.map((anchor) => (
-          <AnchorLink anchor={anchor} />
+          <Anchor anchor={anchor} editAt={mayEdit ? visit.toMemory(entry.id) : undefined} />
         ))}
       </div>
     </li>
   );
 }
 
-function Filters(): Html {
-  const visit = useVisit();
-  const { type, tag } = visit.query;
+function MemoryFilters(): Html {
+  const { type, tag, id, superseded, ref } = useVisit().query;
   return (
-    <form class="stack">
+    <Filters>
       <Lookup name="q" label="Words to recall" placeholder="Recall by words" submit="Recall" leads={false} />
-      <Hidden values={{ type, tag }} />
+      <Hidden values={{ type, tag, superseded, ref }} />
       <nav class="tabs" aria-label="Types">
         {[undefined, ...MEMORY_TYPES].map((shown) => (
-          <a href={visit.here({ type: shown, cursor: "" })} aria-current={shown === type ? "true" : undefined}>
+          <Tab query={{ type: shown, id: "" }} current={shown === type && !id}>
             {shown ? `${capitalised(shown)}s` : "All"}
-          </a>
+          </Tab>
         ))}
+        <Tab query={{ superseded: superseded ? "" : "true" }} current={superseded !== undefined}>
+          With superseded
+        </Tab>
         {tag && (
-          <a href={visit.here({ tag: "", cursor: "" })} aria-current="true" title="Show every tag">
+          <Tab query={{ tag: "" }} current>
             #{tag} ×
-          </a>
+          </Tab>
         )}
       </nav>
-    </form>
+    </Filters>
   );
 }
 
-function NewMemory(): Html {
-  return (
-    <Dialog id="new-memory" title="Add to memory" action={useVisit().to("memory")} submit="Remember">
-      <Field label="Content" name="content" rows={5} placeholder="What every agent here should know" required />
-      <div class="fields">
-        <Field label="Type" name="type" choices={MEMORY_TYPES} value="decision" />
-        <Field label="Keep for" name="duration" choices={DURATION_CHOICES} value="long" />
-      </div>
-      <Field label="Tags" name="tags" placeholder="With commas between them" />
-      <Field label="Anchors" name="anchors" rows={2} placeholder="Paths or span ids, one to a line" />
-    </Dialog>
+export const memory = new Hono<AppEnv>().get("/memory", unlessUnchanged, async (c) => {
+  const { visit } = c.var;
+  const { q: query, type, tag, id, superseded, cursor } = visit.query;
+  const filter = { query, type, tags: tag && [tag], id, include_superseded: superseded };
+  const found = await visit.call(memoryList, { ...filter, cursor, limit: ENTRIES_PER_PAGE });
+  const actions = visit.may(memoryAdd) && (
+    <OpensNew href={visit.to("memory/new")} blank="new-memory">
+      Add to memory
+    </OpensNew>
   );
-}
-
-export const memory = new Hono<AppEnv>()
-  .get("/memory", async (c) => {
-    const { visit } = c.var;
-    const { q: query, type, tag, cursor } = visit.query;
-    const found = await visit.call(memoryList, { query, type, tags: tag && [tag], cursor, limit: ENTRIES_PER_PAGE });
-    const actions = visit.may(memoryAdd) && <OpensNew dialog="new-memory">Add to memory</OpensNew>;
-    return page(
-      c,
-      { title: "Memory", actions },
-      <>
-        <Filters />
-        {found.entries.length > 0 ? (
-          <ul class="panel entries">
-            {found.entries.map((entry) => (
-              <Entry entry={entry} />
-            ))}
-          </ul>
-        ) : (
-          <Empty icon="memory" title={query || type || tag ? "Nothing matches" : "Nothing is remembered yet"}>
-            <p>Add a decision or a convention, and every agent will see it when it catches up.</p>
-          </Empty>
-        )}
-        {found.cursor && <More href={visit.here({ cursor: found.cursor })}>More</More>}
-        {actions && <NewMemory />}
-      </>,
-    );
-  })
-
-  .post("/memory", async (c) => {
-    const { visit, form } = c.var;
-    const { type, content, tags, duration } = form;
-    const { merged } = await visit.call(memoryAdd, { type, content, tags, duration, anchors: listOf(form.anchors) });
-    return done(c, visit.to("memory"), merged ? "That was known already, so the two were merged." : "Remembered.");
-  })
-
-  .post("/memory/:id", async (c) => {
-    const { visit, form } = c.var;
-    const { content, tags, duration, anchors } = edited(form);
-    await visit.call(memoryUpdate, { id: c.req.param("id"), content, tags, duration, anchors: listOf(anchors) });
-    return done(c, visit.to("memory"), "Saved.");
-  })
-
-  .post("/memory/:id/delete", async (c) => {
-    await c.var.visit.call(memoryUpdate, { id: c.req.param("id"), delete: true });
-    return done(c, c.var.visit.to("memory"), "Deleted.");
-  });
+  const dialogs = actions && (
+    <BlankDialog id="new-memory">
+      <NewMemory />
+    </BlankDialog>
+  );
+  return page(
+    c,
+    { title: "Memory", actions, dialogs, live: true },
+    <>
+      <MemoryFilters />
+      {found.entries.length > 0 ? (
+        <ul class="panel entries" id="entries">
+          {found.entries.map((entry) => (
+            <Entry entry={entry} />
+          ))}
+        </ul>
+      ) : (
+        <Empty icon="memory" title={query || type || tag ? "Nothing matches" : "Nothing is remembered yet"}>
+          <p>Add a decision or a convention, and every agent will see it when it catches up.</p>
+        </Empty>
+      )}
+      {found.cursor && <More href={visit.here({ cursor: found.cursor })}>More</More>}
+    </>,
+  );
+});

@@ -5,7 +5,7 @@ import { activityList } from "../../operations/admin/activity.ts";
 import { kanbanStats } from "../../operations/board/kanban-stats.ts";
 import { status } from "../../operations/code/status.ts";
 import type { ResultOf } from "../../operations/tool.ts";
-import { count, shortCommit } from "../format.ts";
+import { count } from "../format.ts";
 import { unlessUnchanged } from "../live.ts";
 import { ActivityLines } from "../parts/activity.tsx";
 import { NothingIndexed } from "../parts/getting-started.tsx";
@@ -14,7 +14,7 @@ import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
 import { RefMenu } from "../parts/refs.tsx";
 import { STATUS_NAMES } from "../parts/tasks.tsx";
-import { Banner, More, Panel, When } from "../parts/text.tsx";
+import { Banner, Commit, More, Panel, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 type Index = { index: ResultOf<typeof status> };
@@ -36,14 +36,14 @@ function Refs({ index }: Index): Html {
   return (
     <Panel title="Refs" aside="Last indexed">
       <ul class="rows">
-        {index.refs.map(({ name, commit, indexed_at }) => (
+        {index.refs.map(({ name, indexed_at, ...reading }) => (
           <li>
             <Icon name="branch" />
             <span class="grow">
               <a href={visit.to("", { ref: name })}>{name}</a>{" "}
               {name === index.default_ref && <span class="tag">default</span>}
             </span>
-            <span class="mono muted">{shortCommit(commit)}</span>
+            <Commit {...reading} />
             <When at={indexed_at} />
           </li>
         ))}
@@ -73,7 +73,7 @@ function Languages({ index }: Index): Html {
 function Skipped({ index: { skipped, counts, cursor } }: Index): Html {
   const visit = useVisit();
   return (
-    <details class="panel" open={visit.query.cursor !== undefined}>
+    <details class="panel" id="skipped" open={visit.query.cursor !== undefined}>
       <summary>{count(counts.skipped, "skipped file")}</summary>
       <ul class="rows">
         {skipped.map(({ path, reason }) => (
@@ -98,37 +98,35 @@ export const overview = new Hono<AppEnv>().get("/", unlessUnchanged, async (c) =
   ]);
   return page(
     c,
-    { title: "Overview", actions: index.ref && <RefMenu current={index.ref} refs={index.refs} /> },
+    { title: "Overview", live: true, actions: index.ref && <RefMenu current={index.ref} refs={index.refs} /> },
     <>
-      <div class="stack" id="live">
-        {tasks.status === "error" && <Banner text={tasks.error} />}
-        <div class="figures">
-          {tasks.status === "ok" &&
-            OPEN_STATUSES.map((column) => (
-              <Figure href={visit.to("board")} value={tasks[column]}>
-                <Icon name={column} />
-                {STATUS_NAMES[column]}
-              </Figure>
-            ))}
-          <Figure href={visit.toSource("")} value={index.counts.artifacts}>
-            Files
-          </Figure>
-          <Figure href={visit.toCode("search")} value={index.counts.entities}>
-            Definitions
-          </Figure>
-          <Figure href={visit.toCode("trace")} value={index.counts.relations}>
-            Relations
-          </Figure>
-        </div>
-        {!index.ref && <NothingIndexed />}
-        <div class="halves">
-          <Panel title="Activity" aside={<a href={visit.to("activity")}>See all</a>}>
-            <ActivityLines lines={activity} page={visit.to("activity")} />
-          </Panel>
-          <div class="stack">
-            {index.refs.length > 0 && <Refs index={index} />}
-            {index.counts.artifacts > 0 && <Languages index={index} />}
-          </div>
+      {tasks.status === "error" && <Banner text={tasks.error} />}
+      <div class="figures">
+        {tasks.status === "ok" &&
+          OPEN_STATUSES.map((column) => (
+            <Figure href={visit.to("board")} value={tasks[column]}>
+              <Icon name={column} />
+              {STATUS_NAMES[column]}
+            </Figure>
+          ))}
+        <Figure href={visit.toSource("")} value={index.counts.artifacts}>
+          Files
+        </Figure>
+        <Figure href={visit.to("search")} value={index.counts.entities}>
+          Definitions
+        </Figure>
+        <Figure href={visit.to("trace")} value={index.counts.relations}>
+          Relations
+        </Figure>
+      </div>
+      {!index.ref && <NothingIndexed />}
+      <div class="halves">
+        <Panel title="Activity" aside={<a href={visit.to("activity")}>See all</a>}>
+          <ActivityLines lines={activity} />
+        </Panel>
+        <div class="stack">
+          {index.refs.length > 0 && <Refs index={index} />}
+          {index.counts.artifacts > 0 && <Languages index={index} />}
         </div>
       </div>
       {index.counts.skipped > 0 && <Skipped index={index} />}

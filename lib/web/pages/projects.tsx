@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import type { AppEnv } from "../../http/env.ts";
 import { projectList } from "../../operations/admin/projects.ts";
+import { unlessUnchanged } from "../live.ts";
 import { NothingIndexed } from "../parts/getting-started.tsx";
 import { page } from "../parts/layout.tsx";
 import { Table, When } from "../parts/text.tsx";
@@ -12,14 +13,14 @@ export const projects = new Hono<AppEnv>()
     return c.redirect(only && !another ? projectPage(only) : "/projects");
   })
 
-  .get("/projects", async (c) => {
+  .get("/projects", unlessUnchanged, async (c) => {
     const { projects } = await c.var.visit.call(projectList);
     if (projects.length === 0) {
-      return page(c, { title: "Projects" }, <NothingIndexed title="There are no projects yet" />);
+      return page(c, { title: "Projects", live: true }, <NothingIndexed title="There are no projects yet" />);
     }
     return page(
       c,
-      { title: "Projects" },
+      { title: "Projects", live: true },
       <div class="panel">
         <Table columns={["Project", "Repository", "Default ref", "Last indexed"]}>
           {projects.map(({ id, remote, default_ref, indexed_at }) => (

@@ -1,75 +1,56 @@
 import { Hono } from "hono";
+import { compile } from "../../grep/matcher.ts";
 import type { AppEnv } from "../../http/env.ts";
-import { isDefinition } from "../../model/code.ts";
-import { ERROR_STATUS } from "../../model/errors.ts";
+import { ERROR_STATUS, type Failure } from "../../model/errors.ts";
+import { grep } from "../../operations/code/grep.ts";
 import { search } from "../../operations/code/search.ts";
-import type { ResultOf } from "../../operations/tool.ts";
-import { count, shortCommit, traceTerm } from "../format.ts";
-import { marker, type Piece } from "../marks.ts";
-import { codeChoices, RefAndWell } from "../parts/code-filters.tsx";
-import { Field, Lookup } from "../parts/controls.tsx";
+import { count } from "../format.ts";
+import { marker, rangeMarker } from "../marks.ts";
+import {
+  AllProjects,
+  type CodeChoices,
+  codeChoices,
+  Narrowing,
+  Reading,
+  RefField,
+  SearchModes,
+  scopeOf,
+} from "../parts/code-filters.tsx";
+import { Check, Filters, Hidden, Lookup } from "../parts/controls.tsx";
 import { NothingIndexed } from "../parts/getting-started.tsx";
+import { Hit, LinesByFile } from "../parts/hits.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
-import { Banner, Empty, More } from "../parts/text.tsx";
-import { useVisit } from "../visit.ts";
+import { Banner, Empty, Message, More } from "../parts/text.tsx";
+import { useVisit, type Visit } from "../visit.ts";
 
 const FIRST_HITS = 25;
 const MOST_HITS = 100;
+const LINES_PER_PAGE = 200;
 
-type Found = ResultOf<typeof search>;
+/** What a search came to: its results, or why it was refused. */
+type Outcome = { results: Html; failure?: undefined } | { failure: Failure };
 
-function Marked({ pieces }: { pieces: Piece[] }): Html {
-  return <>{pieces.map(({ text, marked }) => (marked ? <mark>{text}</mark> : text))}</>;
-}
-
-function Hit({ hit, mark }: { hit: Found["hits"][number]; mark: (text: string) => Piece[] }): Html {
-  const visit = useVisit();
-  const { source_path: path, start_line, end_line } = hit.provenance;
-  const isNamed = isDefinition({ kind: hit.span_kind });
+function NoMatch({ advice }: { advice: string }): Html {
   return (
-    <li class="panel hit">
-      <header>
-        <a class="grow" href={`${visit.toSource(path, start_line)}-L${end_line}`}>
-          {hit.qualified_name && (
-            <strong>
-              <Marked pieces={mark(hit.qualified_name)} />{" "}
-            </strong>
-          )}
-          <span class="muted">{path}</span>
-        </a>
-        {isNamed && <span class="tag">{hit.span_kind}</span>}
-        {isNamed && (
-          <a href={visit.toCode("trace", { term: traceTerm(hit.span_id, path, hit.qualified_name) })}>Trace</a>
-        )}
-      </header>
-      {hit.snippet.split("\n").map((line, index) => (
-        <a class="line" tabindex={-1} href={visit.toSource(path, hit.snippet_lines[index])}>
-          <span>{hit.snippet_lines[index]}</span>
-          <code>
-            <Marked pieces={mark(line)} />
-          </code>
-        </a>
-      ))}
-    </li>
+    <Empty icon="search" title="Nothing matches">
+      <p>{advice}</p>
+    </Empty>
   );
 }
 
-function Hits({ query, found: { hits, ref, commit } }: { query: string; found: Found }): Html {
-  const visit = useVisit();
-  if (hits.length === 0) {
-    return (
-      <Empty icon="search" title="Nothing matches">
-        <p>Try other words or a prefix*, or take off a filter.</p>
-      </Empty>
-    );
-  }
+async function findWords(visit: Visit, query: string): Promise<Outcome> {
+  const { limit = FIRST_HITS, language } = visit.query;
+  const found = await visit.attempt(search, { query, limit, language, ...scopeOf(visit) });
+  if (found.status === "error") return { failure: found };
+  const { hits } = found;
+  if (hits.length === 0) return { results: <NoMatch advice="Try other words or a prefix*, or take off a filter." /> };
   const mark = marker(query);
-  return (
+  const results = (
     <>
       <p class="muted">
         {hits.length >= FIRST_HITS && "The best "}
-        {count(hits.length, "result")} on {ref} <span class="mono">{shortCommit(commit)}</span>
+        {count(hits.length, "result")} <Reading of={found} />
       </p>
       <ol class="stack">
         {hits.map((hit) => (
@@ -79,44 +60,100 @@ function Hits({ query, found: { hits, ref, commit } }: { query: string; found: F
       {hits.length === FIRST_HITS && <More href={visit.here({ limit: MOST_HITS })}>Show more results</More>}
     </>
   );
+  return { results };
 }
 
-function Syntax(): Html {
-  return (
-    <Empty icon="search" title="Search the code as your agents do">
-      <p>
-        Type a symbol's name or a question in plain words. <code>"a phrase"</code> must occur, <code>prefix*</code>{" "}
-        matches the start of a word, and <code>AND</code>, <code>OR</code> and <code>NOT</code> combine them.
+async function findLines(visit: Visit, pattern: string): Promise<Outcome> {
+  const { mode, ignore_case, word, language, cursor } = visit.query;
+  const options = { regex: mode === "regex", ignore_case: Boolean(ignore_case), word: Boolean(word) };
+  const found = await visit.attempt(grep, {
+    pattern,
+    ...options,
+    language,
+    cursor,
+    limit: LINES_PER_PAGE,
+    ...scopeOf(visit),
+  });
+  if (found.status === "error") return { failure: found };
+  const { matches, total, complete } = found;
+  if (complete && total === 0)
+    return { results: <NoMatch advice="No indexed line has it. Check the letter case and the filters." /> };
+  const matcher = await compile(pattern, options);
+  const results = (
+    <>
+      <p class="muted">
+        {matches.length < total && `${count(matches.length)} of `}
+        {count(total, "line")} {!complete && "so far"} <Reading of={found} />
       </p>
-    </Empty>
+      <LinesByFile lines={matches} mark={rangeMarker((line) => matcher.rangesIn(line))} />
+      {found.cursor && <More href={visit.here({ cursor: found.cursor })}>Next lines</More>}
+    </>
+  );
+  return { results };
+}
+
+const MODES = {
+  words: {
+    find: findWords,
+    placeholder: "A symbol, or a question in plain words",
+    title: "Search the code as your agents do",
+    help:
+      'Type a symbol\'s name or a question in plain words. `"a phrase"` must occur, `prefix*` matches the start ' +
+      "of a word, and `AND`, `OR` and `NOT` combine them.",
+  },
+  text: {
+    find: findLines,
+    placeholder: "Text, exactly as it is written",
+    title: "Find every line that has a text",
+    help: "Punctuation and spaces count, so `res.json(` finds just that.",
+  },
+  regex: {
+    find: findLines,
+    placeholder: "A regular expression, as ripgrep reads it",
+    title: "Find every line that matches a pattern",
+    help: "Such as `TODO|FIXME` or `def \\w+_total\\(`. A match lies within one line.",
+  },
+};
+
+function SearchForm({ choices, mode }: { choices: CodeChoices; mode: keyof typeof MODES }): Html {
+  const { query } = useVisit();
+  return (
+    <Filters>
+      <Lookup name="q" label="Query" placeholder={MODES[mode].placeholder} submit="Search" />
+      <Hidden values={{ mode: query.mode }} />
+      <div class="fields">
+        <RefField choices={choices} />
+        <Narrowing choices={choices} />
+      </div>
+      <div class="row checks">
+        {mode !== "words" && [<Check name="ignore_case">Ignore case</Check>, <Check name="word">Whole words</Check>]}
+        <AllProjects />
+      </div>
+    </Filters>
   );
 }
 
 export const searchPage = new Hono<AppEnv>().get("/search", async (c) => {
   const { visit } = c.var;
-  const { q: query, well = "", language, path, limit = FIRST_HITS } = visit.query;
-  const [choices, found] = await Promise.all([
-    codeChoices(visit),
-    query ? visit.attempt(search, { query, well, language, path, limit }) : undefined,
-  ]);
-  if (!choices.ref) return page(c, { title: "Search" }, <NothingIndexed />);
-  const status = found?.status === "error" ? ERROR_STATUS[found.code] : 200;
-  const languages = Object.keys(choices.languages);
+  const { q: query, mode: asked } = visit.query;
+  const mode = asked === "text" || asked === "regex" ? asked : "words";
+  const { find, title, help } = MODES[mode];
+  const [choices, outcome] = await Promise.all([codeChoices(visit), query ? find(visit, query) : undefined]);
+  if (!choices.ref && !visit.query.projects) return page(c, { title: "Search" }, <NothingIndexed />);
   return page(
     c,
-    { title: query ?? "Search", heading: "Search", status },
+    { title: query ?? "Search", heading: "Search", status: outcome?.failure && ERROR_STATUS[outcome.failure.code] },
     <>
-      <form class="stack filters">
-        <Lookup name="q" label="Query" placeholder="A symbol, or a question in plain words" submit="Search" />
-        <div class="fields">
-          <RefAndWell choices={choices} />
-          <Field label="Language" name="language" choices={[["", "Any"], ...languages]} value={language} />
-          <Field label="Path" name="path" value={path} placeholder="src/**" />
-        </div>
-      </form>
-      {!found && <Syntax />}
-      {found?.status === "error" && <Banner text={found.error} failed />}
-      {found?.status === "ok" && <Hits query={query ?? ""} found={found} />}
+      <SearchModes current={mode} />
+      <SearchForm choices={choices} mode={mode} />
+      {!outcome && (
+        <Empty icon="search" title={title}>
+          <p>
+            <Message text={help} />
+          </p>
+        </Empty>
+      )}
+      {outcome?.failure ? <Banner text={outcome.failure.error} failed /> : outcome?.results}
     </>,
   );
 });

@@ -9,6 +9,7 @@ import { requireReader, sessionCaller } from "../gate.ts";
 import { Logo } from "../parts/icon.tsx";
 import { Document } from "../parts/layout.tsx";
 import { Banner } from "../parts/text.tsx";
+import { withQuery } from "../visit.ts";
 
 const SPENT_LINK = "That link has been used or has expired. Paste a token, or restart `kairos serve` for a new link.";
 
@@ -67,14 +68,18 @@ export const signIn = new Hono<AppEnv>()
   .get("/sign-in", async (c) => {
     // Hono answers HEAD with this handler too, and a link checker must not use the link up.
     const code = c.req.raw.method === "GET" && c.req.query("code");
-    if (!code) return signInPage(c);
-    const bearer = await spendPass(c.var.services, "link", code);
+    const bearer = code && (await spendPass(c.var.services, "link", code));
     if (bearer) return startSession(c, bearer);
-    return (await sessionCaller(c)) ? goOn(c) : signInPage(c, new HiveError("unauthorized", SPENT_LINK));
+    if (await sessionCaller(c)) return goOn(c);
+    return signInPage(c, code ? new HiveError("unauthorized", SPENT_LINK) : undefined);
   })
+
+  .on("GET", ["/login", "/signin"], (c) => c.redirect(withQuery("/sign-in", { next: c.req.query("next") })))
 
   .post("/sign-in", async (c) => startSession(c, (await readForm(c)).token?.trim() ?? ""))
 
+  // It needs no CSRF field, which an old tab lacks, and counts against no rate limit. The check of
+  // Origin keeps other sites from sending it.
   .post("/sign-out", async (c) => {
     await spendPass(c.var.services, "session", takeCookie(c, "session") ?? "");
     return c.redirect("/sign-in", 303);

@@ -1,19 +1,20 @@
 import { Hono } from "hono";
 import type { AppEnv } from "../../http/env.ts";
 import type { FolderEntry } from "../../model/code.ts";
-import { unwrap } from "../../model/errors.ts";
 import { refList } from "../../operations/admin/refs.ts";
+import { kanbanCreate } from "../../operations/board/kanban-create.ts";
 import { type Browsed, type BrowsedFile, browse, LINES_PER_PAGE } from "../../operations/code/browse.ts";
-import { count, fileSize, shortCommit } from "../format.ts";
+import { count, fileSize } from "../format.ts";
 import { highlight } from "../highlight.ts";
+import { Anchored } from "../parts/anchored.tsx";
+import { Opens } from "../parts/dialog.tsx";
 import { NothingIndexed } from "../parts/getting-started.tsx";
 import type { Html } from "../parts/html.ts";
 import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
 import { Listing } from "../parts/listing.tsx";
 import { RefMenu } from "../parts/refs.tsx";
-import { AnchorState } from "../parts/tasks.tsx";
-import { Banner, Empty, More } from "../parts/text.tsx";
+import { Banner, Commit, Empty, More } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 /** The style sheet indents no further. */
@@ -37,55 +38,20 @@ function Breadcrumbs({ path }: { path: string }): Html {
   );
 }
 
-function Anchored({ browsed: { tasks = [], memories = [] } }: { browsed: Browsed }): Html | null {
-  const visit = useVisit();
-  if (tasks.length + memories.length === 0) return null;
-  const places = ({ anchors }: Pick<(typeof tasks)[number], "anchors">): Html[] =>
-    anchors.map(({ name, start_line, end_line, state }) => (
-      <span class="anchor">
-        {name && start_line && (
-          <a class="clip" href={`#L${start_line}-L${end_line}`}>
-            {name}
-          </a>
-        )}
-        <AnchorState state={state} />
-      </span>
-    ));
-  return (
-    <section class="anchored">
-      <h2>Tasks and memories</h2>
-      <ul>
-        {tasks.map((task) => (
-          <li>
-            <Icon name={task.status} />
-            <div>
-              <a href={visit.toTask(task.id)}>{task.title}</a>
-              {places(task)}
-            </div>
-          </li>
-        ))}
-        {memories.map((memory) => (
-          <li>
-            <Icon name="memory" />
-            <div>
-              <a href={visit.to("memory", { type: memory.type, q: memory.content })}>{memory.content}</a>
-              {places(memory)}
-            </div>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
-}
-
 function Outline({ file }: { file: BrowsedFile }): Html | null {
   if (file.outline.length === 0) return null;
   return (
     <nav class="outline" aria-label="Outline">
       <h2>Outline</h2>
       <div>
-        {file.outline.map(({ kind, name, name_line, depth }) => (
-          <a href={`#L${name_line}`} data-depth={Math.min(depth, DEEPEST_INDENT)}>
+        {file.outline.map(({ id, kind, name, name_line, start_line, end_line, depth }) => (
+          <a
+            href={`#L${name_line}`}
+            data-depth={Math.min(depth, DEEPEST_INDENT)}
+            data-id={id}
+            data-start={start_line}
+            data-end={end_line}
+          >
             <span class="clip">{name}</span> <span class="muted">{kind}</span>
           </a>
         ))}
@@ -105,14 +71,22 @@ function File({ browsed, file, lines }: { browsed: Browsed; file: BrowsedFile; l
     );
   }
   const isOnForge = !source_link.startsWith(`${visit.visitor.connection.origin}/p/`);
-  const facts = [file.language, count(line_count, "line"), fileSize(file.size_bytes), shortCommit(browsed.commit)];
+  const facts = [file.language, count(line_count, "line"), fileSize(file.size_bytes)];
   const earlier = visit.here({ cursor: Math.max(0, start_line - 1 - LINES_PER_PAGE) });
   return (
     <div class="file">
-      <div class="panel listing" data-lines={line_count} data-lines-per-page={LINES_PER_PAGE}>
+      <div
+        class="panel listing"
+        data-path={file.path}
+        data-symbol={visit.to("symbol", { path: file.path, ref: browsed.ref })}
+        data-lines={line_count}
+        data-lines-per-page={LINES_PER_PAGE}
+      >
         <header>
-          <span class="muted grow">{facts.filter(Boolean).join(" · ")}</span>
-          <a href={visit.toCode("trace", { term: file.path })}>Trace</a>
+          <span class="muted grow">
+            {facts.filter(Boolean).join(" · ")} <Commit {...browsed} />
+          </span>
+          <a href={visit.to("trace", { term: file.path })}>Trace</a>
           {isOnForge && <a href={source_link}>Open on {new URL(source_link).host}</a>}
         </header>
         {file.diagnostics.map((diagnostic) => (
@@ -127,7 +101,7 @@ function File({ browsed, file, lines }: { browsed: Browsed; file: BrowsedFile; l
         {browsed.cursor && <More href={visit.here({ cursor: browsed.cursor })}>Later lines</More>}
       </div>
       <div class="beside">
-        <Anchored browsed={browsed} />
+        <Anchored tasks={browsed.tasks} memories={browsed.memories} />
         <Outline file={file} />
       </div>
     </div>
@@ -157,26 +131,40 @@ function Folder({ browsed }: { browsed: Browsed }): Html {
         <ul class="rows">{entries.map(row)}</ul>
         {cursor && <More href={visit.here({ cursor })}>More files</More>}
       </div>
-      <Anchored browsed={browsed} />
+      <Anchored tasks={browsed.tasks} memories={browsed.memories} />
+    </>
+  );
+}
+
+function Actions({ browsed: { path, ref }, refs }: { browsed: Browsed; refs: { name: string }[] }): Html {
+  const visit = useVisit();
+  return (
+    <>
+      {path && visit.may(kanbanCreate) && (
+        <Opens id="task-here" href={visit.to("tasks/new")} query={{ anchor: path }}>
+          New task here
+        </Opens>
+      )}
+      <Opens href={visit.toSource("")} blank="finder">
+        Find a file <kbd>T</kbd>
+      </Opens>
+      <RefMenu current={ref} refs={refs} />
     </>
   );
 }
 
 export const source = new Hono<AppEnv>().on("GET", ["/source", "/source/:path{.*}"], async (c) => {
   const { visit } = c.var;
-  const [{ refs }, outcome] = await Promise.all([
-    visit.call(refList),
-    visit.attempt(browse, { path: c.req.param("path"), cursor: visit.query.cursor }),
-  ]);
+  const { refs } = await visit.call(refList);
   if (refs.length === 0) return page(c, { title: "Source" }, <NothingIndexed />);
-  const browsed = unwrap(outcome);
+  const browsed = await visit.call(browse, { path: c.req.param("path"), cursor: visit.query.cursor });
   const { path, file } = browsed;
   return page(
     c,
     {
       title: path || "Source",
       heading: <Breadcrumbs path={path} />,
-      actions: <RefMenu current={browsed.ref} refs={refs} />,
+      actions: <Actions browsed={browsed} refs={refs} />,
       wide: file !== undefined,
     },
     file ? (

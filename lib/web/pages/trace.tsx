@@ -7,13 +7,13 @@ import type { TraceNode } from "../../operations/code/trace-reply.ts";
 import type { ResultOf } from "../../operations/tool.ts";
 import { count, traceTerm } from "../format.ts";
 import { type Drawing, layOut } from "../graph-layout.ts";
-import { codeChoices, RefAndWell } from "../parts/code-filters.tsx";
-import { type Choice, Field, Lookup } from "../parts/controls.tsx";
+import { codeChoices, RefField, WellField } from "../parts/code-filters.tsx";
+import { type Choice, Field, Filters, Lookup } from "../parts/controls.tsx";
 import { NothingIndexed } from "../parts/getting-started.tsx";
 import { Graph } from "../parts/graph.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
-import { Banner, Empty, More, Panel, Table } from "../parts/text.tsx";
+import { Banner, Commit, Empty, More, Panel, Table } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 /** About as many boxes as can be told apart in one drawing. */
@@ -27,33 +27,36 @@ const DIRECTION_CHOICES: Choice[] = [
 
 type Traced = ResultOf<typeof trace>;
 
-function Edges({ traced: { nodes, edges } }: { traced: Traced }): Html {
+function Edges({ traced: { nodes, edges, cursor } }: { traced: Traced }): Html {
   const visit = useVisit();
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const onward = ({ id, label, provenance }: TraceNode): Html => (
+  const traceLink = ({ id, label, provenance }: TraceNode): Html => (
     <a class="mono" href={visit.here({ term: traceTerm(id, provenance.source_path, label), cursor: "" })}>
       {label}
     </a>
   );
-  const rows = edges.map(({ subject_id, object_id, predicate, confidence, line }) => {
+  const rows = edges.map(({ subject_id, object_id, predicate, confidence, rule, line }) => {
     const [subject, object] = [byId.get(subject_id), byId.get(object_id)];
     if (!subject || !object) return null;
-    const path = subject.provenance.source_path;
+    const path = (predicate === "contains" ? object : subject).provenance.source_path;
     return (
       <tr>
-        <td>{onward(subject)}</td>
+        <td>{traceLink(subject)}</td>
         <td class="whole">
-          {predicate.replace("_", " ")} {confidence === "by_name" && <span class="tag warn">by name</span>}
+          {predicate.replace("_", " ")} {confidence === "by_name" && <span class="tag warn">by name</span>}{" "}
+          {rule === "dispatch" && <span class="tag">through its interface</span>}
         </td>
-        <td>{onward(object)}</td>
+        <td>{traceLink(object)}</td>
         <td>
           <a class="muted" href={visit.toSource(path, line)}>{`${path}:${line}`}</a>
         </td>
       </tr>
     );
   });
+  const isPart = cursor !== undefined || visit.query.cursor !== undefined;
+  const title = count(edges.length, "relation") + (isPart ? " in this part" : "") + (cursor ? ", and more follow" : "");
   return (
-    <Panel title={count(edges.length, "relation")} aside="A name traces on from there">
+    <Panel title={title} aside="A name traces on from there">
       <Table columns={["From", "Relation", "To", "Where"]}>{rows}</Table>
     </Panel>
   );
@@ -65,7 +68,10 @@ function Result({ traced, drawing }: { traced: Traced; drawing: Drawing }): Html
     <>
       <div class="panel">
         <header class="legend">
-          <span class="grow">A box opens its source. {!drawing.complete && "Cross-links are in the table only."}</span>
+          <span class="grow">
+            A box opens its source, and a caller's opens the call.{" "}
+            {!drawing.complete && "Cross-links are in the table only."}
+          </span>
           <span class="call">calls</span>
           <span class="other">other relations</span>
           <span class="guess">guessed by name</span>
@@ -93,7 +99,7 @@ function Refusal({ failure }: { failure: Failure }): Html {
             {term}
           </a>
         ))}
-        <a class="button" href={visit.toCode("search", { q: visit.query.term })}>
+        <a class="button" href={visit.to("search", { q: visit.query.term })}>
           Search for it
         </a>
       </div>
@@ -112,17 +118,18 @@ export const tracePage = new Hono<AppEnv>().get("/trace", async (c) => {
   const status = traced?.status === "error" ? ERROR_STATUS[traced.code] : 200;
   return page(
     c,
-    { title: name ? `Trace of ${name}` : "Trace", wide: true, status },
+    { title: name ? `Trace of ${name}` : "Trace", actions: found && <Commit {...found} />, wide: true, status },
     <>
-      <form class="stack filters">
+      <Filters>
         <Lookup name="term" label="Symbol" placeholder="A function, a class or a file's path" submit="Trace" />
         <div class="fields">
           <Field label="Direction" name="direction" choices={DIRECTION_CHOICES} value={direction} />
           <Field label="Depth" name="depth" choices={DEPTHS} value={depth} />
           <Field label="Relation" name="predicates" choices={[["", "Any"], ...PREDICATES]} value={predicates} />
-          <RefAndWell choices={choices} />
+          <RefField choices={choices} />
+          <WellField choices={choices} />
         </div>
-      </form>
+      </Filters>
       {!traced && (
         <Empty icon="trace" title="See what a change would touch">
           <p>Name a function, a class or a file to draw what calls it, what it uses and where it is documented.</p>

@@ -1,6 +1,6 @@
 import type { activityList } from "../../operations/admin/activity.ts";
 import type { ResultOf } from "../../operations/tool.ts";
-import { projectPage, withQuery } from "../visit.ts";
+import { projectPage, useVisit, withQuery } from "../visit.ts";
 import type { Html } from "./html.ts";
 import { Icon, type IconName } from "./icon.tsx";
 import { When } from "./text.tsx";
@@ -27,37 +27,59 @@ const WORDING: Record<string, string> = {
 };
 
 function What({ line: { project, action, subject, detail } }: { line: Line }): Html {
+  const visit = useVisit();
   const [noun, verb = ""] = action.split(".");
   const wording = WORDING[action] ?? `${verb} ${noun}`;
   if (noun === "session") return <span class="muted">{wording}</span>;
   if (noun === "memory") return <span class="muted">{`${verb} ${detail === "axiom" ? "an" : "a"} ${detail}`}</span>;
-  const isOpenTask = noun === "task" && verb !== "finished" && verb !== "expired";
-  const href = project && isOpenTask && projectPage(project, `tasks/${encodeURIComponent(subject)}`);
+  // The page of a task that has ended says how it did.
+  const hasPage = noun === "task" && project !== undefined && visit.visitor.projects.includes(project);
+  const href = hasPage && projectPage(project, `tasks/${encodeURIComponent(subject)}`);
   const name = noun === "task" ? detail : subject;
   return (
     <>
-      <span class="muted">{wording}</span> {href ? <a href={href}>{name}</a> : name}{" "}
+      <span class="muted">{wording}</span>{" "}
+      {href ? <a href={withQuery(href, { ref: visit.query.ref })}>{name}</a> : name}{" "}
       {noun !== "task" && detail && <span class="muted">({detail})</span>}
     </>
   );
 }
 
-/** `page` is where an actor's name leads, to see only what they did. */
-export function ActivityLines({ lines, page }: { lines: Line[]; page: string }): Html {
+/** The token's name leads to all that its agents did, and the agent's to its own work. */
+function Who({ line: { actor, agent_id }, page }: { line: Line; page: string }): Html {
+  const { ref } = useVisit().query;
+  return (
+    <strong>
+      <a href={withQuery(page, { actor, ref })}>{actor}</a>
+      {agent_id && ["/", <a href={withQuery(page, { actor, agent: agent_id, ref })}>{agent_id}</a>]}
+    </strong>
+  );
+}
+
+function Where({ project }: { project: string }): Html {
+  if (!useVisit().visitor.projects.includes(project)) return <span class="tag">{project}</span>;
+  return (
+    <a class="tag" href={projectPage(project, "activity")}>
+      {project}
+    </a>
+  );
+}
+
+export function ActivityLines({ lines }: { lines: Line[] }): Html {
+  const visit = useVisit();
+  const page = visit.project ? projectPage(visit.project, "activity") : "/admin/activity";
   if (lines.length === 0) return <p class="vacant">Nothing in the last 30 days. What agents change will show here.</p>;
   return (
     <ul class="rows activity">
       {lines.map((line) => (
-        <li>
+        <li id={`activity-${line.id}`}>
           <Icon
             name={line.action === "task.finished" ? "done" : (ICONS[line.action.split(".")[0] ?? ""] ?? "activity")}
           />
           <span class="grow">
-            <a href={withQuery(page, { actor: line.actor })}>
-              <strong>{[line.actor, line.agent_id].filter(Boolean).join("/")}</strong>
-            </a>{" "}
-            <What line={line} />
+            <Who line={line} page={page} /> <What line={line} />
           </span>
+          {!visit.project && line.project && <Where project={line.project} />}
           <When at={line.at} />
         </li>
       ))}

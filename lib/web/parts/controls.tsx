@@ -1,7 +1,7 @@
 import type { Duration } from "../../model/board.ts";
-import { useVisit } from "../visit.ts";
+import { edited } from "../forms.ts";
+import { type Query, useVisit } from "../visit.ts";
 import type { Html, Wrapping } from "./html.ts";
-import { Icon } from "./icon.tsx";
 
 export type Choice = string | [value: string, label: string];
 
@@ -18,26 +18,28 @@ interface FormProps {
   id?: string;
   class?: string;
   /** Sent with whatever is typed. `next` is the page to go to afterwards. */
-  values?: Record<string, string | undefined>;
+  values?: Query;
+  /** Keeps what was typed under this name until it is sent, even if the page is left. */
+  draft?: string;
   /** The browser sends it, and not the script, which would keep the page around it. */
   leavesPage?: boolean;
 }
 
-export function Hidden({ values }: { values: Record<string, string | undefined> }): Html {
-  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+export function Hidden({ values }: { values: Query }): Html {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined && value !== null);
   return (
     <>
       {given.map(([name, value]) => (
-        <input type="hidden" name={name} value={value} />
+        <input type="hidden" name={name} value={String(value)} />
       ))}
     </>
   );
 }
 
 /** A form that changes something. */
-export function Form({ values, leavesPage, children, ...attributes }: Wrapping<FormProps>): Html {
+export function Form({ values, leavesPage, draft, children, ...attributes }: Wrapping<FormProps>): Html {
   return (
-    <form method="post" data-in-place={leavesPage ? undefined : ""} {...attributes}>
+    <form method="post" data-in-place={leavesPage ? undefined : ""} data-draft={draft} {...attributes}>
       <Hidden values={{ csrf: useVisit().visitor.csrf, ...values }} />
       {children}
     </form>
@@ -48,6 +50,7 @@ interface FieldProps {
   label: string;
   name: string;
   value?: string;
+  id?: string;
   placeholder?: string;
   required?: boolean;
   /** Makes it a text area of this height. */
@@ -76,59 +79,49 @@ function Control({ value, rows, choices, ...attributes }: Omit<FieldProps, "labe
   );
 }
 
-export function Field({ label, tracked, ...control }: FieldProps): Html {
+function labelOf(value: string, choices: readonly Choice[] = []): string {
+  return choices.find((choice) => typeof choice !== "string" && choice[0] === value)?.[1] ?? value;
+}
+
+/** After a clash, a tracked field that was edited holds what was typed, and shows what is stored if that is news. */
+export function Field({ label, tracked, value: stored = "", ...control }: FieldProps): Html {
+  const { form, clashed } = useVisit();
+  const { name, choices } = control;
+  const typed = tracked && clashed ? edited(form)[name] : undefined;
+  const clashes = typed !== undefined && stored !== typed && stored !== form[`was_${name}`];
   return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: `Control` is the control.
-    <label class="field">
-      <span>{label}</span>
-      <Control {...control} />
-      {tracked && <Hidden values={{ [`was_${control.name}`]: control.value ?? "" }} />}
+    <div class="field">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: `Control` is the control. */}
+      <label>
+        <span>{label}</span>
+        <Control value={typed ?? stored} {...control} />
+      </label>
+      {tracked && <Hidden values={{ [`was_${name}`]: stored }} />}
+      {clashes && (
+        <p class="clash prose">
+          <strong>Changed meanwhile to:</strong> {labelOf(stored, choices) || "nothing"}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** A form whose fields go into the address. The browser must not refill them after Back. */
+export function Filters({ children, ...form }: Wrapping<{ class?: string }>): Html {
+  return (
+    <form class={`filters ${form.class ?? "stack"}`} autocomplete="off">
+      {children}
+    </form>
+  );
+}
+
+/** A filter that is on or off. */
+export function Check({ name, children }: Wrapping<{ name: string }>): Html {
+  return (
+    <label class="check">
+      <input type="checkbox" name={name} value="true" checked={useVisit().query[name] !== undefined} />
+      {children}
     </label>
-  );
-}
-
-export function Opens({ dialog, children, ...rest }: Wrapping<{ dialog: string; class?: string }>): Html {
-  return (
-    <button type="button" commandfor={dialog} command="show-modal" {...rest}>
-      {children}
-    </button>
-  );
-}
-
-/** The main button of a page that lists things. */
-export function OpensNew({ dialog, children }: Wrapping<{ dialog: string }>): Html {
-  return (
-    <Opens dialog={dialog} class="primary">
-      <Icon name="plus" />
-      {children}
-    </Opens>
-  );
-}
-
-interface DialogProps extends Pick<FormProps, "action" | "values"> {
-  id: string;
-  title: string;
-  submit: string;
-  destroys?: boolean;
-}
-
-/** A form in a modal dialog, which `Opens` opens. */
-export function Dialog({ id, title, submit, destroys, children, ...form }: Wrapping<DialogProps>): Html {
-  return (
-    <dialog id={id} aria-label={title}>
-      <Form class="stack" {...form}>
-        <h2>{title}</h2>
-        {children}
-        <footer class="row">
-          <button type="button" commandfor={id} command="close">
-            Cancel
-          </button>
-          <button type="submit" class={destroys ? "danger" : "primary"}>
-            {submit}
-          </button>
-        </footer>
-      </Form>
-    </dialog>
   );
 }
 

@@ -5,10 +5,10 @@ import type { Html } from "./html.ts";
 /** A drawing up to this wide is still legible when shrunk to a laptop's window. A wider one scrolls. */
 const SHRINKS_UP_TO = 1300;
 
-function Node({ box: { node, label, detail, x, y, width, height } }: { box: Box }): Html {
-  const { source_path, start_line } = node.provenance;
+function Node({ box: { node, line, label, detail, x, y, width, height } }: { box: Box }): Html {
+  const { source_path } = node.provenance;
   return (
-    <a href={useVisit().toSource(source_path, start_line)} class={node.depth === 0 ? "node root" : "node"}>
+    <a href={useVisit().toSource(source_path, line)} class={node.depth === 0 ? "node root" : "node"}>
       <title>{`${node.label} in ${source_path}`}</title>
       <g transform={`translate(${x - width / 2} ${y - height / 2})`}>
         <rect width={width} height={height} rx="7" />

@@ -10,6 +10,7 @@ const ICONS = {
   search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.5 10.5l3 3",
   source: "M5.5 4.5L2 8l3.5 3.5M10.5 4.5L14 8l-3.5 3.5",
   trace: "M2 6.5h3v3H2zM11 2.5h3v3h-3zM11 10.5h3v3h-3zM5 8h3M11 4H8v8h3",
+  references: "M2.5 4h2M7 4h6.5M2.5 8h2M7 8h6.5M2.5 12h2M7 12h6.5",
   memory: "M4 2.5h8v11l-4-3-4 3z",
   catchup: "M2 12.5h12M4.5 10a3.5 3.5 0 017 0M8 2.5V4M3 5l1 1M13 5l-1 1",
   activity: "M1.5 8h3L6.5 3l3 10 2-5h3",

@@ -14,7 +14,9 @@ export function RefMenu({ current, refs }: { current: string; refs: { name: stri
       </summary>
       <div>
         {refs.map(({ name }) => (
-          <a href={visit.here({ ref: name, cursor: "" })}>{name}</a>
+          <a href={visit.here({ ref: name, cursor: "" })} data-keeps-lines>
+            {name}
+          </a>
         ))}
       </div>
     </details>

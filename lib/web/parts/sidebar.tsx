@@ -7,21 +7,33 @@ interface Destination {
   label: string;
   icon: IconName;
   page: string;
-  /** It is about code, so it stays on the ref being read. */
-  keepsRef?: boolean;
 }
 
 const PROJECT_MENU: Destination[] = [
-  { label: "Overview", icon: "overview", page: "", keepsRef: true },
+  { label: "Overview", icon: "overview", page: "" },
   { label: "Board", icon: "board", page: "board" },
   { label: "Catchup", icon: "catchup", page: "catchup" },
   { label: "Memory", icon: "memory", page: "memory" },
-  { label: "Search", icon: "search", page: "search", keepsRef: true },
-  { label: "Source", icon: "source", page: "source", keepsRef: true },
-  { label: "Trace", icon: "trace", page: "trace", keepsRef: true },
+  { label: "Search", icon: "search", page: "search" },
+  { label: "Source", icon: "source", page: "source" },
+  { label: "References", icon: "references", page: "references" },
+  { label: "Trace", icon: "trace", page: "trace" },
+  { label: "Changes", icon: "branch", page: "changes" },
   { label: "Activity", icon: "activity", page: "activity" },
   { label: "Connect an agent", icon: "connect", page: "connect" },
 ];
+
+/** The pages that have no item of their own, and the item that stands for them. */
+const SECTIONS = new Map([
+  ["tasks", "board"],
+  ["expired", "board"],
+  ["explore", "search"],
+]);
+
+function sectionOf(pathname: string): string {
+  const page = pathname.split("/")[3] ?? "";
+  return SECTIONS.get(page) ?? page;
+}
 
 function Item({ label, icon, href, current }: { label: string; icon: IconName; href: string; current: boolean }): Html {
   return (
@@ -55,7 +67,7 @@ export function Sidebar(): Html {
   const { projects, csrf } = visit.visitor;
   const { pathname } = visit.url;
   const project = visit.project || (projects.length === 1 ? projects[0] : undefined);
-  const section = visit.project ? (pathname.split("/")[3] ?? "").replace("tasks", "board") : undefined;
+  const section = visit.project ? sectionOf(pathname) : undefined;
   const workspaceItem = (label: string, icon: IconName, href: string): Html => (
     <Item label={label} icon={icon} href={href} current={pathname === href} />
   );
@@ -64,17 +76,17 @@ export function Sidebar(): Html {
       <ProjectSwitcher project={project} />
       <nav aria-label="Pages">
         {project &&
-          PROJECT_MENU.map(({ label, icon, page, keepsRef }) => {
-            const href = withQuery(projectPage(project, page), { ref: keepsRef ? visit.query.ref : undefined });
+          PROJECT_MENU.map(({ label, icon, page }) => {
+            const href = withQuery(projectPage(project, page), { ref: visit.query.ref });
             return <Item label={label} icon={icon} href={href} current={page === section} />;
           })}
         <p>Workspace</p>
         {workspaceItem("Projects", "folder", "/projects")}
-        {visit.caller.role === "admin" && [
+        {visit.managesAccounts && [
           workspaceItem("Tokens", "token", "/admin/tokens"),
           workspaceItem("Members", "person", "/admin/members"),
-          workspaceItem("All activity", "clock", "/admin/activity"),
         ]}
+        {visit.caller.role === "admin" && workspaceItem("All activity", "clock", "/admin/activity")}
       </nav>
       <div class="account">
         <span class="clip">{visit.caller.name}</span>

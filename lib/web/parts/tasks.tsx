@@ -1,8 +1,9 @@
 import type { Priority, Status } from "../../model/board.ts";
 import type { AnchorView } from "../../operations/board/anchors.ts";
+import { kanbanUpdate } from "../../operations/board/kanban-update.ts";
 import type { SlimTask, TaskView } from "../../operations/board/task-view.ts";
-import { useVisit } from "../visit.ts";
-import { Dialog } from "./controls.tsx";
+import { useVisit, type Visit } from "../visit.ts";
+import { Form } from "./controls.tsx";
 import type { Html, Wrapping } from "./html.ts";
 import { Icon } from "./icon.tsx";
 
@@ -19,7 +20,7 @@ export function PriorityMark({ priority }: { priority: Priority }): Html {
 
 export function Holder({ name, lapsed }: { name: string; lapsed?: boolean }): Html {
   return (
-    <span class={lapsed ? "tag warn" : "tag holder"}>
+    <span class={lapsed ? "tag warn" : "tag holder"} title={name}>
       <Icon name="person" />
       <span class="clip">{name}</span>
       {lapsed && "· claim lapsed"}
@@ -29,11 +30,22 @@ export function Holder({ name, lapsed }: { name: string; lapsed?: boolean }): Ht
 
 /** What someone should know about a task before they pick it up. */
 export function TaskMarks({ task }: { task: TaskView }): Html {
-  const { holder, lease, blockers, anchors } = task;
+  const visit = useVisit();
+  const { holder, lease, assignee, progress, blockers, anchors, tags } = task;
   const has = (state: AnchorView["state"]): boolean => anchors.some((anchor) => anchor.state === state);
   return (
     <>
       {holder && <Holder name={holder} lapsed={lease?.state === "lapsed"} />}
+      {assignee && (
+        <a class="tag" href={visit.to("board", { assignee })} title={`Assigned to ${assignee}`}>
+          <span class="clip">For {assignee}</span>
+        </a>
+      )}
+      {progress && (
+        <a class={progress.done === progress.total ? "tag good" : "tag"} href={visit.to("board", { parent: task.id })}>
+          {progress.done}/{progress.total} subtasks
+        </a>
+      )}
       {blockers.length > 0 && (
         <span class="tag bad" title={blockers.map(({ title }) => title).join("\n")}>
           <Icon name="blocked" />
@@ -44,6 +56,11 @@ export function TaskMarks({ task }: { task: TaskView }): Html {
       {task.stale && <span class="tag warn">Stale</span>}
       {has("changed") && <span class="tag warn">Code changed</span>}
       {has("gone") && <span class="tag bad">Code gone</span>}
+      {tags.map((tag) => (
+        <a class="tag" href={visit.to("board", { tag })}>
+          <span class="clip">#{tag}</span>
+        </a>
+      ))}
     </>
   );
 }
@@ -63,38 +80,27 @@ export function TaskRow({ task, children }: Wrapping<{ task: SlimTask }>): Html 
   );
 }
 
-export function AnchorState({ state }: { state: string }): Html | null {
-  return state === "current" ? null : <span class={state === "gone" ? "tag bad" : "tag warn"}>Code {state}</span>;
+export function isHeldByAnother({ lease, holder }: TaskView, visit: Visit): boolean {
+  return lease?.state === "active" && holder !== visit.agent;
 }
 
-export function AnchorLink({ anchor }: { anchor: AnchorView }): Html {
-  const { path, name, ref, state, start_line, moved_to } = anchor;
-  const label = name ? `${path} › ${name}` : path;
-  const visit = useVisit();
+/** On a page that refreshes, give it an `id` that names the holder: a tick is then for that claim alone. */
+export function Override({ task, id }: { task: TaskView; id?: string }): Html | null {
+  if (!isHeldByAnother(task, useVisit())) return null;
   return (
-    <span class="anchor">
-      {state === "gone" ? <s>{label}</s> : <a href={visit.toSource(path, name ? start_line : 0, ref)}>{label}</a>}
-      <AnchorState state={state} />
-      {moved_to && <a href={visit.toSource(moved_to, 0, ref)}>now at {moved_to}</a>}
-    </span>
+    <label class="check" id={id}>
+      <input type="checkbox" name="force" value="true" autocomplete="off" />
+      Override the claim of {task.holder}
+    </label>
   );
 }
 
-/** Without a task, the board's script fills one in. */
-export function FinishDialog({ task, children }: Wrapping<{ task?: SlimTask }>): Html {
+export function Restore({ id }: { id: string }): Html | null {
   const visit = useVisit();
+  if (!visit.may(kanbanUpdate)) return null;
   return (
-    <Dialog
-      id="finish"
-      title="Finish this task?"
-      action={task ? visit.toTask(task.id, "move") : ""}
-      values={{ status: "done", next: task ? undefined : visit.here() }}
-      submit="Finish and delete"
-      destroys
-    >
-      <p class="quote">{task?.title}</p>
-      <p class="muted">Finishing a task deletes it for good, with its notes. One line stays in the activity log.</p>
-      {children}
-    </Dialog>
+    <Form action={visit.toTask(id, "restore")} values={{ next: visit.here() }}>
+      <button type="submit">Restore</button>
+    </Form>
   );
 }

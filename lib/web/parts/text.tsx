@@ -1,24 +1,19 @@
 import type { Child } from "hono/jsx";
-import { timeSpan } from "../format.ts";
-import { useVisit } from "../visit.ts";
+import { shortCommit, timeSpan } from "../format.ts";
+import { type Query, useVisit } from "../visit.ts";
+import { forPeople } from "../wording.ts";
 import type { Html, Wrapping } from "./html.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
-/** Messages send agents to a tool. A person has a page for it. */
-const PAGES_FOR_TOOLS: [tool: string, page: string][] = [
-  ["with kairos_search", "with Search"],
-  ["kairos_status lists", "The overview lists"],
-];
-
 /** An operation's message, in which backticks mark commands and arguments. */
 export function Message({ text }: { text: string }): Html {
-  const pieces = PAGES_FOR_TOOLS.reduce((said, [tool, page]) => said.replace(tool, page), text).split(/`([^`]+)`/);
+  const pieces = forPeople(text).split(/`([^`]+)`/);
   return <>{pieces.map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
 }
 
 export function Banner({ text, failed }: { text: string; failed?: boolean }): Html {
   return (
-    <p class={failed ? "banner problem" : "banner"}>
+    <p class={failed ? "banner problem" : "banner"} role={failed ? "alert" : undefined}>
       <Icon name="alert" />
       <span>
         <Message text={text} />
@@ -61,6 +56,19 @@ export function When({ at }: { at: string }): Html {
   );
 }
 
+export function Commit({ commit, dirty }: { commit: string | null; dirty?: boolean }): Html {
+  return (
+    <>
+      {commit && <span class="mono muted">{shortCommit(commit)}</span>}{" "}
+      {dirty && (
+        <span class="tag warn" title="Has uncommitted changes: the files are not exactly this commit's">
+          dirty
+        </span>
+      )}
+    </>
+  );
+}
+
 export function Copyable({ text, label }: { text: string; label: string }): Html {
   return (
     <div class="copyable">
@@ -84,6 +92,15 @@ export function Table({ columns, children }: Wrapping<{ columns: string[] }>): H
       </thead>
       <tbody>{children}</tbody>
     </table>
+  );
+}
+
+/** Leads to this page with some of its query changed, and from the start of its list. */
+export function Tab({ query, current, children }: Wrapping<{ query: Query; current?: boolean }>): Html {
+  return (
+    <a href={useVisit().here({ ...query, cursor: "" })} aria-current={current ? "true" : undefined}>
+      {children}
+    </a>
   );
 }
 

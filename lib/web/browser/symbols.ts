@@ -1,0 +1,90 @@
+import { create, find, findAll, on } from "./dom.ts";
+import { fetchPage, problemOf } from "./requests.ts";
+
+const NAME = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/gu;
+const NOT_A_NAME = ".hljs-keyword, .hljs-literal, .hljs-number";
+/** Between the card and the name, or the window's edge. */
+const GAP = 6;
+
+interface Name {
+  text: string;
+  range: Range;
+}
+
+/** A listing has no element for each name, which would be too many. So this measures the text that was hit. */
+function nameAt({ target, clientX: x, clientY: y }: MouseEvent): Name | undefined {
+  const element = target as Element;
+  if (element.matches(NOT_A_NAME)) return undefined;
+  for (const node of element.childNodes) {
+    if (!(node instanceof Text)) continue;
+    for (const { 0: text, index } of node.data.matchAll(NAME)) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + text.length);
+      const isHit = (box: DOMRect): boolean => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom;
+      if ([...range.getClientRects()].some(isHit)) return { text, range };
+    }
+  }
+  return undefined;
+}
+
+function underline(name: Name | undefined): void {
+  if (name) CSS.highlights?.set("name", new Highlight(name.range));
+  else CSS.highlights?.delete("name");
+}
+
+function closeCard(): void {
+  find("body > .symbol")?.remove();
+}
+
+/** Under the name, or above it where there is no room. */
+function place(card: HTMLElement, name: Name): void {
+  const { left, top, bottom } = name.range.getBoundingClientRect();
+  const fitsBelow = bottom + card.offsetHeight + GAP < innerHeight || top < card.offsetHeight;
+  const furthestLeft = document.documentElement.clientWidth - card.offsetWidth - GAP;
+  card.style.left = `${scrollX + Math.max(GAP, Math.min(left, furthestLeft))}px`;
+  card.style.top = `${scrollY + (fitsBelow ? bottom + GAP : top - card.offsetHeight - GAP)}px`;
+}
+
+/** The outline is in reading order, so the last definition around a line is the innermost. */
+function addressOf(name: string, line: number): string {
+  const around = findAll(".outline a").filter(
+    ({ dataset }) => Number(dataset.start) <= line && line <= Number(dataset.end),
+  );
+  const defined = around.find(
+    (heading) => heading.getAttribute("href") === `#L${line}` && heading.firstChild?.textContent === name,
+  );
+  const url = new URL(find(".listing")?.dataset.symbol ?? "", location.href);
+  url.searchParams.set("name", name);
+  url.searchParams.set("line", String(line));
+  url.searchParams.set("within", (defined ?? around.at(-1))?.dataset.id ?? "");
+  if (defined) url.searchParams.set("defines", "true");
+  return url.href;
+}
+
+async function showCard(code: HTMLElement, event: MouseEvent): Promise<void> {
+  const name = nameAt(event);
+  if (!name || !getSelection()?.isCollapsed) return;
+  const waiting = create("p", { className: "muted" }, `Looking up ${name.text}…`);
+  const card = create("section", { className: "symbol", ariaLabel: name.text, tabIndex: -1 }, waiting);
+  document.body.append(card);
+  place(card, name);
+  const reply = await fetchPage(addressOf(name.text, Number(code.parentElement?.id.slice(1))));
+  if (!card.isConnected) return;
+  const found = reply && find("main .symbol", reply.page);
+  card.replaceChildren(...(found?.children ?? [problemOf(reply)]));
+  const definition = find<HTMLAnchorElement>("[data-certain]", card);
+  if (definition && (event.ctrlKey || event.metaKey)) return definition.click();
+  place(card, name);
+  card.focus({ preventScroll: true });
+}
+
+/** A click on a name in a file offers its definition and its references. With Ctrl or ⌘ it goes to the definition. */
+export function startSymbols(): void {
+  on("pointerdown", "body", (_, { target }) => (target as Element).closest(".symbol") || closeCard());
+  on("keydown", "body", (_, { key }) => key === "Escape" && closeCard());
+  on("click", "body > .symbol a", () => setTimeout(closeCard));
+  on("click", ".listing .line > code", showCard);
+  on("mousemove", ".listing .line > code", (_, event) => underline(nameAt(event)));
+  on("mouseout", ".listing", () => underline(undefined));
+}

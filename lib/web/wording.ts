@@ -1,0 +1,46 @@
+import { capitalised } from "./format.ts";
+
+/**
+ * Operations word their messages for agents, who pass arguments to tools. A person fills in fields
+ * on pages. The first rules say what a person can do instead; the last ones catch any other message.
+ */
+const REWORDINGS: [forAgents: RegExp, forPeople: string][] = [
+  [/Pass well "" to look everywhere/, "Set Well to Everything to look everywhere"],
+  [/Pass a qualified name, an id or a well/, "Give a qualified name, or choose a well"],
+  [/Pass either `email` or `subject`/, "Give either an email address or a subject"],
+  [/For a regular expression, pass `regex`/, "For a regular expression, choose Regex"],
+  [/with kairos_search/, "with Search"],
+  [/with kairos_grep/, "with a text search"],
+  [/kairos_status lists/, "The overview lists"],
+  [/That cursor is not one that this tool gave/, "That link to a later page is damaged"],
+  [/ Create it again with a longer `duration` if it still matters\./, ""],
+  [/`kairos (?:token|member) list` names them\./, ""],
+  [/,? or pass [^.]*/, ""],
+  [/(?<=^|\. )Pass [^.]*\.\s*/, ""],
+  [/(?<=[.?] )[^."]*\b(?:kairos|mcp)_[a-z_]+[^.]*\.\s*/, ""],
+];
+
+/** The fields whose labels are not their arguments' names. */
+const LABELS: Record<string, string> = {
+  project: "Projects",
+  duration: "Keep for",
+  add_anchors: "Anchors",
+  pattern: "Query",
+  term: "Symbol",
+  email: "Verified email",
+};
+
+/** `project.0: …` and `title is required` start a refusal of arguments. */
+const ARGUMENT = /(?<=^|; )([a-z_]+)(?:\.\d+)?(?=: | is required| must )/g;
+
+function reword(message: string, [pattern, replacement]: (typeof REWORDINGS)[number]): string {
+  // What is in quotes is someone's own text.
+  const quotedOrWanted = new RegExp(`("[^"]*")|${pattern.source}`, "g");
+  return message.replace(quotedOrWanted, (_, quoted?: string) => quoted ?? replacement);
+}
+
+export function forPeople(message: string): string {
+  const label = (_: string, name: string): string =>
+    Object.hasOwn(LABELS, name) ? (LABELS[name] as string) : capitalised(name.replaceAll("_", " "));
+  return REWORDINGS.reduce(reword, message).replace(ARGUMENT, label).trim() || message;
+}
