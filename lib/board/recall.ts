@@ -6,8 +6,7 @@ import { sharedWords, similarity } from "./words.ts";
 
 /** Under 1, so that an entry with every word of the question comes before one that only means the same. */
 const MEANING_WEIGHT = 0.9;
-/** An entry with none of the words is offered if it stands out at least half as far as the best. */
-const MEANT_FROM = 0.5;
+/** No cosine says "related" for every model, so the few nearest are offered, and marked as guesses. */
 const MEANT_SHOWN = 5;
 /** With fewer entries than this, their middle says nothing about the model. */
 const ENOUGH_FOR_A_MEDIAN = 5;
@@ -44,7 +43,7 @@ export function closenessOf(nearestFirst: Similarity[]): Map<string, number> {
 
 /** The entries that are worth offering for their meaning alone. */
 export function meantIds(closeness: Map<string, number>): string[] {
-  return [...closeness].flatMap(([id, value]) => (value >= MEANT_FROM ? id : [])).slice(0, MEANT_SHOWN);
+  return [...closeness].flatMap(([id, value]) => (value > 0 ? id : [])).slice(0, MEANT_SHOWN);
 }
 
 /** Best first. With no `closeness` that is: most words, then the shortest, then the newest. */

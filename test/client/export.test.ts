@@ -1,13 +1,17 @@
 import { lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Session } from "../../lib/client/session.ts";
 import { workspaceExport } from "../../lib/client/tools/workspace-export.ts";
 import { workspaceImport } from "../../lib/client/tools/workspace-import.ts";
+import { WORKSPACE_FORMAT } from "../../lib/client/workspace-file.ts";
+import { openDatabase } from "../../lib/stores/libsql/open.ts";
+import { migrate } from "../../lib/stores/libsql/schema.ts";
 import { chromaDatabase, describeWithChroma } from "../support/board.ts";
 import { kairos, run } from "../support/cli.ts";
 import { folderWith } from "../support/files.ts";
 import { ADMIN_TOKEN, hiveWith, openHive } from "../support/hive.ts";
+import { startHrana } from "../support/hrana.ts";
 
 async function clientOf(hive, files = {}, token = ADMIN_TOKEN) {
   const session = new Session({ cwd: folderWith(files), url: await hive.serve(), env: { KAIROS_TOKEN: token } });
@@ -32,6 +36,24 @@ async function busyHive() {
   await hive.ok("kairos_project_create", { name: "empty" });
   return hive;
 }
+
+test("an export larger than any one request is imported, and read back over a database's 10 MB limit", async () => {
+  const hrana = await startHrana();
+  onTestFinished(hrana.close);
+  const env = { LIBSQL_URL: hrana.url };
+  await migrate(await openDatabase(env));
+  const notes = Array.from({ length: 33 }, (_, n) => ({ text: `${n}`.padEnd(7900, "x") }));
+  const entries = Array.from({ length: 100 }, (_, n) => ({ title: `Task ${n}`, notes }));
+  const file = {
+    ...WORKSPACE_FORMAT,
+    members: [],
+    projects: [{ id: "shop", task_duration: "long", wells: [], entries }],
+  };
+  const client = await clientOf(await openHive({ env }), { "backup.json": JSON.stringify(file) });
+  expect(await client.import("backup.json")).toMatchObject({ projects: [{ created: 100 }], left_out: [] });
+  const [project] = (await client.export()).projects;
+  expect([project.task_duration, project.entries.flatMap((entry) => entry.notes).length]).toEqual(["long", 3300]);
+});
 
 describeWithChroma("export and import", (chromaServer) => {
   test("a workspace goes from libSQL to Chroma and back without loss, and a repeat changes nothing", async () => {

@@ -14,7 +14,7 @@ export const RECALL_CASES: [decision: string, question: string][] = fixture("rec
 /** The mean of a text's word vectors: a real model, though far weaker than one made for sentences. */
 function embed(text: string): number[] {
   const sum = Array(DIMENSIONS).fill(0.001);
-  for (const word of text.toLowerCase().match(/[a-z]{3,}/g) ?? []) {
+  for (const word of text.toLowerCase().match(/[a-z]+/g) ?? []) {
     const vector = Object.hasOwn(VECTORS, word) ? new Int8Array(Buffer.from(VECTORS[word] ?? "", "base64")) : [];
     const length = Math.hypot(...vector);
     for (const [index, component] of vector.entries()) sum[index] += component / length;

@@ -40,7 +40,7 @@ const RECALL_ARGUMENTS = {
 export interface Recalled extends Continuation {
   /** `matched_by` comes where meaning was asked too. An entry that only means the same is a guess. */
   entries: (EntryView & { matched_by?: MatchedBy })[];
-  /** When words alone were asked and matched weakly, since a decision may be there in other words. */
+  /** When the words matched weakly, since a decision may be there in other words. */
   recent_decisions?: MemoryMention[];
 }
 
@@ -86,7 +86,7 @@ export async function recall(
     (await context.services.board.find(context.projectId, filter, end + 1)).sort(newestFirst);
   const wanted = found.slice(start, end);
 
-  const isWeak = ranked && !ranked.askedMeaning && (ranked.matches[0]?.coverage ?? 0) < STRONG_COVERAGE;
+  const isWeak = ranked?.matches.every(({ coverage }) => coverage < STRONG_COVERAGE);
   const [viewEntry, decisions] = await Promise.all([
     entryViewer(context, wanted),
     isWeak && start === 0 ? recentDecisions(context, filter, wanted) : [],
@@ -118,7 +118,7 @@ export const memoryQuery = defineTool({
     const found = entries.map((entry) =>
       entry.matched_by === "meaning" ? `By meaning alone: ${renderEntry(entry)}` : renderEntry(entry),
     );
-    const offer = "Few words matched, and other wording is not found. The recent decisions:";
+    const offer = "Few words matched, so it may be worded otherwise. The recent decisions:";
     return [
       ...(found.length > 0 ? found : [`No such memory in ${project}.`]),
       ...(recent_decisions.length > 0 ? [offer, ...recent_decisions.map((one) => `- ${renderMention(one)}`)] : []),

@@ -5,9 +5,12 @@ import type { BoardRecord, Entry, ProjectRecord } from "../../model/board.ts";
 import type { RecordFilter } from "../../model/board-store.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import { type Database, json, list } from "./database.ts";
+import { words as codeWords } from "./indexes/words.ts";
 
 /** Raise it when an entry's labels or words would come out differently. Older rows are then indexed again. */
-export const INDEX_VERSION = "2";
+const RULES_VERSION = 2;
+/** A change to the tokenizer raises the version of the code's words, and the board's follow. */
+export const INDEX_VERSION = `${RULES_VERSION}.${codeWords.version}`;
 
 /** Escaping can double a page, and a catchup reads five in one reply, which the database limits to 10 MB. */
 export const PAGE_BYTES = 750_000;
