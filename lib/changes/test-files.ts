@@ -13,6 +13,7 @@ export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf
 const nameOf = (path: string): string => path.slice(folderOf(path).length);
 
 function isTestFile(path: string, language: string): boolean {
+  if (language === "go" && !path.endsWith("_test.go")) return false;
   if (TEST_AFFIX.test(nameOf(path))) return !/(?:^|\/)(?:fixtures?|testdata)\//.test(path);
   return RUN_BY_FOLDER.has(language) && TEST_FOLDER.test(path) && !DATA_FOLDER.test(path);
 }

@@ -141,3 +141,28 @@ test("the role ci reads the report on its own upload, and nothing else", async (
   expect(await hive.as(other)("kairos_upload_report", { upload_id })).toMatchObject({ code: "not_found" });
   expect(await hive.as(robot)("kairos_changes", { ref: "pr/1" })).toMatchObject({ code: "forbidden" });
 });
+
+test("what a library changes reaches its users in the projects that the caller can see", async () => {
+  const hive = await openHive();
+  const money = (digits) => `export function round(a: number) {\n  return a.toFixed(${digits});\n}\n`;
+  const library = folderWith(
+    { "package.json": '{"name": "@acme/money", "main": "index.ts"}', "index.ts": money(2) },
+    "money",
+  );
+  const user = { "pay.ts": 'import { round } from "@acme/money";\nexport function pay() {\n  return round(1);\n}\n' };
+  for (const root of [library, folderWith(user, "shop"), folderWith(user, "secret")]) await hive.ingest(root);
+  writeFiles(library, { "index.ts": money(3) });
+  await hive.ingest(library, { ref: "topic" });
+
+  const caller = { name: "ann", role: "reader", projects: ["money", "shop"] };
+  const { affected, warnings } = await hive.as(caller)("kairos_changes", {
+    project: "money",
+    ref: "topic",
+    base: "main",
+  });
+  expect(affected).toContainEqual(
+    expect.objectContaining({ project: "shop", qualified_name: "pay", line: 3, via: "round" }),
+  );
+  expect(affected.filter(({ project }) => project !== "shop")).toEqual([]);
+  expect(warnings).toEqual([expect.stringContaining("default refs")]);
+});

@@ -7,6 +7,7 @@ import { defineTool } from "../tool.ts";
 import { baseArgument, baseOf } from "./base.ts";
 import { readCodeReport } from "./code-report.ts";
 import { pageLists, type Room } from "./lists.ts";
+import { affectedElsewhere } from "./other-projects.ts";
 import { overlapsOfChanges, readTeamWork, renderOverlaps } from "./overlaps.ts";
 import { renderCodeReport, section } from "./report-text.ts";
 
@@ -47,7 +48,7 @@ export const changes = defineTool({
   async run({ tests_only, cursor, ...args }, context) {
     const { ref } = context;
     const base = await baseOf(context, ref, args.base);
-    const [{ comparison, lists }, team] = await Promise.all([
+    const [{ comparison, impact, lists }, team] = await Promise.all([
       readCodeReport(context, ref, base),
       readTeamWork(context),
     ]);
@@ -64,11 +65,18 @@ export const changes = defineTool({
       paths: files.flatMap(pathsOf).slice(0, MAX_ANCHORED_PLACES),
       spanIds: spanIds.slice(0, MAX_ANCHORED_PLACES),
     };
-    const [overlaps, { tasks, memories }] = await Promise.all([
+    const [elsewhere, overlaps, { tasks, memories }] = await Promise.all([
+      affectedElsewhere(context, comparison, impact),
       overlapsOfChanges(context, team, ref, definitions),
       anchoredTo(context, places, ANCHORED_SHOWN),
     ]);
-    return { ...heading, ...pageLists({ ...lists, overlaps }, ROOMS, cursor, context.budget), tasks, memory: memories };
+    const affected = [...lists.affected, ...elsewhere].sort((a, b) => a.depth - b.depth);
+    return {
+      ...heading,
+      ...pageLists({ ...lists, affected, overlaps }, ROOMS, cursor, context.budget),
+      tasks,
+      memory: memories,
+    };
   },
 
   render(result) {
