@@ -191,13 +191,37 @@ function describeUse(name) {
   };
 }
 
+/** The types that a class or interface derives from at any distance, or the one that an object is written for. */
+function basesOf(holder, found = new Set()) {
+  if (ts.isObjectLiteralExpression(holder)) {
+    const type = checker.getContextualType(holder)?.getNonNullableType();
+    for (const part of type?.isUnion() ? type.types : [type ?? []].flat()) found.add(part);
+  }
+  for (const base of (holder.heritageClauses ?? []).flatMap(({ types }) => types)) {
+    const type = checker.getTypeAtLocation(base);
+    if (found.has(type)) continue;
+    found.add(type);
+    for (const node of type.symbol?.declarations ?? []) if (node.heritageClauses) basesOf(node, found);
+  }
+  return found;
+}
+
+function describeOverrides(member) {
+  const bases = [...basesOf(member.parent)].flatMap((type) => type.getProperty(member.name.text)?.declarations ?? []);
+  const [own] = declared([member], () => true);
+  return declared(bases).map((base) => [own, base]);
+}
+
 const calls = [];
+const overrides = [];
 const uses = [];
 function visit(node) {
   const callee = calleeOf(node);
   if (callee) calls.push(...[describeCall(node, callee)].flat());
   if (ts.isMemberName(node) && isUse(node)) uses.push(...[describeUse(node)].flat());
+  const isMember = ts.isClassElement(node) || ts.isTypeElement(node) || ts.isPropertyAssignment(node);
+  if (isMember && node.name?.text) overrides.push(...describeOverrides(node));
   ts.forEachChild(node, visit);
 }
 for (const file of program.getSourceFiles()) if (indexed.has(pathOf(file))) visit(file);
-process.stdout.write(JSON.stringify({ paths, calls, uses }));
+process.stdout.write(JSON.stringify({ paths, calls, uses, overrides }));
