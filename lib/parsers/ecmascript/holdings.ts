@@ -20,9 +20,6 @@ import {
 
 export type Holdings = Required<Pick<FileReferences, "values" | "fields" | "owners" | "implemented" | "parameters">>;
 
-/** A union of more types than this says too little about a member. */
-const MAX_PARTS = 8;
-
 export function readHoldings(script: Script, isTyped: boolean): Holdings {
   const { outline, inference } = script;
   const holdings: Holdings = { values: [], fields: [], owners: [], implemented: [], parameters: [] };
@@ -49,7 +46,7 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
   }
 
   function addValue(index: number, value: Value): void {
-    const parts = value.parts && value.parts.length <= MAX_PARTS ? value.parts : [value];
+    const parts = value.parts ?? [value];
     // Without this, a member that the known parts lack would pass for one from outside the project.
     if (parts.some(isKnown) && parts.some(saysNothing)) holdings.values.push([index, UNKNOWN_VALUE.text]);
     for (const part of parts) {

@@ -3,12 +3,16 @@
  * error, as little as will do, and parsed again. No change moves a line.
  */
 import { lastAtOrBefore } from "../code/source.ts";
-import { type Dialect, fatalErrorAt, parseSyntax } from "./syntax.ts";
+import { type Dialect, fatalErrorAt, mayBeTooDeep, parseSyntax } from "./syntax.ts";
 import { CLOSERS, forEachToken, isCloser } from "./tokens.ts";
 
 /** Bounds the work on a file that is in another language altogether. A file with one error takes under ten tries. */
 const MAX_TRIES = 400;
 const MAX_CHARACTERS_TRIED = 8_000_000;
+/** Each try at a deeply nested file starts a process. */
+const MAX_TRIES_IF_DEEP = 8;
+/** A longer line was not typed, and is removed whole. */
+const MAX_LINE_LENGTH = 300;
 const NO_ERROR = Number.POSITIVE_INFINITY;
 /** A line that starts so belongs to the statement above, though it is indented no further. */
 const CONTINUATION = /^\s*[)\]}>.{|&?:`]/;
@@ -54,7 +58,10 @@ function withoutBadStatements(lines: string[], dialect: Dialect): string[] {
 }
 
 function mendedAtEachError(text: string, dialect: Dialect): string[] | undefined {
-  let triesLeft = Math.min(MAX_TRIES, Math.ceil(MAX_CHARACTERS_TRIED / text.length));
+  let triesLeft = Math.min(
+    mayBeTooDeep(text) ? MAX_TRIES_IF_DEEP : MAX_TRIES,
+    Math.ceil(MAX_CHARACTERS_TRIED / text.length),
+  );
   function tried(lines: string[]): Draft {
     triesLeft--;
     const joined = lines.join("\n");
@@ -72,6 +79,7 @@ function mendedAtEachError(text: string, dialect: Dialect): string[] | undefined
     }
     if (best) return best;
     for (const lines of largeChanges(draft)) {
+      if (triesLeft <= 0) break;
       const next = tried(lines);
       if (next.errorLine > draft.errorLine) return next;
     }
@@ -95,6 +103,7 @@ function* smallChanges({ lines, errorLine }: Draft): Generator<string[]> {
   const suspects = [errorLine, previous].filter((index) => isCode(lines[index] ?? ""));
   for (const index of suspects) {
     const line = lines[index] ?? "";
+    if (line.length > MAX_LINE_LENGTH) continue;
     // `cart.` or `const total =` lacks only a name.
     if (/[.=:?+&|>,(-]\s*$/.test(line)) {
       const named = lines.with(index, `${line}undefined`);
@@ -145,9 +154,10 @@ function withBracketsClosed(lines: string[], errorLine: number): string[] | unde
     let closers = "";
     while ((open.at(-1)?.indent ?? -1) >= indent) closers += open.pop()?.closer;
     if (!closers) return;
-    // At the end of the line before, unless a comment would swallow them there.
+    // At the end of the line before, in place of any semicolon and comment.
     const last = codeLineBefore(lines, index);
-    result[last] = (result[last] ?? "").replace(/;?\s*(?:\s\/\/.*)?$/, closers);
+    const code = (result[last] ?? "").split(" //", 1)[0] ?? "";
+    result[last] = code.trimEnd().replace(/;$/, "") + closers;
   }
 
   forEachToken(lines.join("\n"), (token, offset) => {
@@ -169,7 +179,7 @@ function withBracketsClosed(lines: string[], errorLine: number): string[] | unde
 function enclosingLines(lines: string[], inner: number): number[] {
   const found: number[] = [];
   const own = lines[inner] ?? "";
-  let indent = isCode(own) ? indentOf(own) + Number(CONTINUATION.test(own)) : Number.POSITIVE_INFINITY;
+  let indent = isCode(own) ? depthOf(own) : Number.POSITIVE_INFINITY;
   for (let index = inner - 1; index >= 0 && indent > 0; index--) {
     const line = lines[index] ?? "";
     if (!isCode(line) || CONTINUATION.test(line) || indentOf(line) >= indent) continue;
@@ -182,10 +192,10 @@ function enclosingLines(lines: string[], inner: number): number[] {
 /** The line after the statement that starts at `first`, going by indentation. */
 function statementEnd(lines: string[], first: number): number {
   const indent = indentOf(lines[first] ?? "");
-  const end = lines.findIndex(
-    (line, index) => index > first && isCode(line) && indentOf(line) + Number(CONTINUATION.test(line)) <= indent,
-  );
-  return end < 0 ? lines.length : end;
+  const isInside = (line: string): boolean => !isCode(line) || depthOf(line) > indent;
+  let end = first + 1;
+  while (end < lines.length && isInside(lines[end] ?? "")) end++;
+  return end;
 }
 
 /** Comments stay, since the last of them describe what follows. */
@@ -202,6 +212,11 @@ function codeLineBefore(lines: string[], end: number): number {
 
 function indentOf(line: string): number {
   return line.length - line.trimStart().length;
+}
+
+/** The indentation, and a little more for a line that goes on with the statement above. */
+function depthOf(line: string): number {
+  return indentOf(line) + Number(CONTINUATION.test(line));
 }
 
 function isCode(line: string): boolean {

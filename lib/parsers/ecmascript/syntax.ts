@@ -35,6 +35,11 @@ export function parseSyntax(text: string, lang: Dialect): ParseResult {
   return parseSync("", text, { lang, sourceType: "unambiguous", preserveParens: false });
 }
 
+/** Whether to parse the text takes a trial in another process. */
+export function mayBeTooDeep(text: string): boolean {
+  return measure(text).depth > SAFE_DEPTH;
+}
+
 /** oxc reads on after most errors that a compiler would only complain of. After any other it gives no statement. */
 export function fatalErrorAt(result: ParseResult): number | undefined {
   const error = result.errors.at(-1);

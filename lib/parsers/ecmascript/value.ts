@@ -22,6 +22,9 @@ export interface Evaluation {
 /** Longer chains are not worth resolving, and the stored form has a limit. */
 const MAX_TEXT_LENGTH = 300;
 
+/** A union or intersection keeps this many parts, so that one built from others cannot double at each step. */
+const MAX_PARTS = 16;
+
 export const UNKNOWN_VALUE: Value = { text: UNKNOWN };
 /** A string, a number or another value of the language's own. No file defines the name, so it resolves as foreign. */
 export const BUILT_IN: Value = { text: `globalThis ${INSTANCE}` };
@@ -101,13 +104,17 @@ export function oneOf(values: Value[]): Value {
   const [first = BUILT_IN] = parts;
   const isOne = parts.length < 2 || (isKnown(first) && parts.every(({ text }) => text === first.text));
   if (isOne) return first;
+  const options = parts.flatMap((part) => (!isKnown(part) && !part.steps && part.parts) || part);
+  if (options.length > MAX_PARTS) return UNKNOWN_VALUE;
   // Which part it is shows only at run time, but a callback can fit only those that are functions.
-  return { text: UNKNOWN, parts, answer: (name) => (isParameterStep(name) ? firstAnswer(parts, name) : undefined) };
+  const answer: Value["answer"] = (name) => (isParameterStep(name) ? firstAnswer(options, name) : undefined);
+  return { text: UNKNOWN, parts: options, answer };
 }
 
 /** A value that is all of several. The resolver can follow one, so a step goes on with the first that has a name. */
 export function allOf(values: Value[]): Value {
   const parts = values.filter((value) => value !== BUILT_IN).flatMap((value) => (value.steps && value.parts) || value);
+  if (parts.length > MAX_PARTS) parts.splice(MAX_PARTS - 1, parts.length, UNKNOWN_VALUE);
   // It comes last, to answer for the members that no other part has.
   if (values.includes(BUILT_IN)) parts.push(BUILT_IN);
   if (parts.length < 2) return parts[0] ?? BUILT_IN;

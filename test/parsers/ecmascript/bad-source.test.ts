@@ -82,3 +82,13 @@ describe("deep nesting", () => {
     expect([names(structure), structure.diagnostics]).toEqual([["text"], []]);
   });
 });
+
+it.each(["{ ...a, ...b }", "x ? a : b"])(
+  "reads values that are built from others as `%s`, many times over",
+  async (value) => {
+    const level = (n) => value.replace(/\b[ab]\b/g, `$&${n}`);
+    const levels = Array.from({ length: 60 }, (_, n) => `const a${n + 1} = ${level(n)}, b${n + 1} = ${level(n)};`);
+    const text = `function f(a0, b0) {\n${levels.join("\n")}\na60.go(); a60((c) => c.go());\n}`;
+    expect((await structureOf("a.js", text)).references.uses).toEqual([[0, "calls", "? go", 62, 0]]);
+  },
+);
