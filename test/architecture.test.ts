@@ -52,6 +52,32 @@ test("imports run one way", () => {
   expect([sources.length > 100, strays]).toEqual([true, []]);
 });
 
+/** The first circle that a walk along these links meets. */
+function circleIn(links) {
+  const cleared = new Set();
+  function walk(from, trail) {
+    if (trail.includes(from)) return [...trail.slice(trail.indexOf(from)), from];
+    if (cleared.has(from)) return undefined;
+    for (const next of links.get(from) ?? []) {
+      const circle = walk(next, [...trail, from]);
+      if (circle) return circle;
+    }
+    cleared.add(from);
+    return undefined;
+  }
+  return [...links.keys()].map((start) => walk(start, [])).find(Boolean);
+}
+
+test("no circle of imports joins folders or files, not even by types", () => {
+  const files = sources.map(({ path, imports }) => [
+    path,
+    imports.filter((name) => name.startsWith(".")).map((name) => posix.join(posix.dirname(path), name)),
+  ]);
+  expect(circleIn(new Map(Object.entries({ a: ["b"], b: ["c"], c: ["b"] })))).toEqual(["b", "c", "b"]);
+  expect(circleIn(new Map(Object.entries(MAY_IMPORT)))).toBeUndefined();
+  expect(circleIn(new Map(files))).toBeUndefined();
+});
+
 test("what a Worker runs touches no Node API, and only the libSQL store has SQL", () => {
   const usesNode = ({ imports, text }) =>
     imports.some((name) => name.startsWith("node:") && !ON_EVERY_RUNTIME.includes(name)) ||

@@ -1,5 +1,5 @@
 /** Who is changing what: the work of every live ref since it left the default ref. */
-import type { Ref } from "../model/catalog.ts";
+import { isDirty, type Ref } from "../model/catalog.ts";
 import type { ChangeStore } from "../model/changes.ts";
 import { groupBy } from "../model/lists.ts";
 import { isPersonalRef } from "../model/names.ts";
@@ -11,7 +11,7 @@ import { changedFiles, type FileChange, pathsOf } from "./files.ts";
 import type { Definition } from "./outline.ts";
 
 /** A ref that nothing has written for this long is idle. */
-export const LIVE_FOR = 7 * DAY;
+const LIVE_FOR = 7 * DAY;
 /** The most recently written. */
 export const MAX_LIVE_REFS = 100;
 
@@ -32,8 +32,20 @@ export interface Edit {
   change: DefinitionChange;
 }
 
-export function isLive({ fork, snapshot, indexed_at }: Ref, now: number): boolean {
-  return fork !== undefined && fork.snapshot !== snapshot && indexed_at > now - LIVE_FOR;
+/** `git switch` takes uncommitted edits along, but the ref of the branch that was left goes on showing them. */
+function wasLeft(ref: Ref, all: Ref[], defaultRef: string | null): boolean {
+  const { name, writer, source, snapshot } = ref;
+  if (!isDirty(source) || source.folder_key === undefined || !(isPersonalRef(name) || name === defaultRef))
+    return false;
+  return all.some(
+    (other) => other.snapshot > snapshot && other.writer === writer && other.source.folder_key === source.folder_key,
+  );
+}
+
+/** The refs that differ from their fork, and on which someone is still working. */
+export function liveRefs(all: Ref[], defaultRef: string | null, now: number): Ref[] {
+  const recent = all.filter(({ indexed_at }) => indexed_at > now - LIVE_FOR);
+  return recent.filter((ref) => ref.fork && ref.fork.snapshot !== ref.snapshot && !wasLeft(ref, recent, defaultRef));
 }
 
 /** What two refs would both change: the definition as it was, or the new one that both add. */

@@ -11,7 +11,7 @@ import { parseArguments, type ScopeArguments } from "../operations/arguments.ts"
 import { invoke } from "../operations/invoke.ts";
 import type { Defaults } from "../operations/scope.ts";
 import { sweep } from "../operations/sweep.ts";
-import type { ResultOf, Tool } from "../operations/tool.ts";
+import type { Declaration, ResultOf, Tool } from "../operations/tool.ts";
 import { fileHashes } from "../operations/upload/hashes.ts";
 import type { Database } from "../stores/libsql/database.ts";
 import { openDatabase } from "../stores/libsql/open.ts";
@@ -19,7 +19,6 @@ import { createServices } from "../stores/services.ts";
 import type { Progress, Send } from "../uploader/ingest.ts";
 import { savedToken } from "./credentials.ts";
 import type { Server } from "./http-transport.ts";
-import type { LocalTool } from "./local-tool.ts";
 import { serverUrlSchema } from "./settings.ts";
 import { Sync, type SyncOptions } from "./sync/sync.ts";
 import { dataFolder, ensureDataFolder, findWorkspace, type Workspace } from "./workspace.ts";
@@ -57,6 +56,12 @@ export interface SessionOptions extends SyncOptions {
   agent_id?: string;
   budget?: number;
   onProgress?(progress: Progress): void;
+}
+
+/** All that a session knows of a `LocalTool`, which is given the session in turn. */
+interface RunsHere extends Declaration {
+  local: true;
+  run(args: Record<string, unknown>, session: Session, onProgress?: SessionOptions["onProgress"]): Promise<object>;
 }
 
 /** A local client has nothing to hide from its user, so even an unexpected error keeps its own words. */
@@ -143,7 +148,7 @@ export class Session {
   }
 
   /** Calls any tool. One that reads code answers from the files as they are now. It never throws. */
-  async call<T extends Tool | LocalTool>(
+  async call<T extends Tool | RunsHere>(
     tool: T,
     args: unknown = {},
     onProgress?: SessionOptions["onProgress"],

@@ -4,7 +4,6 @@ import { HiveError } from "../model/errors.ts";
 import { quickHash } from "../model/ids.ts";
 import { EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
 import { fromFileUrl, isAbsolutePath } from "../model/paths.ts";
-import type { ScopeArguments } from "./arguments.ts";
 
 /** The working copy that a local client runs in. */
 export interface Checkout {
@@ -16,7 +15,11 @@ export interface Checkout {
 }
 
 /** What a connection supplies for arguments that a call leaves out. */
-export interface Defaults extends ScopeArguments {
+export interface Defaults {
+  project?: string;
+  directory?: string;
+  ref?: string;
+  agent_id?: string;
   checkout?: Checkout;
 }
 
@@ -62,7 +65,7 @@ function readings(directory?: string): { id: string; root: string; folder: strin
 }
 
 /** Within one token, an active well belongs to a named agent, or else to all unnamed agents in one directory. */
-export function wellHolder({ agent_id, directory }: ScopeArguments): string {
+export function wellHolder({ agent_id, directory }: Defaults): string {
   return agent_id ? `agent:${agent_id}` : `directory:${segmentsOf(directory).join("/")}`;
 }
 

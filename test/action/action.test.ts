@@ -94,11 +94,12 @@ test("a push to the default branch closes the tasks it names, and a re-run older
 });
 
 test("a pull request is indexed at its head, apart from the job's checkout, and dropped once merged", async () => {
-  const head = commitOn(first, { "tax.py": "def tax(): pass\n" });
+  const head = commitOn(first, { "tax.py": "def tax(): pass\n", "test_<i>.py": "x = 1\n" });
   const merge = commitOn(head, { "merged.py": "def merged(): pass\n" });
   const workspace = checkOut(origin, merge);
-  const { outputs } = await pullRequest("synchronize", head, { sha: merge, workspace });
-  expect(outputs).toMatchObject({ ref: "pr/7", commit: head });
+  const { outputs, summary } = await pullRequest("synchronize", head, { sha: merge, workspace });
+  expect(outputs).toMatchObject({ ref: "pr/7", commit: head, tests: '["test_<i>.py"]' });
+  expect(summary).toMatch(/<pre>.*added tax.*test_&lt;i&gt;.py is itself added.*<\/pre>/);
   expect([await found("tax OR merged", "pr/7"), await found("tax")]).toEqual([["tax"], []]);
   expect([git(workspace, "rev-parse", "HEAD"), git(workspace, "status", "-s")]).toEqual([merge, ""]);
   expect(git(workspace, "worktree", "list").split("\n")).toHaveLength(1);

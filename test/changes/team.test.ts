@@ -166,3 +166,16 @@ test("what a library changes reaches its users in the projects that the caller c
   expect(affected.filter(({ project }) => project !== "shop")).toEqual([]);
   expect(warnings).toEqual([expect.stringContaining("default refs")]);
 });
+
+test("edits that were taken along to a new branch do not overlap with themselves", async () => {
+  const { hive, root } = await team();
+  writeFiles(root, { "cart.py": cart({ total: 2 }) });
+  await hive.ingest(root, { caller: ANN });
+  git(root, "checkout", "-q", "-b", "topic");
+  writeFiles(root, { "cart.py": cart({ total: 3 }) });
+  const { ref } = await hive.ingest(root, { caller: ANN });
+  expect(await hive.ok("kairos_changes", { ref })).toMatchObject({
+    symbols: [{ qualified_name: "total" }],
+    overlaps: [],
+  });
+});

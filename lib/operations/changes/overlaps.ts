@@ -5,7 +5,7 @@ import {
   collide,
   collisionsIn,
   type Edit,
-  isLive,
+  liveRefs,
   MAX_LIVE_REFS,
   subjectOf,
   TeamWork,
@@ -42,7 +42,7 @@ export async function readTeamWork(context: Context): Promise<TeamWork> {
   const { services, now, chosen } = context;
   const project = chosen?.record;
   const refs = project ? await services.catalog.refs(project.key) : [];
-  const live = refs.filter((ref) => isLive(ref, now));
+  const live = liveRefs(refs, project?.default_ref ?? null, now);
   if (live.length > MAX_LIVE_REFS)
     context.warn(`Only the ${MAX_LIVE_REFS} refs that were written last are checked for overlaps.`);
   return TeamWork.read(
