@@ -1,15 +1,9 @@
-import {
-  type Tool as McpTool,
-  ProtocolError,
-  ProtocolErrorCode,
-  Server,
-  type ServerContext,
-} from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, Server, type ServerContext } from "@modelcontextprotocol/server";
 import { clip } from "../model/text.ts";
 import { VERSION } from "../model/version.ts";
-import { inputSchema } from "../operations/json-schema.ts";
 import type { Declaration } from "../operations/tool.ts";
 import type { CallTool, ReportProgress } from "./call.ts";
+import { describeTool } from "./listing.ts";
 import { getPrompt, listPrompts } from "./prompts.ts";
 import { type ReplyForm, replyOf } from "./replies.ts";
 
@@ -21,21 +15,7 @@ Pass your working directory as \`directory\`, and one \`agent_id\` of your own. 
    callers and tests; read more with kairos_source_content, by name.
 3. Edit. kairos_references lists every use of a name, and kairos_changes what your edits affect.
 4. wrap.
-Use kairos_grep for exact text. Cite code as path:line, or by its link.`;
-
-export function describeTool(tool: Declaration): McpTool {
-  return {
-    name: tool.name,
-    description: tool.description,
-    inputSchema: inputSchema(tool) as McpTool["inputSchema"],
-    // A hint that is left out is taken at its worst, and some clients then ask before every call.
-    annotations: {
-      readOnlyHint: tool.effect === "read",
-      destructiveHint: tool.effect === "destructive",
-      openWorldHint: false,
-    },
-  };
-}
+Use kairos_grep for exact text, and \`ref\` for another branch or pr/N. Cite code as path:line, or by its link.`;
 
 function progressReporter({ mcpReq }: ServerContext): ReportProgress | undefined {
   const progressToken = mcpReq._meta?.progressToken;

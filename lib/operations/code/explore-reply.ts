@@ -11,6 +11,7 @@ import { splitSpanId } from "../../model/ids.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { type Snippet, snippetMaker } from "../../search/snippet.ts";
 import { type Anchored, renderAnchored } from "../board/anchored.ts";
+import { type Overlap, renderOverlaps } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
 import type { Located } from "../links.ts";
 import type { Continuation } from "../paging.ts";
@@ -26,6 +27,8 @@ export interface Hit extends Named, Snippet, Partial<Excerpt> {
   artifact_id: string;
   span_kind: SpanKind;
   score: number;
+  /** The other refs that are changing it. */
+  overlaps?: Overlap[];
 }
 
 export interface Related extends Named {
@@ -118,6 +121,7 @@ function renderHit(hit: Hit, { related, more_related }: Explored): string[] {
   });
   return [
     `${hit.content === undefined ? "" : "\n"}${oneLine(`${renderPlace(provenance)} ${hit.span_kind} ${hit.qualified_name}`)}`,
+    ...renderOverlaps(hit.overlaps ?? []).map((line) => `  ${line}`),
     ...renderContent(hit),
     ...relations,
     ...(more_related.includes(span_id) ? ["  and maybe more: see kairos_trace"] : []),

@@ -8,6 +8,7 @@ import { READERS } from "../../model/access.ts";
 import { isDefinition } from "../../model/code.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { anchoredTo } from "../board/anchored.ts";
+import { isAt, overlapsAt, readTeamWork } from "../changes/overlaps.ts";
 import { warnOfMasking } from "../masking.ts";
 import { continuation, cursorArgument, fit, offsetOf } from "../paging.ts";
 import { defineTool } from "../tool.ts";
@@ -60,7 +61,10 @@ export const explore = defineTool({
     const offset = offsetOf(args.cursor);
     const report = await reportOf(query, task_id, context);
     const filter = { within: boundsOf(well, glob), language };
-    const { candidates, evidence } = await findCandidates(services, ref, report, filter);
+    const [{ candidates, evidence }, team] = await Promise.all([
+      findCandidates(services, ref, report, filter),
+      readTeamWork(context),
+    ]);
     context.warnIfStale("words");
     if (candidates.length === 0) await warnOfEmptyFilters(glob, language, context);
 
@@ -72,9 +76,10 @@ export const explore = defineTool({
     const spans = best.map(({ span }) => span);
     const scores = new Map(ranked.map(({ span, score }) => [span.id, score]));
 
-    const [bodies, anchored, { neighbours, partial }] = await Promise.all([
+    const [bodies, anchored, overlaps, { neighbours, partial }] = await Promise.all([
       readBodies(services.code, best, { terms: evidence.terms, report, budget }),
       anchoredTo(context, { paths: spans.slice(0, ANCHORED_HITS).map((span) => span.path) }, ANCHORED_ENTRIES),
+      overlapsAt(context, team, spans),
       findRelated(new CodeGraph(services.graph, ref), spans.filter(isDefinition).slice(0, EXPLAINED_HITS), {
         roundTrips: GRAPH_ROUND_TRIPS - (task_id ? 1 : 0),
         relevanceOf: ({ id }) => Math.exp(scores.get(id) ?? Number.NEGATIVE_INFINITY),
@@ -82,13 +87,16 @@ export const explore = defineTool({
       }),
     ]);
 
-    const room = context.budget - sizeOf([places, anchored]);
+    const room = context.budget - sizeOf([places, anchored, overlaps]);
     const sourceRoom = Math.max(0, Math.min(budget, room - context.budget * RELATED_SHARE));
     if (sourceRoom < budget && sizeOf(bodies.map(({ lines }) => lines)) > sourceRoom) {
       context.leaveOut(`This reply has room for about ${Math.round(sourceRoom)} characters of source.`);
     }
     const excerpts = excerptsOf(bodies, sourceRoom);
-    const hits = places.map((hit, at) => ({ ...hit, ...excerpts[at] }));
+    const hits = places.map((hit, at) => {
+      const own = overlaps.filter((overlap) => isAt({ ...hit, path: hit.provenance.source_path }, overlap));
+      return { ...hit, ...excerpts[at], ...(own.length > 0 && { overlaps: own }) };
+    });
     const allRelated = relatedOf(neighbours, context);
     const related = fit(allRelated, room - sizeOf(excerpts));
     await warnOfMasking(
