@@ -5,12 +5,10 @@
  */
 import { groupBy } from "../model/lists.ts";
 import type { Candidate } from "./candidate.ts";
-import { commentFlags } from "./comments.ts";
+import { withoutComments } from "./comments.ts";
 
 function namesCalledBy({ passages }: Candidate): Set<string> {
-  const lines = passages.flatMap((passage) => passage.lines);
-  const isComment = commentFlags(lines);
-  const code = lines.filter((_, at) => !isComment[at]).join("\n");
+  const code = withoutComments(passages.flatMap(({ lines }) => lines)).join("\n");
   return new Set(code.match(/(?<![\w#])#?\w+(?=\()/g));
 }
 

@@ -10,3 +10,8 @@ export function commentFlags(lines: string[]): boolean[] {
     return isComment;
   });
 }
+
+export function withoutComments(lines: string[]): string[] {
+  const isComment = commentFlags(lines);
+  return lines.filter((_, at) => !isComment[at]);
+}

@@ -7,7 +7,7 @@ import { asksFor } from "../search/roles.ts";
 import { identifiersOf, tokenize, tokensOf } from "../search/tokenizer.ts";
 import { measureCalls } from "./calls.ts";
 import { type Candidate, isCallable, isTestWithinSource } from "./candidate.ts";
-import { commentFlags } from "./comments.ts";
+import { withoutComments } from "./comments.ts";
 import type { Evidence, Term } from "./evidence.ts";
 import type { CandidateFile } from "./files.ts";
 import { templateMatcher } from "./messages.ts";
@@ -136,10 +136,10 @@ export function measureCandidates(
   const pairsOfEach = candidates.map(({ span, passages: own, measures }) => {
     const lines = own.flatMap((passage) => passage.lines);
     const reading = read(asMeant(span.path, lines.join("\n")));
-    const mostWords = reading.pairs.size > 0 ? Math.max(...lines.map(messageWords)) : 0;
+    const code = withoutComments(lines);
+    const mostWords = reading.pairs.size > 0 ? Math.max(0, ...code.map(messageWords)) : 0;
     Object.assign(measures, measureText(reading), measureName(span, inTitle, report), {
-      code_lines:
-        Math.log(2 + commentFlags(lines).filter((isComment) => !isComment).length) / Math.log(LONG_BODY_LINES),
+      code_lines: Math.log(2 + code.length) / Math.log(LONG_BODY_LINES),
       callable: Number(isCallable(span)),
       message: Math.min(1, mostWords / SURE_MESSAGE_WORDS),
     });
