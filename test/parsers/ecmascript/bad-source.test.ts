@@ -88,7 +88,7 @@ it.each(["{ ...a, ...b }", "x ? a : b"])(
   async (value) => {
     const level = (n) => value.replace(/\b[ab]\b/g, `$&${n}`);
     const levels = Array.from({ length: 60 }, (_, n) => `const a${n + 1} = ${level(n)}, b${n + 1} = ${level(n)};`);
-    const text = `function f(a0, b0) {\n${levels.join("\n")}\na60.go(); a60((c) => c.go());\n}`;
+    const text = `function f(x, a0, b0) {\n${levels.join("\n")}\na60.go(); a60((c) => c.go());\n}`;
     expect((await structureOf("a.js", text)).references.uses).toEqual([[0, "calls", "? go", 62, 0]]);
   },
 );
