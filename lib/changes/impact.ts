@@ -1,5 +1,7 @@
 /** What a change does to the rest of its project: what it leaves dangling, what depends on it, and what to test. */
+
 import { CodeGraph } from "../graph/code-graph.ts";
+import { groupBy } from "../model/lists.ts";
 import type { Services } from "../model/services.ts";
 import type { View } from "../model/view.ts";
 import type { Comparison } from "./compare.ts";
@@ -61,6 +63,16 @@ function importStarts(comparison: Comparison, reached: Dependent[], openFiles: S
   return [...starts.values()];
 }
 
+/** One test stands for its file, or the tests of a change would crowd out the code that depends on it. */
+function nearestFirst(reached: Dependent[], isTest: (path: string) => boolean): Dependent[] {
+  const doubt = ({ node, isGuess }: Dependent): number => 2 * Number(isTest(node.file.path)) + Number(isGuess);
+  const ordered = reached
+    .filter(({ depth, isThroughType }) => depth > 0 && !isThroughType)
+    .sort((a, b) => a.depth - b.depth || doubt(a) - doubt(b) || b.weight - a.weight);
+  const byFile = groupBy(ordered, ({ node }) => node.file);
+  return ordered.filter((each) => !isTest(each.node.file.path) || byFile.get(each.node.file)?.[0] === each);
+}
+
 export async function impactOf(services: Services, base: View, view: View, comparison: Comparison): Promise<Impact> {
   const graph = new CodeGraph(services.graph, view);
   const [files, dangling, wordScores] = await Promise.all([
@@ -87,9 +99,7 @@ export async function impactOf(services: Services, base: View, view: View, compa
   return {
     graph,
     dangling: dangling.places,
-    affected: dependents.reached
-      .filter(({ depth, isThroughType }) => depth > 0 && !isThroughType)
-      .sort((a, b) => a.depth - b.depth || Number(a.isGuess) - Number(b.isGuess) || b.weight - a.weight),
+    affected: nearestFirst(dependents.reached, isTest),
     tests: rankTests({ comparison, tests, dependents: dependents.reached, importers: importers.reached, wordScores }),
     incomplete: (["dangling", "affected", "tests"] as const).filter((name) => !completeness[name]),
   };

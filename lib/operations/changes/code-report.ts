@@ -117,7 +117,9 @@ function warnOfGaps(context: Context, { files, unread }: Comparison, { incomplet
   const data = files.filter(({ before, after }) => !["code", "document"].includes((after ?? before)?.kind ?? ""));
   if (data.length > 0) context.warn(`What reads a file that is not code is not followed: ${someOf(data)}.`);
   if (incomplete.length > 0)
-    context.warn(`The change reaches further than was followed, so these may have more: ${incomplete.join(", ")}.`);
+    context.warn(
+      `The change reaches further than was followed, so these lists may lack some: ${incomplete.join(", ")}.`,
+    );
 }
 
 export async function readCodeReport(
