@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Session } from "../../lib/client/session.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
@@ -7,7 +9,7 @@ import { show } from "../../lib/operations/code/show.ts";
 import { trace } from "../../lib/operations/code/trace.ts";
 import type { CallEdge } from "./score.ts";
 
-/** Constructing a class counts as a call of the class, so its constructors are not asked after as well. */
+/** Constructing a class counts as a call of the class, so a constructor counts only where it is named. */
 const CONSTRUCTOR = /\.java .*\b(\w+)\.\1$|\.(?:constructor|__init__|__new__)$/;
 const NO_DEFINITIONS = ["part", "lines", "test"];
 
@@ -23,6 +25,9 @@ export async function kairosEdges(root: string, paths: string[], predicates: Pre
   unwrap(await session.call(ingest));
   const send = session.sender(await session.workspace());
   const found: KairosEdges = { calls: [], dispatches: [], references: [] };
+
+  const lineOf = (path: string, line: number): string =>
+    readFileSync(join(root, path), "utf8").split("\n")[line - 1] ?? "";
 
   async function definitionsIn(path: string, cursor?: string): Promise<string[]> {
     const page = await send(show, { artifact_id: path, cursor });
@@ -41,12 +46,14 @@ export async function kairosEdges(root: string, paths: string[], predicates: Pre
       const [subject, object] = [nodes.get(subject_id), nodes.get(object_id)];
       if (!subject || !object) continue;
       const { source_path: path, start_line, end_line } = object.provenance;
-      if (object.kind === "method" && CONSTRUCTOR.test(`${path} ${object.label}`)) continue;
+      const name = object.label.split(/\.| > /).at(-1) ?? "";
+      const isConstructor = object.kind === "method" && CONSTRUCTOR.test(`${path} ${object.label}`);
+      if (isConstructor && !lineOf(subject.provenance.source_path, line).includes(`.${name}(`)) continue;
       const list = predicate === "references" ? found.references : rule === "dispatch" ? found.dispatches : found.calls;
       list.push({
         path: subject.provenance.source_path,
         line,
-        target: { path, start_line, end_line, name: object.label.split(/\.| > /).at(-1) ?? "" },
+        target: { path, start_line, end_line, name },
         resolved: confidence === "resolved",
       });
     }

@@ -1,5 +1,7 @@
 import type { Evaluator } from "./evaluator.ts";
 import type { Hierarchy } from "./hierarchy.ts";
+import type { LoadedFiles } from "./loaded-files.ts";
+import { Memo } from "./memo.ts";
 import { type Modules, shareModule } from "./modules.ts";
 import type { File, Node, StatedUse } from "./nodes.ts";
 import { takesArguments } from "./overloads.ts";
@@ -17,11 +19,16 @@ function isTestCode({ path }: File): boolean {
 
 /** Finds by its name what a call may mean, where the files do not say. */
 export class Guesses {
+  readonly #sights: Memo<File, Set<File>>;
+
   constructor(
+    loaded: LoadedFiles,
     private readonly modules: Modules,
     private readonly evaluator: Evaluator,
     private readonly hierarchy: Hierarchy,
-  ) {}
+  ) {
+    this.#sights = new Memo(loaded);
+  }
 
   /**
    * Definitions of that name: all of them if they are few, else those in the file and in what it imports.
@@ -36,6 +43,7 @@ export class Guesses {
       takesArguments(node, argumentCount) &&
       (!node.hidden || shareModule(node.file, file)) &&
       (node.file === file || !isTestCode(node.file) || (isTestCode(file) && this.#inSight(file).has(node.file))) &&
+      !this.#holdsData(node) &&
       (!receiver || this.hierarchy.canHave(receiver, node));
     const isCommonplace = file.stored.references.commonplace?.includes(name);
     const anywhere = isCommonplace ? undefined : this.evaluator.names.definers(name)?.filter(fits);
@@ -54,6 +62,14 @@ export class Guesses {
 
   /** A file and those that it imports. */
   #inSight(file: File): Set<File> {
-    return new Set([file, ...file.imports.flatMap(({ module }) => this.modules.files(module, file))]);
+    const imported = (): File[] => file.imports.flatMap(({ module }) => this.modules.files(module, file));
+    return this.#sights.get(file, () => new Set([file, ...imported()]));
+  }
+
+  /** Whether it is a field that holds a list or an instance of a class, and so no function. */
+  #holdsData(node: Node): boolean {
+    if (node.kind !== "property") return false;
+    const content = this.evaluator.contentOf({ is: "definition", node, rule: "member" });
+    return content.is === "list" || (content.is === "instance" && content.node.kind === "class");
   }
 }

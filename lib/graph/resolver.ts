@@ -43,7 +43,7 @@ export class Resolver {
     this.evaluator = new Evaluator(loaded, this.modules);
     this.hierarchy = new Hierarchy(loaded, this.evaluator);
     this.overloads = new Overloads(this.evaluator, this.hierarchy);
-    this.#guesses = new Guesses(this.modules, this.evaluator, this.hierarchy);
+    this.#guesses = new Guesses(loaded, this.modules, this.evaluator, this.hierarchy);
   }
 
   resolveUse(use: StatedUse): Resolution {

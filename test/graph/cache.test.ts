@@ -1,7 +1,10 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CodeGraph } from "../../lib/graph/code-graph.ts";
 import { findDefinitions, findEdges, resolveFiles } from "../../lib/graph/questions.ts";
+import { USE_PREDICATES } from "../../lib/model/references.ts";
 import { graphStore } from "../../lib/stores/libsql/graph.ts";
+import { packUses, unpackUses } from "../../lib/stores/libsql/graph-rows.ts";
 import { writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
 import { edgeLines } from "./fixture.ts";
@@ -109,5 +112,27 @@ it("answers other operations' questions: definitions, what a file's uses mean, a
   const { result: around } = await findEdges(graph, [named[0].nodes[0].id], { incoming: ["calls"], outgoing: [] });
   expect(around.map(({ incoming, complete }) => [incoming.map(({ subject }) => subject.label), complete])).toEqual([
     [["first"], true],
+  ]);
+});
+
+it("packs any uses so that all, or those of one word, come back", () => {
+  const target = fc.oneof(
+    fc.constantFrom("a", "a b", "ab", "#1 : a"),
+    fc.string({ minLength: 1, unit: "binary-ascii" }),
+  );
+  const use = fc.tuple(fc.integer({ min: -1, max: 9 }), fc.constantFrom(...USE_PREDICATES), target, fc.nat(99));
+  const sorted = (uses) => uses.map((each) => JSON.stringify(each)).sort();
+  fc.assert(
+    fc.property(fc.array(use), target, (uses, word) => {
+      const packed = packUses(uses);
+      expect(sorted(unpackUses(packed))).toEqual(sorted(uses));
+      const hasWord = ([, , text]) => text.includes(word);
+      expect(sorted(unpackUses(packed, { word }).filter(hasWord))).toEqual(sorted(uses.filter(hasWord)));
+    }),
+    { seed: 3 },
+  );
+  expect(unpackUses('[["a","b c"],[1,0,1,3,0,3,0,2]]')).toEqual([
+    [1, "calls", "b c", 3],
+    [1, "references", "a", 5],
   ]);
 });

@@ -20,6 +20,8 @@ const VARIABLE_KINDS: ReadonlySet<DefinitionKind> = new Set(["constant", "variab
 export interface Binding {
   match: Match;
   index?: number;
+  /** Set for a name that is imported inside a function, where it hides the file's own. */
+  isImport?: boolean;
 }
 
 /** A stretch of the file that can hold names: the file, a definition, an extension or an unnamed scope. */
@@ -73,6 +75,11 @@ export class Outline {
     for (const match of named) taken.add(nameOf(match).start);
     for (const match of untaken(matches.local)) {
       if (match.variant !== "not") this.bind(this.regionAt(match.node.start), { match });
+    }
+    for (const match of matches.import) {
+      const name = match.parts.alias ?? match.parts.name;
+      const region = this.regionAt(match.node.start);
+      if (name && region !== this.file) this.bind(region, { match: { ...match, parts: { name } }, isImport: true });
     }
     for (const { node } of matches.local.filter(({ variant }) => variant === "not")) {
       const { bindings } = this.regionAt(node.start);

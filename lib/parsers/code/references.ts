@@ -158,7 +158,7 @@ export class ReferenceReader {
     const imported = new Set(imports.map(({ name, alias }) => alias ?? name));
     return outline.regions.flatMap((region) =>
       [...(region.bindings ?? [])].flatMap(([name, same]): [string, number, number][] => {
-        const local = same.find(({ index }) => index === undefined);
+        const local = same.find(({ index, isImport }) => index === undefined && !isImport);
         if (!local || !fits(name) || !(imported.has(name) || outline.file.bindings?.has(name))) return [];
         return [[name, nameOf(local.match).line, source.endLine({ ...region, line: 0 })]];
       }),

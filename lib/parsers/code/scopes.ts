@@ -23,11 +23,12 @@ export class Scopes {
     this.keepsMethodsApart = this.hasImplicitSelf && (language.lookups?.includes("methods-apart") ?? false);
   }
 
+  /** Undefined for a name that is imported, or that the file does not know. */
   find(name: string, offset: number, sense: Sense): Binding | undefined {
     for (let region: Region | undefined = this.outline.regionAt(offset); region; region = region.outer) {
       const same = region.bindings?.get(name);
       const binding = same && this.choose(same, region, offset, sense);
-      if (binding) return binding;
+      if (binding) return binding.isImport ? undefined : binding;
     }
     return undefined;
   }

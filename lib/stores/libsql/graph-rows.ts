@@ -1,55 +1,73 @@
 /** How a file's definitions and uses are packed into its row of `graph_files`. */
 import type { GraphDefinition, UseFilter } from "../../model/graph.ts";
 import { spanId } from "../../model/ids.ts";
+import { chunks, groupBy } from "../../model/lists.ts";
 import { type Arguments, USE_PREDICATES, type Use } from "../../model/references.ts";
 import type { DefinitionKind } from "../../model/structure.ts";
 import type { UploadedSpan } from "../../model/upload.ts";
+import { json } from "./database.ts";
 
-const NUMBERS_PER_USE = 4;
+/**
+ * One line of JSON for each predicate, target and list of arguments, so that the uses of one name are found by a text
+ * search and no others are decoded. `places` has a user and a line for each use, as steps from the use before.
+ */
+type UseRow = [predicate: number, target: string, places: number[], passed?: Arguments];
 
-/** A target, with the arguments of a call where they are known. */
-type Target = string | [target: string, passed: Arguments];
-
-/** Each distinct target once, then four small numbers a use. Users and lines are steps from the use before. */
-type PackedUses = [targets: Target[], numbers: number[]];
-
-export function packUses(uses: Use[]): PackedUses {
-  const indexes = new Map<string, number>();
-  const targets: Target[] = [];
-  const numbers: number[] = [];
-  let lastUser = 0;
-  let lastLine = 0;
-  for (const [user, predicate, target, line, passed] of uses) {
-    const key = passed === undefined ? target : `${target}\n${JSON.stringify(passed)}`;
-    const index = indexes.get(key) ?? targets.push(passed === undefined ? target : [target, passed]) - 1;
-    indexes.set(key, index);
-    numbers.push(user - lastUser, USE_PREDICATES.indexOf(predicate), index, line - lastLine);
-    lastUser = user;
-    lastLine = line;
-  }
-  return [targets, numbers];
+export function packUses(uses: Use[]): string {
+  const rows = groupBy(uses, ([, predicate, target, , passed]) => `${predicate} ${target}\n${passed}`);
+  const lines = [...rows.values()].map((same) => {
+    const places: number[] = [];
+    let previous: Use = [0, "calls", "", 0];
+    for (const use of same) {
+      places.push(use[0] - previous[0], use[3] - previous[3]);
+      previous = use;
+    }
+    const [, predicate, target, , passed] = previous;
+    const row: UseRow = [USE_PREDICATES.indexOf(predicate), target, places];
+    if (passed !== undefined) row.push(passed);
+    return json(row);
+  });
+  return lines.join("\n");
 }
 
-export function unpackUses(packed: string, { word = "", predicates }: UseFilter = {}): Use[] {
-  // Most files that are searched for a word lack it. JSON may have escaped an odd one.
-  if (/^[\w#$]+$/.test(word) && !packed.includes(word)) return [];
-  const [targets, numbers] = JSON.parse(packed) as PackedUses;
-  const wanted = targets.map((target) => (typeof target === "string" ? target : target[0]).includes(word));
+/** In order of line. Asked for a word, it may give other uses too. */
+export function unpackUses(packed: string, { word, predicates }: UseFilter = {}): Use[] {
+  if (packed.startsWith("[[")) return unpackFirstFormat(packed).filter((use) => predicates?.includes(use[1]) ?? true);
+  const marks = predicates?.map((predicate) => `[${USE_PREDICATES.indexOf(predicate)},"`);
+  const lines = marks?.flatMap((mark) => linesWith(packed, mark)) ?? linesWith(packed, json(word ?? "[").slice(1, -1));
   const uses: Use[] = [];
+  for (const [index, target, places, passed] of JSON.parse(`[${lines}]`) as UseRow[]) {
+    const predicate = USE_PREDICATES[index] ?? "references";
+    for (let at = 0, user = 0, line = 0; at < places.length; at += 2) {
+      user += places[at] ?? 0;
+      line += places[at + 1] ?? 0;
+      uses.push(passed === undefined ? [user, predicate, target, line] : [user, predicate, target, line, passed]);
+    }
+  }
+  return uses.sort((a, b) => a[3] - b[3]);
+}
+
+function linesWith(text: string, part: string): string[] {
+  const lines: string[] = [];
+  for (let at = text.indexOf(part); at >= 0 && at < text.length; ) {
+    const next = text.indexOf("\n", at);
+    const end = next < 0 ? text.length : next;
+    lines.push(text.slice(text.lastIndexOf("\n", at) + 1, end));
+    at = text.indexOf(part, end + 1);
+  }
+  return lines;
+}
+
+/** Release 0.1.0 stored each distinct target once, and then four numbers a use. */
+function unpackFirstFormat(packed: string): Use[] {
+  const [targets, numbers] = JSON.parse(packed) as [string[], number[]];
   let user = 0;
   let line = 0;
-  for (let at = 0; at < numbers.length; at += NUMBERS_PER_USE) {
-    user += numbers[at] ?? 0;
-    line += numbers[at + 3] ?? 0;
-    const index = numbers[at + 2] ?? 0;
-    const predicate = USE_PREDICATES[numbers[at + 1] ?? 0] ?? "references";
-    if (!wanted[index] || (predicates && !predicates.includes(predicate))) continue;
-    const target = targets[index] ?? "";
-    uses.push(
-      typeof target === "string" ? [user, predicate, target, line] : [user, predicate, target[0], line, target[1]],
-    );
-  }
-  return uses;
+  return chunks(numbers, 4).map(([userStep = 0, predicate = 0, target = 0, lineStep = 0]) => {
+    user += userStep;
+    line += lineStep;
+    return [user, USE_PREDICATES[predicate] ?? "references", targets[target] ?? "", line];
+  });
 }
 
 export type KeyedSpan = UploadedSpan & { key: string };

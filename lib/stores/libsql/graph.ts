@@ -30,7 +30,7 @@ export interface GraphSource {
 export function storeGraph(sources: GraphSource[]): Sql[] {
   return sources.map(({ version, definitions, spans, references = {} }) => {
     const { uses = [], ...rest } = references;
-    const [declarations, packed] = [json(rest), json(packUses(uses))];
+    const [declarations, packed] = [json(rest), packUses(uses)];
     const outline = spans && compress(json(packOutline(spans.slice(0, definitions.length))));
     const names = definitions.reduce((sum, each) => sum + each.name.length + each.qualified_name.length, 0);
     const weight = declarations.length + packed.length + names + definitions.length * BYTES_PER_DEFINITION;
