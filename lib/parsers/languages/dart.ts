@@ -44,6 +44,9 @@ const query = `
 (program ${GETTER} @definition.function . (function_body) @definition.function)
 (local_function_declaration (lambda_expression (function_signature name: (_) @name))) @definition.function
 ${variables.join("")}
+((identifier) @_word @definition.test . (selector (argument_part (arguments . (argument (string_literal) @name))))
+  @definition.test (#any-of? @_word "group" "test" "testWidgets"))
+(string_literal) @quotation
 [(documentation_comment) (comment) (annotation)] @doc
 (function_expression) @scope
 
@@ -68,9 +71,8 @@ ${variables.join("")}
 (mixins (type_identifier) @extends)
 (interfaces (type_identifier) @implements)
 (type_identifier) @reference.type
-(annotation name: (_) @reference)
-(${START} @reference . ${MEMBER} @reference)
-(${["argument", "named_argument", "return_statement", "function_body", "list_literal"].join(" (identifier) @reference)\n(")} (identifier) @reference)
+(label (identifier) @reference.not)
+(identifier) @reference
 
 (import_specification (configurable_uri (uri) @import) "as" . (identifier) @alias)
 (import_specification (configurable_uri (uri) @import.all) . [";" (combinator)])

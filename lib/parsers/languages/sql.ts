@@ -45,7 +45,7 @@ const USE = new RegExp(
 /** A backslash escapes in MySQL's strings and not in standard ones, such as 'C:\'. What follows it tells them apart. */
 const COMMENT_OR_STRING =
   /--.*|^#.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))|'[^'\\]*(?:\\(?:'(?![\s,;)])|[^']?)[^'\\]*)*'?|"[^"\n]*"/gm;
-const STATEMENT_END = /;|^\s*(?:go|\/)\s*$/im;
+const STATEMENT_END = /;|^[ \t]*(?:go|\/)[ \t]*$/im;
 /** A routine's body has statements of its own, and ends at its last `END` or closing `$$`. */
 const ROUTINE_END = /^[\s\S]*(?:\bend\b(?! (?:if|loop|as)\b)|\$\w*\$(?<!delimiter \$\$))/i;
 

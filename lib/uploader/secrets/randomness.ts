@@ -26,6 +26,8 @@ const WORD_EVIDENCE = -5;
 
 /** The sum of evidence from which a value counts as generated. `npm run bench:secrets` measures both errors. */
 const THRESHOLD = 0;
+/** Small letters alone give the least evidence, and few names are so long without a separator or a capital. */
+const THRESHOLD_FOR_SMALL_LETTERS = -4;
 
 const isLower = (character: string): boolean => character >= "a" && character <= "z";
 const isUpper = (character: string): boolean => character >= "A" && character <= "Z";
@@ -59,7 +61,7 @@ export function looksRandom(value: string): boolean {
     commonInARow = pair === EVIDENCE.commonLetters ? commonInARow + 1 : 0;
     evidence += pair + (isMixedCase && commonInARow === WORD_PAIRS ? WORD_EVIDENCE : 0);
   }
-  return evidence >= THRESHOLD;
+  return evidence >= (/^[a-z]+$/.test(value) ? THRESHOLD_FOR_SMALL_LETTERS : THRESHOLD);
 }
 
 /** A template, a regular expression, an address or a command: full of symbols, and yet written by a person. */
