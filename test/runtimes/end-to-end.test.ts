@@ -69,6 +69,15 @@ describe.each(Object.keys(RUNTIMES))("on %s", (runtime) => {
     expect(server.hrana.roundTrips - before).toBeLessThanOrEqual(5);
   });
 
+  test("a grep takes at most four round trips, and references reads the stored graph", async () => {
+    const before = server.hrana.roundTrips;
+    const search = { pattern: "\\bCAFÉS\\.$|item\\.\\w+", regex: true, ignore_case: true, ctx_lines: 1, limit: 1 };
+    expect(await (await post("kairos_grep", search)).json()).toMatchObject({ total: 401, complete: true });
+    expect(server.hrana.roundTrips - before).toBeLessThanOrEqual(4);
+    const { references } = await (await post("kairos_references", { term: "Cart.total" })).json();
+    expect(references).toMatchObject([{ source_path: "src/cart.py", line: 4, kind: "definition" }]);
+  });
+
   test("it refuses a wrong token, another site's page and an oversized body", async () => {
     expect((await fetch(`${server.url}/health`)).status).toBe(200);
     expect((await post("kairos_status", {}, { authorization: "Bearer wrong" })).status).toBe(401);
