@@ -56,7 +56,7 @@ export function everyPage({ tasks }) {
     "/expired",
   ];
   const code = ["/search?q=total", "/source", "/source/src/cart.py", "/trace?term=Cart.total", "/connect"];
-  const found = ["/search?q=total&mode=text", "/references?term=total", "/changes"];
+  const found = ["/search?q=total&mode=text", "/references?term=total", "/changes", `/explore?task=${tasks.held}`];
   const marked = `/source/docs/${encodeURIComponent("markup #1 100% é.md")}`;
   const workspace = ["/projects", "/admin/tokens", "/admin/members", "/admin/activity"];
   return [...[...pages, ...code, ...found, marked].map((page) => `/p/shop${page}`), ...workspace];

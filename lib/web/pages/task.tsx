@@ -30,11 +30,12 @@ function Heading({ id }: { id: string }): Html {
 }
 
 function Summary({ task }: Props): Html {
+  const visit = useVisit();
   return (
     <div class="stack" id="summary">
       {task.parent && (
         <p class="muted">
-          Part of <a href={useVisit().toTask(task.parent)}>{task.parent_title ?? task.parent}</a>
+          Part of <a href={visit.toTask(task.parent)}>{task.parent_title ?? task.parent}</a>
         </p>
       )}
       <h2 class="headline">{task.title}</h2>
@@ -54,7 +55,8 @@ function Summary({ task }: Props): Html {
             {" "}
             · the claim has <When at={task.lease.expires_at} />
           </>
-        )}
+        )}{" "}
+        · <a href={visit.to("explore", { task: task.id })}>Find its code</a>
       </p>
       {task.context && (
         <p class="prose" id="context">
