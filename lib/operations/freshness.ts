@@ -19,14 +19,18 @@ export function readsCode({ scope }: Declaration, { anchors }: Record<string, un
   return scope === "ref" || (anchors !== undefined && anchors !== null);
 }
 
-/** Whether a call's answer may tell the state of anchors. It is worth a sync, and not a first ingest. */
+/**
+ * Whether a call's answer may tell the state of anchors. It is worth a sync, and not a first
+ * ingest.
+ */
 export function showsAnchors({ toolset, effect }: Declaration): boolean {
   return effect === "read" && (toolset === "board" || toolset === "memory");
 }
 
 /**
- * A client sends the digest of its files with each read, so an index that is up to date costs no round trip to check.
- * This refuses the call, before it has done anything, when the ref has another digest.
+ * A client sends the digest of its files with each read, so an index that is up to date costs no
+ * round trip to check. This refuses the call, before it has done anything, when the ref has another
+ * digest.
  */
 export function requireCurrentRef(context: Context): void {
   const { scope, chosen, catalog, caller } = context;
@@ -46,7 +50,10 @@ export function requireCurrentRef(context: Context): void {
   throw new HiveError("conflict", "The index is not as the files are. Sync, then read again.", { behind });
 }
 
-/** On `kairos serve`, a caller with no files of its own reads those of the served folder, as they are now. */
+/**
+ * On `kairos serve`, a caller with no files of its own reads those of the served folder, as they
+ * are now.
+ */
 export async function syncServedFolder(
   tool: Declaration,
   args: Record<string, unknown>,

@@ -18,7 +18,10 @@ export class Delivery {
     private readonly onProgress?: (progress: Progress) => void,
   ) {}
 
-  /** Gives the files that were not sent because they are no longer as the manifest says, each with its new hash. */
+  /**
+   * Gives the files that were not sent because they are no longer as the manifest says, each with
+   * its new hash.
+   */
   async deliver(upload_id: number, root: string, manifest: Manifest, held: Map<string, Prepared>): Promise<Scanned[]> {
     const { send } = this;
     const needed = await sendManifest(send, upload_id, manifest);

@@ -20,7 +20,10 @@ type Begun = ResultOf<typeof uploadBegin>;
 /** A default ref with one of these names is taken at its word. */
 const USUAL_TRUNKS = ["main", "master", "develop", "trunk"];
 
-/** In a database of one's own, the default ref is merely the branch that was indexed first. Git knows better. */
+/**
+ * In a database of one's own, the default ref is merely the branch that was indexed first. Git
+ * knows better.
+ */
 async function trunkOfRepository(root: string, defaultRef: string): Promise<string> {
   if (USUAL_TRUNKS.includes(defaultRef)) return defaultRef;
   const remoteHead = await askGit(root, "symbolic-ref", "--short", "refs/remotes/origin/HEAD");
@@ -30,8 +33,9 @@ async function trunkOfRepository(root: string, defaultRef: string): Promise<stri
 }
 
 /**
- * The commit at which an upload's ref left the default branch: the latest merge base with any copy of that branch. On
- * the default ref it is the upload's own commit. Undefined when git cannot tell, as in a shallow clone.
+ * The commit at which an upload's ref left the default branch: the latest merge base with any copy
+ * of that branch. On the default ref it is the upload's own commit. Undefined when git cannot tell,
+ * as in a shallow clone.
  */
 export async function forkCommit(
   root: string,
@@ -51,8 +55,8 @@ export async function forkCommit(
 }
 
 /**
- * Writes some of a commit's files below `scratch`, as a checkout would, and gives the project's root there. It uses an
- * index of its own, so the repository stays as it is.
+ * Writes some of a commit's files below `scratch`, as a checkout would, and gives the project's
+ * root there. It uses an index of its own, so the repository stays as it is.
  */
 async function checkOut(tree: Tree, commit: string, names: Set<string>, scratch: string): Promise<[string, string[]]> {
   const place = { cwd: tree.root, env: { GIT_INDEX_FILE: join(scratch, "index"), GIT_LFS_SKIP_SMUDGE: "1" } };
@@ -74,7 +78,10 @@ interface Published {
   source: Source;
 }
 
-/** Uploads the files of the commit at which a ref forked, as a patch on the ref: only what the ref has changed. */
+/**
+ * Uploads the files of the commit at which a ref forked, as a patch on the ref: only what the ref
+ * has changed.
+ */
 export async function uploadFork(tree: Tree, published: Published, commit: string, delivery: Delivery): Promise<void> {
   const { send } = delivery;
   const { begun, survey, source } = published;

@@ -9,14 +9,19 @@ export interface Status {
   commit?: string;
   /** The paths that are edited, new or deleted on disk. */
   changed: string[];
-  /** The paths that git no longer tracks. One that is not in `changed` too is deleted or ignored. */
+  /**
+   * The paths that git no longer tracks. One that is not in `changed` too is deleted or ignored.
+   */
   untracked: string[];
 }
 
 /** The fields before the path, by the first character of an entry in git's porcelain format 2. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
-/** What `git status` says of some files or folders. Git's index is the stat cache, and minds its own racy case. */
+/**
+ * What `git status` says of some files or folders. Git's index is the stat cache, and minds its own
+ * racy case.
+ */
 export async function readStatus(root: string, prefix: string, scopes: string[]): Promise<Status> {
   const format = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
   const extent = ["--untracked-files=all", "--ignore-submodules=dirty", "--", ...scopes.map((scope) => scope || ".")];

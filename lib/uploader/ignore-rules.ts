@@ -17,13 +17,19 @@ export function isIgnored(path: string, ignoreFiles: IgnoreFiles): boolean {
   return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
 }
 
-/** The .gitignore files that speak for what is in a folder, given its entries and the files above it. */
+/**
+ * The .gitignore files that speak for what is in a folder, given its entries and the files above
+ * it.
+ */
 export function ignoreFilesIn(root: string, folder: string, entries: Dirent[], above: IgnoreFiles): IgnoreFiles {
   if (!entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) return above;
   return [{ folder, rules: rulesOf(decode(readFileSync(join(root, folder, ".gitignore")))) }, ...above];
 }
 
-/** Tests a path against `exclude` in kairos.toml. Its lines are those of a .gitignore, with `./a` and `{a,b}` too. */
+/**
+ * Tests a path against `exclude` in kairos.toml. Its lines are those of a .gitignore, with `./a`
+ * and `{a,b}` too.
+ */
 export function excluder(root: string, exclude: string[]): (path: string) => boolean {
   if (exclude.length === 0) return () => false;
   const lines = exclude.flatMap((line) => (line.includes("{") ? expand(line) : line));

@@ -69,8 +69,8 @@ export function patchManifest(tree: Tree, survey: Survey, names: string[]): Mani
 }
 
 /**
- * The files that were clean at the survey, and were written or deleted before the manifest hashed them. Left out of
- * the digest, they would stay in the index once they were put back.
+ * The files that were clean at the survey, and were written or deleted before the manifest hashed
+ * them. Left out of the digest, they would stay in the index once they were put back.
  */
 export function lateChanges({ root }: Tree, survey: Survey, { files }: Manifest): FileStates {
   const now = Date.now();

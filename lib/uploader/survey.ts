@@ -11,7 +11,9 @@ import { listable, notIgnored, type Tree } from "./walk.ts";
 /** Paths as a manifest names them, each with its file, or with null when there is none. */
 export type FileStates = Map<string, Scanned | null>;
 
-/** The state of a tree's files, told as a commit and what differs from it. Clean files are not read. */
+/**
+ * The state of a tree's files, told as a commit and what differs from it. Clean files are not read.
+ */
 export interface Survey {
   /** When it began. It does not account for a file that was written later. */
   at: number;
@@ -62,7 +64,9 @@ export async function takeSurvey(tree: Tree, hashes?: HashCache, scope = ""): Pr
   return withDigest({ at, commit: status.commit, uncommitted, tracked, rules: rulesOf(tree, tracked) });
 }
 
-/** A new survey, given that nothing has changed since an earlier one but these files and folders. */
+/**
+ * A new survey, given that nothing has changed since an earlier one but these files and folders.
+ */
 export async function updateSurvey(tree: Tree, earlier: Survey, paths: string[], hashes?: HashCache): Promise<Survey> {
   const at = Date.now();
   const status = await statusOf(tree, paths);

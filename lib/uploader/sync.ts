@@ -19,7 +19,10 @@ export interface SyncJob extends Pick<UploadJob, "tree" | "survey" | "covers" | 
   indexed?: Survey;
 }
 
-/** The uncommitted files that may differ from a snapshot's. Knowing its survey spares those that are still the same. */
+/**
+ * The uncommitted files that may differ from a snapshot's. Knowing its survey spares those that are
+ * still the same.
+ */
 function uncommittedSince(source: Source, survey: Survey, indexed?: Survey): string[] | undefined {
   const now = survey.uncommitted;
   if (indexed && indexed.digest === source.digest) {
@@ -31,7 +34,10 @@ function uncommittedSince(source: Source, survey: Survey, indexed?: Survey): str
   return source.commit && source.uncommitted !== "all" ? [...(source.uncommitted ?? []), ...now.keys()] : undefined;
 }
 
-/** The paths at which a tree may differ from a snapshot. Undefined when only comparing every file can tell. */
+/**
+ * The paths at which a tree may differ from a snapshot. Undefined when only comparing every file
+ * can tell.
+ */
 export async function changedSince(
   tree: Tree,
   source: Source,
@@ -53,7 +59,10 @@ async function ancestorsOf({ root }: Tree, { commit }: Survey): Promise<string[]
     : undefined;
 }
 
-/** Makes a checkout's ref match a survey, listing only the paths that differ from the snapshot that it starts from. */
+/**
+ * Makes a checkout's ref match a survey, listing only the paths that differ from the snapshot that
+ * it starts from.
+ */
 export async function sync(job: SyncJob, send: Send): Promise<Uploaded> {
   const { tree, covers, personal, indexed } = job;
   const ancestors = job.isNewRef ? await ancestorsOf(tree, job.survey) : undefined;

@@ -12,7 +12,9 @@ import { amendSurvey, type FileStates, type Survey, sourceOf } from "./survey.ts
 import { TEXT_VERSION } from "./versions.ts";
 import type { Tree } from "./walk.ts";
 
-/** An attempt is lost to a rival upload or a file that changed. The next reuses all that was sent. */
+/**
+ * An attempt is lost to a rival upload or a file that changed. The next reuses all that was sent.
+ */
 const MAX_ATTEMPTS = 8;
 
 /** What an ingest and a sync decide for themselves. */
@@ -69,7 +71,8 @@ export async function upload(job: UploadJob, send: Send): Promise<Uploaded> {
     const uploaded = delivery.sent;
     const warnings: string[] = [];
     if (fork_commit && !fork_exact && isWhole) {
-      // The ref is published and has a stand-in, so this is no reason to fail. The next upload tries again.
+      // The ref is published and has a stand-in, so this is no reason to fail. The next upload
+      // tries again.
       await uploadFork(tree, { begun, survey, source }, fork_commit, delivery).catch((error: unknown) => {
         warnings.push(`The commit at which ${begun.ref} left the default ref was not indexed: ${messageOf(error)}`);
       });

@@ -13,7 +13,10 @@ export interface Tree {
   exclude: string[];
 }
 
-/** Never a project's own work. Each stands in the list as one path, so it is reported once and not by the thousand. */
+/**
+ * Never a project's own work. Each stands in the list as one path, so it is reported once and not
+ * by the thousand.
+ */
 const INSTALLED_FOLDERS = ["node_modules", "__pycache__", ".venv"];
 const INSTALLED = new RegExp(`(?<=/)(?:${INSTALLED_FOLDERS.join("|").replaceAll(".", "\\.")})(?=/)`);
 
@@ -26,7 +29,9 @@ export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
-/** The installed folder that stands for a path, else the path. One that `subtree` names is entered. */
+/**
+ * The installed folder that stands for a path, else the path. One that `subtree` names is entered.
+ */
 export function collapseInstalled(path: string, subtree = ""): string {
   const installed = INSTALLED.exec(`/${path.slice(subtree.length)}`);
   return installed ? path.slice(0, subtree.length + installed.index - 1 + installed[0].length) : path;
@@ -51,8 +56,8 @@ export function entriesIn(folder: string): Dirent[] | undefined {
 }
 
 /**
- * The files at or below some paths, outside a repository, where .gitignore files still count. A folder that cannot be
- * read is listed, to be reported.
+ * The files at or below some paths, outside a repository, where .gitignore files still count. A
+ * folder that cannot be read is listed, to be reported.
  */
 export function notIgnored(root: string, scopes: string[], folder = "", above: IgnoreFiles = []): string[] {
   const entries = entriesIn(join(root, folder));

@@ -8,7 +8,10 @@ const SAMPLED_PATHS = 500;
 /** A file of this size runs most of a parser, and takes no noticeable time. */
 const SAMPLE_BYTES = { least: 1000, most: 20_000 };
 
-/** Parses one file of the commonest language and drops the result. Loading a parser takes longer than a whole sync. */
+/**
+ * Parses one file of the commonest language and drops the result. Loading a parser takes longer
+ * than a whole sync.
+ */
 export async function warmUp(root: string, paths: string[]): Promise<void> {
   const step = Math.ceil(paths.length / SAMPLED_PATHS);
   const sampled = paths.filter((path, index) => index % step === 0 && formatOf(path)?.kind === "code");

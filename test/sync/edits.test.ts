@@ -2,6 +2,7 @@ import fs, { existsSync, mkdirSync, renameSync, statSync, utimesSync } from "nod
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { REF_CHANGES } from "../../lib/stores/libsql/migrations/v2-refs.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { clientIn, defining, ingested } from "./checkout.ts";
 
@@ -147,6 +148,23 @@ describe("what is indexed", () => {
     git(root, "switch", "-qc", "pr/7");
     writeFiles(root, { "app.py": defining("omega"), "src/billing/vat.py": defining("omega") });
     expect([await client.find("omega"), await client.find("basket")]).toEqual([["src/billing/vat.py"], []]);
+  });
+
+  test.each([
+    [["src"], [{ subtree: "src", recursive: true }]],
+    [[".", "src"], undefined],
+  ])("a ref that 0.1.0 made from %j covers %j", async (paths, covers) => {
+    const client = clientIn(folderWith({ ...FILES, "kairos.toml": "" }));
+    for (const path of paths) await client.ok("kairos_ingest", { path });
+    const workspace = await client.session.workspace();
+    const statements = ["UPDATE snapshots SET source = '{}'", REF_CHANGES.at(-1)];
+    const { driver } = await client.session.database(workspace);
+    await driver.batch(
+      statements.map((sql) => ({ sql, args: [] })),
+      "write",
+    );
+    const [ref] = await (await client.session.services(workspace)).catalog.refs(1);
+    expect(ref.source.covers).toEqual(covers);
   });
 
   test("a part that is ingested at a newer commit makes the whole dirty", async () => {

@@ -60,6 +60,25 @@ describe("towards a team's server", () => {
     expect(stored.mock.calls.flatMap(([, files]) => files.map(({ path }) => path))).toEqual(["app.py"]);
   });
 
+  test.each(["begin", "list"])(
+    "a file that changes during the upload's %s, and then back, is not left so",
+    async (step) => {
+      const { hive, root, clientWith } = await team();
+      const client = clientWith(ADMIN_TOKEN);
+      const committed = { "app.py": defining("omega") };
+      writeFiles(root, committed);
+      commitAll(root);
+      const original = hive.services.uploads[step];
+      vi.spyOn(hive.services.uploads, step).mockImplementationOnce((...args) => {
+        writeFiles(root, { "app.py": defining("passing") });
+        return original(...args);
+      });
+      expect(await client.search("passing")).toMatchObject({ hits: [{}], dirty: true });
+      writeFiles(root, committed);
+      expect([await client.find("passing"), await client.find("omega")]).toEqual([[], ["app.py"]]);
+    },
+  );
+
   test("a reader, and a sync that fails, get the last answer and the names of the files that differ", async () => {
     const { hive, root, tokenOf, clientWith } = await team();
     writeFiles(root, { "app.py": defining("omega") });

@@ -17,7 +17,10 @@ interface IndexedRef {
   source: Source;
 }
 
-/** The paths at which a ref is not as the files are. Git can tell for a ref that is exactly a commit. */
+/**
+ * The paths at which a ref is not as the files are. Git can tell for a ref that is exactly a
+ * commit.
+ */
 export async function differingPaths(tree: Tree, survey: Survey, ref: IndexedRef, send: Send): Promise<string[]> {
   const { source } = ref;
   const known = isDirty(source) ? undefined : await changedSince(tree, source, survey);

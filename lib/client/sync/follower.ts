@@ -20,7 +20,9 @@ import { Turns } from "./turns.ts";
 
 /** A sync is repeated when another client moves the ref between it and the read. */
 const MAX_SYNCS = 3;
-/** After a failure, reads go ahead without a sync for this many times as long as it took to fail. */
+/**
+ * After a failure, reads go ahead without a sync for this many times as long as it took to fail.
+ */
 const REST_AFTER_FAILURE = 5;
 const LONGEST_REST = MINUTE;
 /** A failure that is quicker than this costs a read too little to rest after. */
@@ -28,7 +30,10 @@ const SLOW_FAILURE_MS = 1000;
 const REASON_CHARS = 400;
 /** A folder that has none of this many of a ref's files is not the one that it was made from. */
 const SAMPLED_FILES = 500;
-/** A pause this long after a read means that the agent is thinking, so a parser can be loaded unnoticed. */
+/**
+ * A pause this long after a read means that the agent is thinking, so a parser can be loaded
+ * unnoticed.
+ */
 const IDLE_AFTER_MS = 300;
 
 type Reply = Envelope<object>;
@@ -49,7 +54,10 @@ export interface Read {
   isShared: boolean;
   /** Whether to write a personal ref even in an index of one's own. */
   personal: boolean;
-  /** Whether the call names its branch's ref. On a shared index that means the team's, if there is one. */
+  /**
+   * Whether the call names its branch's ref. On a shared index that means the team's, if there is
+   * one.
+   */
   namesRef: boolean;
   /** Whether a branch's ref that was last written from another folder is left to its writer. */
   yields: boolean;
@@ -68,7 +76,10 @@ export function behindOf(reply: Reply): Behind | undefined {
   return reply.status === "error" ? (reply.behind as Behind | undefined) : undefined;
 }
 
-/** An error's text is all that an agent is shown of it, and "no such name" is the answer most likely to be stale. */
+/**
+ * An error's text is all that an agent is shown of it, and "no such name" is the answer most likely
+ * to be stale.
+ */
 export function withWarnings(reply: Reply, added: string[]): Reply {
   if (added.length === 0) return reply;
   const warnings = [...added, ...((reply.warnings as string[] | undefined) ?? [])];
@@ -92,7 +103,8 @@ export class Follower {
     private readonly watches: boolean,
   ) {
     const { root, git } = workspace;
-    // A checkout whose index is elsewhere may have no `.kairos/`, and making one would change what it is.
+    // A checkout whose index is elsewhere may have no `.kairos/`, and making one would change what
+    // it is.
     const folder = existsSync(dataFolder(root)) || !git ? dataFolder(root) : git.ownFolder;
     this.#surveyor = new Surveyor(root, new StatCache(join(folder, "kairos-hashes.json")), watches);
     this.#turns = new Turns(join(folder, "kairos-sync.lock"));
@@ -225,8 +237,8 @@ export class Follower {
 }
 
 /**
- * Whether a folder merely points at the project, holds a copy of its index, or is another repository of the same name.
- * A sync would put other files in the ref's place.
+ * Whether a folder merely points at the project, holds a copy of its index, or is another
+ * repository of the same name. A sync would put other files in the ref's place.
  */
 async function isStranger({ workspace, send }: Read, survey: Survey, { ref }: Behind): Promise<boolean> {
   const { root, marked, repository } = workspace;

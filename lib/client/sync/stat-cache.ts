@@ -2,22 +2,33 @@ import { readFileSync, renameSync, type Stats, writeFileSync } from "node:fs";
 import { SECOND } from "../../model/time.ts";
 import type { HashCache } from "../../uploader/scan.ts";
 
-/** A second write within one tick of the file system's clock leaves the same times. The coarsest tick is FAT's. */
+/**
+ * A second write within one tick of the file system's clock leaves the same times. The coarsest
+ * tick is FAT's.
+ */
 const RACY_FOR = 2 * SECOND;
 
-/** What changes with any write to a file, also one that puts its size and modification time back. */
+/**
+ * What changes with any write to a file, also one that puts its size and modification time back.
+ */
 export function signatureOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
 type Entry = [signature: string, sha256: string];
 
-/** The hashes of the files that git does not vouch for: the uncommitted ones, or all outside a repository. */
+/**
+ * The hashes of the files that git does not vouch for: the uncommitted ones, or all outside a
+ * repository.
+ */
 export class StatCache implements HashCache {
   #entries?: Map<string, Entry>;
   #hasNews = false;
 
-  /** The file lets it outlive the process. That only saves time, so a file that cannot be used is no error. */
+  /**
+   * The file lets it outlive the process. That only saves time, so a file that cannot be used is no
+   * error.
+   */
   constructor(private readonly file: string) {}
 
   hashOf(path: string, stats: Stats, read: () => string): string {

@@ -7,10 +7,16 @@ import type { Workspace } from "../workspace.ts";
 import { type StatCache, signatureOf } from "./stat-cache.ts";
 import { canWatch, Watcher } from "./watcher.ts";
 
-/** No watcher hears of a write through a memory map or a hard link, so every file is looked at this often. */
+/**
+ * No watcher hears of a write through a memory map or a hard link, so every file is looked at this
+ * often.
+ */
 const TRUST_WATCHER_FOR = 30 * SECOND;
 
-/** The files outside the watched folders that decide what git says: the commit, the index and the ignore rules. */
+/**
+ * The files outside the watched folders that decide what git says: the commit, the index and the
+ * ignore rules.
+ */
 function gitFiles({ root, git, checkout }: Workspace): string[] {
   if (!git) return [];
   const settings = process.env.XDG_CONFIG_HOME || join(homedir(), ".config");
@@ -40,7 +46,9 @@ function layoutOf({ root, exclude, repository }: Workspace): string {
   return JSON.stringify([ino, birthtimeMs, exclude, repository?.prefix]);
 }
 
-/** Keeps a survey of one checkout current. With a watcher it asks git only about what was written. */
+/**
+ * Keeps a survey of one checkout current. With a watcher it asks git only about what was written.
+ */
 export class Surveyor {
   readonly #hashes: StatCache;
   #mayWatch: boolean;
@@ -100,7 +108,10 @@ export class Surveyor {
     return changed;
   }
 
-  /** When the system has no more watches to give, every read looks at every file, which is slower and as right. */
+  /**
+   * When the system has no more watches to give, every read looks at every file, which is slower
+   * and as right.
+   */
   #startWatching(workspace: Workspace): void {
     this.#watching?.watcher.close();
     if (!this.#mayWatch) return;

@@ -36,7 +36,9 @@ function turnedOffBy(env: Environment, { sync }: Workspace): string | undefined 
   return sync ? undefined : `sync = false in ${SETTINGS_FILE}`;
 }
 
-/** Whether a call is about the checkout's own project and branch. A read of any other syncs nothing. */
+/**
+ * Whether a call is about the checkout's own project and branch. A read of any other syncs nothing.
+ */
 function isAboutCheckout({ args, workspace: { project, checkout } }: Call): boolean {
   const named = SCOPE_ARGUMENTS.project.safeParse(args.project || project).data;
   const ref = String(args.ref ?? "").trim();
@@ -45,15 +47,19 @@ function isAboutCheckout({ args, workspace: { project, checkout } }: Call): bool
   );
 }
 
-/** A branch under `pr/` has a reserved name, and detached worktrees would take turns to overwrite `main`. */
+/**
+ * A branch under `pr/` has a reserved name, and detached worktrees would take turns to overwrite
+ * `main`.
+ */
 function hasRefOfItsOwn({ workspace, stores }: Call): boolean {
   const branch = workspace.git?.branch;
   return branch ? isBranchRef(branch) : stores.dataRoot === workspace.root;
 }
 
 /**
- * Even listing a home folder may take minutes, so the index is asked first, with a digest that no ref has. Gives
- * nothing when someone has ingested the whole folder, which is then followed like any other.
+ * Even listing a home folder may take minutes, so the index is asked first, with a digest that no
+ * ref has. Gives nothing when someone has ingested the whole folder, which is then followed like
+ * any other.
  */
 async function answerInHome(
   { call, workspace, isRemote }: Call,
@@ -68,7 +74,10 @@ async function answerInHome(
   return withWarnings(await call(), warns && !isRemote ? [warning] : []);
 }
 
-/** Decides which of a session's calls follow the files on disk, and keeps a follower for each checkout. */
+/**
+ * Decides which of a session's calls follow the files on disk, and keeps a follower for each
+ * checkout.
+ */
 export class Sync {
   readonly #followers = new Map<string, Follower>();
 

@@ -10,14 +10,18 @@ const SILENT_FOR = 15 * SECOND;
 function isHeld(file: string): boolean {
   try {
     if (Date.now() - statSync(file).mtimeMs > SILENT_FOR) return false;
-    // Signal 0 only asks whether the process exists. The file is empty for a moment while it is made.
+    // Signal 0 only asks whether the process exists. The file is empty for a moment while it is
+    // made.
     return process.kill(Number(readFileSync(file, "utf8")) || process.pid, 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 
-/** Waits for the lock, and says whether it had to. Where the file cannot be made at all, it goes ahead without. */
+/**
+ * Waits for the lock, and says whether it had to. Where the file cannot be made at all, it goes
+ * ahead without.
+ */
 async function acquire(file: string): Promise<boolean> {
   for (let waited = false; ; waited = true) {
     try {
@@ -41,8 +45,9 @@ function attempt(work: () => void): boolean {
 }
 
 /**
- * Lets the agents of one checkout sync one at a time, in this process and across processes, so that one of them parses
- * an edit and the others find it indexed. It only saves work: publishing is a compare-and-set either way.
+ * Lets the agents of one checkout sync one at a time, in this process and across processes, so that
+ * one of them parses an edit and the others find it indexed. It only saves work: publishing is a
+ * compare-and-set either way.
  */
 export class Turns {
   #last: Promise<unknown> = Promise.resolve();

@@ -59,7 +59,10 @@ async function freshness(workspace: Workspace, send: Send): Promise<Check> {
   if (retried.length > 0) {
     return warn(`has ${plural(retried.length, "file")} that could not be parsed last time, such as ${retried[0]}`);
   }
-  if (differing > 0) return warn(`differs from here in ${plural(differing, "file")}`);
+  if (differing > 0) {
+    const advice = "The next read syncs that, unless sync is off. Then run `kairos ingest`.";
+    return check("index", "warning", `${indexed} differs from here in ${plural(differing, "file")}. ${advice}`);
+  }
   if (outdated > 0) return warn(`has ${plural(outdated, "file")} that another version of the parser read`);
   return check("index", "ok", `${indexed} matches the files here.`);
 }

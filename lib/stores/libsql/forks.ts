@@ -2,8 +2,9 @@ import sql, { type Sql } from "sql-template-tag";
 import { TRUSTED, type Upload } from "../../model/upload-store.ts";
 
 /**
- * A snapshot with exactly the files of `commit`, listed and parsed as the upload's are. Only the upload itself, the
- * refs and their forks are tried, since the sweep may have taken files from any other.
+ * A snapshot with exactly the files of `commit`, listed and parsed as the upload's are. Only the
+ * upload itself, the refs and their forks are tried, since the sweep may have taken files from any
+ * other.
  */
 function snapshotOfCommit({ id, project, plan }: Upload, commit: string | undefined): Sql {
   return sql`(
@@ -23,7 +24,10 @@ function snapshotOfCommit({ id, project, plan }: Upload, commit: string | undefi
     LIMIT 1)`;
 }
 
-/** The ref's earlier fork, else the default ref as it is now. The default ref itself has no stand-in. */
+/**
+ * The ref's earlier fork, else the default ref as it is now. The default ref itself has no
+ * stand-in.
+ */
 function standIn({ project, plan }: Upload): Sql {
   return sql`(
     SELECT coalesce((SELECT fork FROM snapshots WHERE id = ${plan.replaces}), r.snapshot)
@@ -31,7 +35,10 @@ function standIn({ project, plan }: Upload): Sql {
     WHERE p.key = ${project} AND r.name != ${plan.ref})`;
 }
 
-/** Records where an upload left the default ref. It must run while the ref still points at its earlier snapshot. */
+/**
+ * Records where an upload left the default ref. It must run while the ref still points at its
+ * earlier snapshot.
+ */
 export function recordFork(upload: Upload, commit: string | undefined): Sql[] {
   return [
     sql`UPDATE snapshots SET fork = ${snapshotOfCommit(upload, commit)} WHERE id = ${upload.id}`,
@@ -41,7 +48,10 @@ export function recordFork(upload: Upload, commit: string | undefined): Sql[] {
   ];
 }
 
-/** Makes an upload the fork of its ref's snapshot. The stand-in stays a while, for requests that are reading it. */
+/**
+ * Makes an upload the fork of its ref's snapshot. The stand-in stays a while, for requests that are
+ * reading it.
+ */
 export function attachFork({ id: fork, plan: { replaces: snapshot } }: Upload, now: number): Sql[] {
   return [
     sql`UPDATE snapshots SET touched_at = ${now} WHERE id = (SELECT fork FROM snapshots WHERE id = ${snapshot})`,
