@@ -6,7 +6,7 @@ import { toolReference } from "../lib/cli/reference.ts";
 
 const PURE = ["model", "search", "explore", "grep", "graph", "references", "board"];
 const SERVER = [...PURE, "changes", "operations", "auth", "mcp"];
-const LOCAL = [...SERVER, "stores", "parsers", "uploader", "client"];
+const LOCAL = [...SERVER, "stores", "parsers", "uploader"];
 
 /** The folders that each folder may import, besides itself. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
@@ -28,8 +28,8 @@ const MAY_IMPORT = {
   server: [...SERVER, "http", "web"],
   uploader: ["model", "operations", "parsers"],
   client: LOCAL,
-  action: LOCAL,
-  cli: [...LOCAL, "http", "server"],
+  action: [...LOCAL, "client"],
+  cli: [...LOCAL, "client", "http", "server"],
 };
 const ON_NODE = ["parsers", "uploader", "client", "action", "cli"];
 /** Workers and Deno have it natively, and the web's own compression cannot be called without waiting. */

@@ -1,9 +1,6 @@
 import { stemmer } from "stemmer";
 
-/**
- * One tokenizer serves indexing and queries. The full-text table keeps no text, so a row is deleted by tokenizing its
- * text again: a change to these tokens needs a migration that rebuilds the table.
- */
+/** One tokenizer serves indexing and queries. A change to these tokens needs a new version of the index of words. */
 
 export interface Tokens {
   /** The parts of identifiers, stemmed and in order: `RotatingFile` gives `rotat`, `file`. */

@@ -93,7 +93,7 @@ test("the activity log pages without gaps, and shows tokens to admins alone", as
 
 test("a write that fails in a project that it made says that it made it", async () => {
   const hive = await hiveWith({ "cart.py": "x = 1\n" });
-  const task = { title: "Round", anchors: ["cart.py"], directory: "/home/ann/shpo" };
+  const task = { title: "Round", depends_on: ["no-such-task"], directory: "/home/ann/shpo" };
   const { error } = await hive.call("mcp_mem_kanban_create", task);
   expect(error).toMatch(/The project "shpo" is new and was created. Existing projects: shop/);
 });

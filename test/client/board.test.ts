@@ -68,7 +68,8 @@ describe("the board from the command line", () => {
     const commands = [...skill.matchAll(/\| `kairos ((?:task (?!create)|memory|catchup|wrap|complete).*)` \|/g)];
     expect(commands).toHaveLength(8);
     for (const [, command] of commands) {
-      const reply = await kairosJson(root, command.replaceAll('"', "").replace("ID", task.id).split(" "));
+      const words = command.replaceAll('"', "").replace("ID", task.id).split(" ");
+      const reply = await kairosJson(root, [...words, "--agent-id", "reader-of-the-skill"]);
       expect(reply, command).toMatchObject({ status: "ok" });
     }
     expect(await sessionIn(root).titles()).toEqual([]);

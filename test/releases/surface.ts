@@ -8,6 +8,15 @@ import { inputSchema } from "../../lib/operations/json-schema.ts";
 import { TOOLS } from "../../lib/operations/registry.ts";
 import { createApp } from "../../lib/server/app.ts";
 
+/** An argument that comes to take a second type still takes its first. */
+function argumentFacts(name, { type, anyOf = [], enum: values = [], default: fallback }) {
+  const byDefault = fallback === undefined ? "" : ` = ${JSON.stringify(fallback)}`;
+  return [
+    ...[type, ...anyOf.map((choice) => choice.type)].map((each) => `takes ${name}: ${each}${byDefault}`),
+    ...values.map((value) => `takes ${name} = ${value}`),
+  ];
+}
+
 function toolFacts(door, tool) {
   const { properties, required = [] } = inputSchema(tool);
   const facts = [
@@ -15,10 +24,7 @@ function toolFacts(door, tool) {
     ...(tool.toolset ? [`is in the toolset ${tool.toolset}`] : []),
     ...(tool.roles ?? []).map((role) => `is open to ${role}`),
     ...(tool.positional ?? []).map((name, index) => `takes ${name} in place ${index + 1}`),
-    ...Object.entries(properties).flatMap(([name, { type, enum: values = [], default: fallback }]) => [
-      `takes ${name}: ${type}${fallback === undefined ? "" : ` = ${JSON.stringify(fallback)}`}`,
-      ...values.map((value) => `takes ${name} = ${value}`),
-    ]),
+    ...Object.entries(properties).flatMap(([name, schema]) => argumentFacts(name, schema)),
   ];
   return facts.map((fact) => `${door} ${tool.name} ${fact}`);
 }

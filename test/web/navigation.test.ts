@@ -24,7 +24,7 @@ describeInChromium("finding one's way in code", () => {
 
     await page.keyboard.press("t");
     await page.keyboard.type("ordr:7\n");
-    await page.waitForURL(/order\.py#L7$/);
+    await page.waitForURL(/order\.py.*#L7$/);
     await clickName(7, "total");
     await sees("cannot tell whether any is meant");
     expect(await page.locator(".symbol li .mono").allTextContents()).toEqual(["Order.total", "Cart.total"]);
