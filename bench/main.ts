@@ -24,7 +24,7 @@ interface Options {
 }
 
 const options = program
-  .option("--corpus <folder>", "Python source; by default the standard library of python3")
+  .option("--corpus <folder>", "the standard library of Python 3.11; by default that of python3")
   .option("--repositories <folders...>", "git repositories to time a cold ingest of as well", [])
   .option("--labels <folder>", "with --checkouts, measures relevance")
   .option("--checkouts <folder>", "the labelled repositories, each in a folder of its name")

@@ -28,6 +28,6 @@ export function codegraphIn(peers: string, home: string): Peer {
   }
   return {
     program,
-    env: { PATH: process.env.PATH ?? "", ...OFFLINE, HOME: home, CODEGRAPH_MCP_TOOLS: "explore,search" },
+    env: { PATH: process.env.PATH ?? "", ...OFFLINE, HOME: home, CODEGRAPH_MCP_TOOLS: "explore,search,callers" },
   };
 }

@@ -2,8 +2,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { isDefinition, type Span } from "../../lib/model/code.ts";
 import { artifactId } from "../../lib/model/ids.ts";
 import { LIMITS } from "../../lib/model/limits.ts";
@@ -11,6 +9,7 @@ import { explore } from "../../lib/operations/code/explore.ts";
 import { search } from "../../lib/operations/code/search.ts";
 import { renderEnvelope } from "../../lib/operations/render.ts";
 import type { Peer } from "../peer.ts";
+import { connect, peerOverStdio, tool } from "../speed/calls.ts";
 import { type BenchProject, openProject } from "./project.ts";
 import repositories from "./questions.json" with { type: "json" };
 import { checkOut } from "./reports.ts";
@@ -60,17 +59,14 @@ function judge(text: string, wanted: Wanted[]): Answer {
 }
 
 /** What codegraph's explore says to each query. */
-async function askPeer({ program, env }: Peer, cwd: string, queries: string[]): Promise<string[]> {
+async function askPeer(peer: Peer, cwd: string, queries: string[]): Promise<string[]> {
+  const { program, env } = peer;
   if (!existsSync(join(cwd, ".codegraph"))) execFileSync(program, ["init", "-y", "."], { cwd, env, stdio: "ignore" });
   const texts: string[] = [];
   // A process for each, since it leaves out what it has already sent in a session.
   for (const query of queries) {
-    const client = new Client({ name: "bench", version: "1" });
-    await client.connect(
-      new StdioClientTransport({ command: program, args: ["serve", "--mcp"], cwd, env, stderr: "ignore" }),
-    );
-    const { content } = await client.callTool({ name: "codegraph_explore", arguments: { query } });
-    texts.push(content.map((block) => (block.type === "text" ? block.text : "")).join("\n"));
+    const client = await connect(peerOverStdio(peer, cwd));
+    texts.push(await tool(client, "codegraph_explore", () => ({ query }))(query));
     await client.close();
   }
   return texts;

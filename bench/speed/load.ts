@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { basename } from "node:path";
 import type { Envelope } from "../../lib/model/errors.ts";
 import { type Corpus, edit } from "./corpus.ts";
-import { percentile, QUERIES, report, serve, TOKEN, timeIngest } from "./measure.ts";
+import { percentile, report, serve, TOKEN, timeIngest } from "./measure.ts";
+import { SEARCHES } from "./questions.ts";
 
 const AGENTS = 100;
 const TOKENS = 10;
@@ -33,7 +34,9 @@ export async function benchLoad(corpus: Corpus): Promise<void> {
     const ask = (name: string, args: object): Promise<Reply> =>
       call(agent % 2, token, name, { project, agent_id: `agent-${agent}`, ...args });
     for (let round = agent; performance.now() < deadline; round++) {
-      await ask("kairos_search", { query: QUERIES[round % QUERIES.length] });
+      const { query, answer } = SEARCHES[round % SEARCHES.length] ?? {};
+      const found = await ask("kairos_search", { query });
+      if (!answer?.test(JSON.stringify(found))) errors.push(`A wrong answer to: ${query}`);
       const ready = await ask("mcp_mem_kanban_list_slim", { ready: true, limit: 10 });
       const task_id = ready.status === "ok" ? ready.tasks?.[round % 10]?.id : undefined;
       if (!task_id) await ask("mcp_mem_kanban_quick", { title: `Task ${round} of agent ${agent}` });

@@ -2,32 +2,17 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Transport } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Language, Parser } from "web-tree-sitter";
 import { readGrammar } from "../../lib/parsers/code/grammar.ts";
 import type { Peer } from "../peer.ts";
+import { timeSearches } from "./calls.ts";
 import { benchColdIngest } from "./cold.ts";
 import { type Corpus, copyCorpus, databaseFile, edit, fileBytes, usedBytes } from "./corpus.ts";
-import {
-  CLI,
-  ENV,
-  milliseconds,
-  overHttp,
-  overStdio,
-  percentile,
-  QUERIES,
-  report,
-  serve,
-  spread,
-  timeIngest,
-  timeSearches,
-  timeTools,
-} from "./measure.ts";
+import { CLI, ENV, milliseconds, overHttp, percentile, report, serve, spread, timeIngest } from "./measure.ts";
+import { COMMON_WORDS, EMAIL_SEARCHES, SEARCHES } from "./questions.ts";
+import { benchReads } from "./reads.ts";
 
-const COMMON_WORDS = ["self", "return", "def test", "import os"];
 const START_UP_RUNS = 41;
-const STDIO_ROUNDS = 10;
 const PEER_DATABASE = ".codegraph/codegraph.db";
 
 export interface Baseline {
@@ -42,9 +27,9 @@ async function bareParse({ root, paths }: Corpus): Promise<void> {
   for (const path of paths) parser.parse(readFileSync(join(root, path), "utf8"))?.delete();
 }
 
-async function searchOverHttp(cwd: string, project: string, env = {}, queries?: string[]): Promise<number[]> {
+async function searchOverHttp(cwd: string, project: string, env = {}, questions = SEARCHES): Promise<number[]> {
   const server = await serve(cwd, env);
-  return timeSearches(overHttp(server.url, project), queries).finally(server.close);
+  return timeSearches(overHttp(server.url, project), questions).finally(server.close);
 }
 
 async function reportBranch(corpus: Corpus, label: string): Promise<void> {
@@ -72,19 +57,6 @@ async function reportStartUp({ root }: Corpus): Promise<void> {
   );
 }
 
-async function reportStdio(cwd: string, peer?: Peer): Promise<void> {
-  const tools: [Transport, string][] = [[overStdio(cwd), "kairos_search"]];
-  if (peer) {
-    const server = { command: peer.program, args: ["serve", "--mcp"], cwd, env: peer.env };
-    tools.push([new StdioClientTransport({ ...server, stderr: "ignore" }), "codegraph_search"]);
-  }
-  const [ours = [], theirs] = await timeTools(tools, QUERIES, STDIO_ROUNDS);
-  report("Warm search over stdio", spread(ours));
-  if (!theirs) return;
-  const share = (percentile(ours, 0.5) / percentile(theirs, 0.5)).toFixed(2);
-  report("codegraph: the same", `${spread(theirs)}; our median is ${share} × that`);
-}
-
 /** Ingest, size and search on one corpus, beside codegraph and a bare parse. */
 export async function benchLocal(corpus: Corpus, runs: number, peer?: Peer): Promise<Baseline> {
   const { root, bytes } = corpus;
@@ -104,7 +76,7 @@ export async function benchLocal(corpus: Corpus, runs: number, peer?: Peer): Pro
     "The same, for the commonest words alone",
     spread(await searchOverHttp(root, basename(root), {}, COMMON_WORDS)),
   );
-  await reportStdio(root, peer);
+  await benchReads(root, peer);
   rmSync(join(root, ".codegraph"), { recursive: true, force: true });
   await reportStartUp(corpus);
 
@@ -136,6 +108,6 @@ export async function benchScale(source: string, scratch: string, baseline: Base
     ["beside the tenfold one", shared],
   ] as const) {
     await timeIngest(root, [], env);
-    report(`A small project's search, ${label}`, spread(await searchOverHttp(root, "small", env)));
+    report(`A small project's search, ${label}`, spread(await searchOverHttp(root, "small", env, EMAIL_SEARCHES)));
   }
 }

@@ -2,7 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
-import { Client, StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 export const CLI = resolve("dist/cli.cjs");
@@ -68,43 +68,4 @@ export function overStdio(cwd: string): Transport {
 export function overHttp(url: string, project: string): Transport {
   const requestInit = { headers: { authorization: `Bearer ${TOKEN}` } };
   return new StreamableHTTPClientTransport(new URL(`${url}/mcp?project=${project}`), { requestInit });
-}
-
-/** Names, phrases of plain words, and the commonest words in Python. */
-export const QUERIES = `RotatingFileHandler, urlparse, OrderedDict, ThreadPoolExecutor, getaddrinfo, namedtuple,
-  TemporaryDirectory, JSONDecoder, copyfileobj, lru_cache, SequenceMatcher, make_archive, parse command line arguments,
-  rotate log file, decode base64, http cookie expiry, read zip archive comment, event loop timeout, thread lock acquire,
-  how are email headers folded, decimal rounding context, temporary file cleanup, socket timeout, walk directory tree,
-  compile regular expression, pickle protocol version, self, return, def test, import os`.split(/,\s+/);
-
-const WARM_UP_ROUNDS = 2;
-
-/**
- * The time of each warm call of each tool, through the official MCP client. The tools take turns by the round, so that
- * a machine that slows down slows them alike. A failed call ends the benchmark.
- */
-export async function timeTools(tools: [Transport, string][], queries = QUERIES, rounds = 5): Promise<number[][]> {
-  const callers = tools.map(([transport, name]) => ({
-    transport,
-    name,
-    client: new Client({ name: "bench", version: "1" }),
-    times: [] as number[],
-  }));
-  for (const { client, transport } of callers) await client.connect(transport);
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
-    for (const { client, name, times } of callers) {
-      for (const query of queries) {
-        const start = performance.now();
-        const result = await client.callTool({ name, arguments: { query, limit: 10 } });
-        if (result.isError) throw new Error(`${name} failed on "${query}": ${JSON.stringify(result.content)}`);
-        if (round >= 0) times.push(performance.now() - start);
-      }
-    }
-  }
-  for (const { client } of callers) await client.close();
-  return callers.map(({ times }) => times);
-}
-
-export async function timeSearches(transport: Transport, queries = QUERIES, rounds = 5): Promise<number[]> {
-  return (await timeTools([[transport, "kairos_search"]], queries, rounds)).flat();
 }

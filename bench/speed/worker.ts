@@ -6,8 +6,11 @@ import { migrate } from "../../lib/stores/libsql/schema.ts";
 import { BATCH_BYTES } from "../../lib/uploader/send.ts";
 import { startHrana } from "../../test/support/hrana.ts";
 import { bundleWorker, startWorker } from "../../test/support/worker.ts";
+import { timeSearches } from "./calls.ts";
 import type { Corpus } from "./corpus.ts";
-import { overHttp, QUERIES, report, spread, TOKEN, timeIngest, timeSearches } from "./measure.ts";
+import { overHttp, report, spread, TOKEN, timeIngest } from "./measure.ts";
+import { SEARCHES } from "./questions.ts";
+import { benchRowsRead } from "./rows.ts";
 
 const ROUND_TRIP_MS = 30;
 
@@ -31,9 +34,10 @@ export async function benchWorker(corpus: Corpus, scratch: string): Promise<void
   const hrana = await startHrana(join(scratch, "hosted.db"));
   const env = { LIBSQL_URL: hrana.url, KAIROS_ADMIN_TOKEN: TOKEN };
   await migrate(await openDatabase(env));
-  const worker = await startWorker(bundleWorker(join(scratch, "bundle")), env);
+  const bundle = bundleWorker(join(scratch, "bundle"));
+  const worker = await startWorker(bundle, env);
   const search = (rounds: number): Promise<number[]> =>
-    timeSearches(overHttp(worker.url, basename(corpus.root)), QUERIES, rounds);
+    timeSearches(overHttp(worker.url, basename(corpus.root)), SEARCHES, rounds);
   try {
     const cpu = await workerCpu(async () => {
       const { seconds, peakMegabytes } = await timeIngest(corpus.root, [], {
@@ -50,9 +54,11 @@ export async function benchWorker(corpus: Corpus, scratch: string): Promise<void
       `${(cpu / (corpus.bytes / BATCH_BYTES)).toFixed(0)} ms`,
     );
     await search(0);
-    report("Worker: CPU for a search", `${((await workerCpu(() => search(2))) / (4 * QUERIES.length)).toFixed(1)} ms`);
+    report("Worker: CPU for a search", `${((await workerCpu(() => search(2))) / (4 * SEARCHES.length)).toFixed(1)} ms`);
     hrana.delayMs = ROUND_TRIP_MS;
     report(`Worker: search with ${ROUND_TRIP_MS} ms added to each round trip`, spread(await search(1)));
+    hrana.delayMs = 0;
+    await benchRowsRead(hrana.db, () => startWorker(bundle, env), basename(corpus.root), scratch);
   } finally {
     await worker.close();
     await hrana.close();

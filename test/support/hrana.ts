@@ -76,7 +76,7 @@ function batch(db: Sqlite.Database, texts: Texts, steps: Step[]) {
  */
 export async function startHrana(file = ":memory:") {
   const db = new Sqlite(file, { timeout: 10_000 });
-  const hrana = { url: "", roundTrips: 0, delayMs: 0, down: false, close: async () => {} };
+  const hrana = { db, url: "", roundTrips: 0, delayMs: 0, down: false, close: async () => {} };
   const server = createServer(async (request, response) => {
     hrana.roundTrips++;
     if (hrana.down) return request.destroy();
