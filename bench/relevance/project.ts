@@ -9,7 +9,8 @@ import type { View } from "../../lib/model/view.ts";
 import { invoke } from "../../lib/operations/invoke.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { createServices } from "../../lib/stores/services.ts";
-import { ingest, type Send } from "../../lib/uploader/ingest.ts";
+import { ingest } from "../../lib/uploader/ingest.ts";
+import type { Send } from "../../lib/uploader/send.ts";
 
 /** A folder as the one project of a database file. The folder is only read. */
 export interface BenchProject {

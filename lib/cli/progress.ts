@@ -1,5 +1,5 @@
 import type { SingleBar } from "cli-progress";
-import type { Progress } from "../uploader/ingest.ts";
+import type { Progress } from "../uploader/delivery.ts";
 
 /** Without a terminal the bar is printed as a line now and then. */
 const LOG_INTERVAL_MS = 3000;

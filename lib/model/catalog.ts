@@ -12,8 +12,6 @@ export interface Project {
   created_at: number;
 }
 
-export type { View };
-
 export const FORGES = ["github", "gitlab", "bitbucket", "gitea"] as const;
 export type Forge = (typeof FORGES)[number];
 

@@ -1,6 +1,6 @@
-import type { View } from "../model/catalog.ts";
 import { artifactId } from "../model/ids.ts";
 import { MASK, wasMasked } from "../model/masking.ts";
+import type { View } from "../model/view.ts";
 import type { Context } from "./context.ts";
 
 const PATHS_NAMED = 3;

@@ -2,14 +2,11 @@ import type { Forge } from "../model/catalog.ts";
 import type { Selection } from "../model/paths.ts";
 import type { Reading } from "../operations/context.ts";
 import { nothingToIndex } from "../operations/upload/publish.ts";
-import type { Progress } from "./delivery.ts";
 import { presentFiles, wholeManifest } from "./manifest.ts";
 import type { Send } from "./send.ts";
 import { type Survey, takeSurvey } from "./survey.ts";
 import { type Uploaded, type UploadJob, upload } from "./upload.ts";
 import type { Tree } from "./walk.ts";
-
-export type { Progress, Send };
 
 export interface IngestOptions extends Selection, Pick<UploadJob, "isOwnDatabase" | "onProgress"> {
   ref?: string;

@@ -7,7 +7,7 @@ import { whoami } from "../../operations/admin/whoami.ts";
 import { status } from "../../operations/code/status.ts";
 import { renderReading } from "../../operations/render.ts";
 import { requireCurrentSchema, SCHEMA_VERSION } from "../../stores/libsql/schema.ts";
-import type { Send } from "../../uploader/ingest.ts";
+import type { Send } from "../../uploader/send.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import type { Session } from "../session.ts";
 import type { Workspace } from "../workspace.ts";

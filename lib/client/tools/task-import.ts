@@ -11,7 +11,7 @@ import { chunks, chunksBySize } from "../../model/lists.ts";
 import { boardImport, type ImportReport, renderImport } from "../../operations/board/board-import.ts";
 import { boardPlaces } from "../../operations/board/board-places.ts";
 import { decode } from "../../uploader/decode.ts";
-import type { Send } from "../../uploader/ingest.ts";
+import type { Send } from "../../uploader/send.ts";
 import { defineLocalTool } from "../local-tool.ts";
 
 const WARNINGS_SHOWN = 20;

@@ -10,7 +10,7 @@ import { memberList } from "../../operations/admin/members.ts";
 import { projectList } from "../../operations/admin/projects.ts";
 import { wellExport } from "../../operations/admin/wells-transfer.ts";
 import { boardExport } from "../../operations/board/board-export.ts";
-import type { Send } from "../../uploader/ingest.ts";
+import type { Send } from "../../uploader/send.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { everyPage } from "../pages.ts";
 import { WORKSPACE_FORMAT, type WorkspaceFile } from "../workspace-file.ts";

@@ -7,7 +7,7 @@ import { refSetDefault } from "../../operations/admin/refs.ts";
 import { wellImport } from "../../operations/admin/wells-transfer.ts";
 import { boardImport, type ImportReport, renderImport } from "../../operations/board/board-import.ts";
 import { boardSettings } from "../../operations/board/board-settings.ts";
-import type { Send } from "../../uploader/ingest.ts";
+import type { Send } from "../../uploader/send.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { everyPage } from "../pages.ts";
 import { readWorkspaceFile, type WorkspaceFile } from "../workspace-file.ts";

@@ -1,11 +1,12 @@
 /** Reads anchors as they stand now. anchor-targets.ts makes them. */
 import { findLines } from "../../board/line-ranges.ts";
 import type { Anchor, AnchoredLines } from "../../model/board.ts";
-import type { Ref, View } from "../../model/catalog.ts";
+import type { Ref } from "../../model/catalog.ts";
 import type { Artifact, CodeStore, LineRange, Span } from "../../model/code.ts";
 import { artifactId, sha256Hex } from "../../model/ids.ts";
 import { chunks, groupBy } from "../../model/lists.ts";
 import { oneLine } from "../../model/text.ts";
+import type { View } from "../../model/view.ts";
 import type { Context } from "../context.ts";
 
 /** A folder is told to have changed by this many of its files. */

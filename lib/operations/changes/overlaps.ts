@@ -18,8 +18,6 @@ import { oneLine } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
 import type { Context } from "../context.ts";
 
-export type { Overlap };
-
 /** Code to ask about: a file or a folder, or a definition in a file. */
 export interface Place {
   path: string;

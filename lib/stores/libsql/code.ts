@@ -1,7 +1,7 @@
 import sql, { raw, type Sql } from "sql-template-tag";
-import type { View } from "../../model/catalog.ts";
 import type { Artifact, CodeStore, FolderEntry, IndexTotals, SkippedFile, Span } from "../../model/code.ts";
 import { splitSpanId } from "../../model/ids.ts";
+import type { View } from "../../model/view.ts";
 import { type Database, json, list } from "./database.ts";
 import { listFiles } from "./file-lists.ts";
 import { below, SPAN_COLUMNS, spanOf, visible } from "./rows.ts";
