@@ -1,7 +1,7 @@
 const KB = 1024;
 const MB = 1024 * KB;
 
-/** Every limit on what a caller may send or receive. docs/limits.md states them for users. */
+/** The limits that several folders share. docs/limits.md states them for users, with those of single modules. */
 export const LIMITS = {
   /** What agent hosts accept from one tool call. */
   replyChars: 40_000,
