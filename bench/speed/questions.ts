@@ -65,7 +65,7 @@ export const CALLERS = questions({
   make_archive: /test_shutil\.py/,
   getaddrinfo: /\bsocket\.py/,
   parse_qsl: /\bcgi\.py/,
-  b64encode: /\bsecrets\.py/,
+  b64encode: /base64mime\.py/,
   mkstemp: /\btempfile\.py/,
   formataddr: /test_email\.py/,
   format_exception: /\btraceback\.py/,
