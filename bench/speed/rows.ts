@@ -12,7 +12,7 @@ const CALLS: [label: string, askWith: (client: Client) => Ask, questions: Questi
   ["callers", callersOf, CALLERS],
   ["default trace", traceOf, TRACES],
   ["explore", exploreOf, EXPLORATIONS],
-  ["grep", (client) => tool(client, "kairos_grep", (pattern) => ({ pattern })), CALLERS],
+  ["grep", (client) => tool(client, "kairos_grep", (pattern) => ({ pattern, limit: 200 })), CALLERS],
   ["references", (client) => tool(client, "kairos_references", (term) => ({ term, limit: 200 })), CALLERS],
 ];
 
