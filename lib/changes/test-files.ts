@@ -8,11 +8,14 @@ const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|specs?)\//;
 const DATA_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata|mocks?|support|helpers?|utils?|common)_*[/.]/;
 /** Their runners take every file in a folder of tests, whatever its name. */
 const RUN_BY_FOLDER = new Set(["javascript", "typescript", "tsx", "rust"]);
+/** A test's pages and styles are code, but nothing runs them. */
+const NEVER_RUN = new Set(["html", "css"]);
 
 export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
 const nameOf = (path: string): string => path.slice(folderOf(path).length);
 
 function isTestFile(path: string, language: string): boolean {
+  if (NEVER_RUN.has(language)) return false;
   if (language === "go" && !path.endsWith("_test.go")) return false;
   if (TEST_AFFIX.test(nameOf(path))) return !/(?:^|\/)(?:fixtures?|testdata)\//.test(path);
   return RUN_BY_FOLDER.has(language) && TEST_FOLDER.test(path) && !DATA_FOLDER.test(path);

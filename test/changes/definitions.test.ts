@@ -194,6 +194,7 @@ test("a test that reaches the change only through a fixture is listed, and says 
     "app/server.py": "class Server:\n    def __call__(self):\n        return 1\n",
     "tests/conftest.py": "from app.server import Server\n\ndef server():\n    return Server()\n",
     "tests/test_pages.py": "def test_home(server):\n    assert server()\n",
+    "tests/templates/test_page.html": "<p>Home</p>\n",
     "other/test_apart.py": "def test_apart():\n    assert True\n",
   };
   const report = await changesOf(files, { "app/server.py": files["app/server.py"].replace("1", "2") });
