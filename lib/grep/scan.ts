@@ -5,6 +5,7 @@ import {
   type Filter,
   type GrepStores,
   type Position,
+  positionIn,
   type SelectedStretch,
   selectStretches,
   stretchesFrom,
@@ -57,10 +58,6 @@ export async function* scan(
   }
 }
 
-function positionIn({ view, file, start_line }: SelectedStretch, line = start_line): Position {
-  return { view, path: file.path, line: Math.max(line, start_line) };
-}
-
 /** The leading stretches that one read can look through. */
 function firstRead(stretches: SelectedStretch[]): SelectedStretch[] {
   let bytes = 0;
@@ -86,10 +83,10 @@ async function readBatch(
     const stretch = stretches[block.stretch];
     if (!stretch) continue;
     if (block.text === null || matcher.work > MAX_WORK) return { lines, next: positionIn(stretch, block.start_line) };
-    const { view, file, start_line, end_line } = stretch;
+    const { view, isLate, file, start_line, end_line } = stretch;
     for (const [index, text] of matcher.linesIn(block.text)) {
       const line = block.start_line + index;
-      if (start_line <= line && line <= end_line) lines.push({ view, path: file.path, line, file, text });
+      if (start_line <= line && line <= end_line) lines.push({ view, isLate, path: file.path, line, file, text });
     }
   }
   const following = unread[stretches.length];

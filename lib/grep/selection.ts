@@ -14,23 +14,36 @@ export interface Filter {
   /** A line must lie within each of these. */
   within?: Bounds[];
   language?: string;
+  /** Puts a view's documents and data after all its code. */
+  codeFirst?: boolean;
 }
 
 /** A line of one of the views that are being read. */
 export interface Position {
   /** The view's index in their list. */
   view: number;
+  /** Whether `codeFirst` has put its file off. */
+  isLate?: boolean;
   path: string;
   line: number;
 }
 
-export type SelectedStretch = Stretch & { view: number; file: ListedFile };
+export type SelectedStretch = Stretch & Pick<Position, "view" | "isLate"> & { file: ListedFile };
 
 /** Over all views; about 2 MB. With more than this, the index saves little over reading everything. */
 const MAX_CANDIDATES = 100_000;
 
 export function comparePositions(a: Position, b: Position): number {
-  return a.view - b.view || comparePaths(a.path, b.path) || a.line - b.line;
+  const lateness = Number(a.isLate ?? false) - Number(b.isLate ?? false);
+  return a.view - b.view || lateness || comparePaths(a.path, b.path) || a.line - b.line;
+}
+
+export const comesLate = (file: ListedFile, { codeFirst = false }: Filter): boolean =>
+  codeFirst && file.kind !== "code";
+
+/** The place of a line of a stretch, by default its first. */
+export function positionIn({ view, isLate, file, start_line }: SelectedStretch, line = start_line): Position {
+  return { view, isLate, path: file.path, line: Math.max(line, start_line) };
 }
 
 /** Gives the parts of a stretch of a file that lie within a filter. */
@@ -101,20 +114,20 @@ export async function selectStretches(
     return (candidates ?? wholeFiles(files))
       .flatMap((stretch) => {
         const file = files.get(stretch.version);
-        return file ? clip(file, { ...stretch, view: index, file }) : [];
+        return file ? clip(file, { ...stretch, view: index, isLate: comesLate(file, filter), file }) : [];
       })
-      .sort((a, b) => (a.file === b.file ? a.start_line - b.start_line : comparePaths(a.file.path, b.file.path)));
+      .sort((a, b) =>
+        a.file === b.file ? a.start_line - b.start_line : comparePositions(positionIn(a), positionIn(b)),
+      );
   };
   return (await Promise.all(views.map(selectIn))).flat();
 }
 
 /** What is left of the stretches from a position on. */
 export function stretchesFrom(stretches: SelectedStretch[], from: Position): SelectedStretch[] {
-  const at = stretches.findIndex(
-    ({ view, file, end_line }) => comparePositions({ view, path: file.path, line: end_line }, from) >= 0,
-  );
+  const at = stretches.findIndex((stretch) => comparePositions(positionIn(stretch, stretch.end_line), from) >= 0);
   const first = stretches[at];
   if (!first) return [];
-  const isCut = first.view === from.view && first.file.path === from.path && first.start_line < from.line;
+  const isCut = comparePositions(positionIn(first), from) < 0;
   return [isCut ? { ...first, start_line: from.line } : first, ...stretches.slice(at + 1)];
 }

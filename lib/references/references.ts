@@ -4,7 +4,14 @@
  */
 import { compile } from "../grep/matcher.ts";
 import { scan } from "../grep/scan.ts";
-import { clipperFor, comparePositions, type Filter, type GrepStores, type Position } from "../grep/selection.ts";
+import {
+  clipperFor,
+  comesLate,
+  comparePositions,
+  type Filter,
+  type GrepStores,
+  type Position,
+} from "../grep/selection.ts";
 import type { Confidence } from "../model/graph.ts";
 import { chunks } from "../model/lists.ts";
 import type { Services } from "../model/services.ts";
@@ -40,7 +47,7 @@ export interface ReferencesQuestion extends Filter {
 }
 
 export interface References {
-  /** One more than `limit` if there are more, in order of view, path and line. */
+  /** One more than `limit` if there are more. In each view the code comes first, in order of path and line. */
   lines: Reference[];
   /** Where the text starts that was not read. */
   unread?: Position;
@@ -54,7 +61,7 @@ export interface References {
 }
 
 /** A line that was found by an alias, before its text is read. */
-type Aliased = AliasedLine & { file: ListedFile };
+type Aliased = AliasedLine & Position & { file: ListedFile };
 
 /** Keeps each reply of the database small, should every line lie in a block of its own. */
 const LINES_PER_READ = 500;
@@ -79,8 +86,10 @@ export async function findReferences(
   stores: ReferenceStores,
   views: View[],
   target: Target,
-  { limit, resolvedOnly, count = true, ...options }: ReferencesQuestion,
+  { limit, resolvedOnly, count = true, ...scope }: ReferencesQuestion,
 ): Promise<References> {
+  // For a name such as `run`, a changelog alone could fill the first page.
+  const options = { ...scope, codeFirst: true };
   const aliases = await aliasedLines(stores, views, target, options);
   const where = stores.graph.isLocal ? "local" : "remote";
   const lines: Reference[] = [];
@@ -141,17 +150,18 @@ async function aliasedLines(
     const { view, version, line } = aliased;
     const file = files[view]?.get(version);
     const isWithin = file && clippers[view]?.(file, { version, start_line: line, end_line: line }).length;
-    return isWithin && (!from || comparePositions(aliased, from) >= 0) ? [{ ...aliased, file }] : [];
+    return isWithin ? [{ ...aliased, isLate: comesLate(file, filter), file }] : [];
   });
-  return { lines: within.sort(comparePositions), complete };
+  const due = within.filter((aliased) => !from || comparePositions(aliased, from) >= 0);
+  return { lines: due.sort(comparePositions), complete };
 }
 
 async function withText(stores: ReferenceStores, aliased: Aliased[]): Promise<SortedLine[]> {
   const ranges = aliased.map(({ version, line }) => ({ version, start_line: line, end_line: line }));
   const texts = (await Promise.all(chunks(ranges, LINES_PER_READ).map((some) => stores.code.lines(some)))).flat();
-  return aliased.flatMap(({ view, path, line, file, name, finding }, index) => {
+  return aliased.flatMap(({ view, isLate, path, line, file, name, finding }, index) => {
     const [text = ""] = texts[index] ?? [];
-    return name && !wordPattern(name).test(text) ? [] : [{ view, path, line, file, text, findings: [finding] }];
+    return name && !wordPattern(name).test(text) ? [] : [{ view, isLate, path, line, file, text, findings: [finding] }];
   });
 }
 

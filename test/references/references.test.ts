@@ -13,7 +13,8 @@ const MARK = / +«(.+)»$/gm;
 
 /** A fixture's files without their marks, and what the marks say: `«call»`, `«call?»` if by name, or `«elsewhere»`. */
 function marked(fixture) {
-  const files = Object.entries(filesOf(fixture)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const order = (path) => `${Number(path.endsWith(".md"))} ${path}`;
+  const files = Object.entries(filesOf(fixture)).sort(([a], [b]) => (order(a) < order(b) ? -1 : 1));
   const marks = files.flatMap(([path, text]) =>
     text.split("\n").flatMap((line, at) => [...line.matchAll(MARK)].map(([, mark]) => `${path}:${at + 1} ${mark}`)),
   );
@@ -140,6 +141,28 @@ test("a type is listed in each position", async () => {
     import "example.com/shop/cart"
     var all []cart.Cart «type»`,
   );
+});
+
+test("documents and data come after the code, on every page", async () => {
+  const hive = await hiveWith({
+    "CHANGES.md": "# Changes\n\nFaster to run.\nSafer to run.\n",
+    "ci.yaml": "run: make\n",
+    "src/app.py": "def run():\n    pass\n",
+    "src/main.py": "from app import run as go\n\ngo()\n",
+    "src/notes.txt": "How to run it\n",
+  });
+  for (const limit of [100, 2, 1]) {
+    const pages = await pagesOf(hive, "kairos_references", { term: "run", limit });
+    expect(pages.flatMap((page) => page.references.map(rowOf))).toEqual([
+      "src/app.py:1 definition",
+      "src/main.py:1 import",
+      "src/main.py:3 call",
+      "CHANGES.md:3 text",
+      "CHANGES.md:4 text",
+      "ci.yaml:1 text",
+      "src/notes.txt:1 text",
+    ]);
+  }
 });
 
 test("a path stands for its module", async () => {

@@ -23,27 +23,31 @@ export interface LineCursor {
   /** A hash of the question and of the files that it was asked of, for which those counts hold. */
   state: string;
   line: number;
+  /** As in `Position`, and written as a `t` after the line. */
+  isLate?: boolean;
   project: string;
   path: string;
 }
 
 const COUNTS = String.raw`(\d{1,9})\.(\d{1,9})`;
-const CURSOR = new RegExp(String.raw`^${COUNTS}(?:-${COUNTS})?_(\w+)_(\d{1,9})@([^/]*)/(.+)$`, "s");
+const CURSOR = new RegExp(String.raw`^${COUNTS}(?:-${COUNTS})?_(\w+)_(\d{1,9})(t)?@([^/]*)/(.+)$`, "s");
 
 /** `100.3-250.7_1x9k2f_42@shop/src/cart.py` */
-export function writeCursor({ before, total, state, line, project, path }: LineCursor): string {
+export function writeCursor({ before, total, state, line, isLate, project, path }: LineCursor): string {
   const counts = [before, total].flatMap((each) => (each ? `${each.listed}.${each.elsewhere}` : []));
-  return `${counts.join("-")}_${state}_${line}@${project}/${path}`;
+  return `${counts.join("-")}_${state}_${line}${isLate ? "t" : ""}@${project}/${path}`;
 }
 
 export function readCursor(cursor: string): LineCursor {
-  const [, listed, elsewhere, allListed, allElsewhere, state, line, project = "", path] = CURSOR.exec(cursor) ?? [];
+  const [, listed, elsewhere, allListed, allElsewhere, state, line, late, project = "", path] =
+    CURSOR.exec(cursor) ?? [];
   if (!state || !path) throw unknownCursor();
   return {
     before: { listed: Number(listed), elsewhere: Number(elsewhere) },
     total: allListed ? { listed: Number(allListed), elsewhere: Number(allElsewhere) } : undefined,
     state,
     line: Number(line),
+    isLate: late !== undefined,
     project,
     path,
   };

@@ -86,10 +86,10 @@ export class LinePage {
   }
 
   /** The refs are in order of project. Should the cursor's be gone, the list goes on with the next. */
-  #positionOf({ project, path, line }: LineCursor): Position {
+  #positionOf({ project, isLate, path, line }: LineCursor): Position {
     const projects = this.refs.map((ref) => this.#projectIn(ref) ?? "");
     const view = projects.filter((id) => id < project).length;
-    return projects[view] === project ? { view, path, line } : { view, path: "", line: 0 };
+    return projects[view] === project ? { view, isLate, path, line } : { view, path: "", line: 0 };
   }
 
   #projectIn(ref: Ref | undefined): string | undefined {
@@ -159,6 +159,7 @@ export class LinePage {
         total: complete ? total : undefined,
         state: this.#state,
         line: next.line,
+        isLate: next.isLate,
         project: this.#projectIn(refs[next.view]) ?? "",
         path: next.path,
       });
