@@ -1,5 +1,5 @@
 import type { Expression } from "../model/expressions.ts";
-import { DECLARED_NAME, DEFAULT_EXPORT, EVERY_NAME, type Import } from "../model/references.ts";
+import { DECLARED_NAME, DEFAULT_EXPORT, EVERY_NAME, GLOBALS_KEY, type Import } from "../model/references.ts";
 import type { LoadedFiles } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
 import { type Modules, nearestFirst } from "./modules.ts";
@@ -48,6 +48,7 @@ export class Names {
       definitionValue(topLevel(file, name), sense, "scope") ??
       this.#inWildcards(file, file.bindings.get(EVERY_NAME) ?? [], search) ??
       this.#moduleCalled(name, file) ??
+      this.#declaredGlobal(file, search) ??
       this.#global(file, search);
     if (found) return found;
     if (file.looksUp("qualified-names")) return { is: "module", keys: [name], importer: file, rule: "import" };
@@ -172,6 +173,13 @@ export class Names {
       this.modules.files(module, file).some(({ stored }) => stored.references.moduleName === name),
     );
     return stated && this.imported(stated, file, "value");
+  }
+
+  #declaredGlobal(file: File, { name, sense }: Search): Value | undefined {
+    if (!file.looksUp("declared-globals")) return undefined;
+    const declaring = this.modules.files([GLOBALS_KEY], file).filter((each) => each.declaresGlobal(name));
+    const [nearest] = nearestFirst(declaring, file, ({ path }) => path);
+    return nearest && definitionValue(topLevel(nearest, name), sense, "global");
   }
 
   #global(file: File, { name, sense }: Search): Value | undefined {

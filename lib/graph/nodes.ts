@@ -116,6 +116,7 @@ export class File {
   /** The imports by the name that each binds; wildcards are under `*`. */
   readonly bindings: Map<string, Import[]>;
   readonly exports: Map<string, Expression>;
+  #globals?: Set<string>;
   #byName?: Map<string, Node[]>;
   readonly #usesByName = new Map<string, StatedUse[]>();
   #basesByType?: Map<Node, StatedUse[]>;
@@ -175,6 +176,11 @@ export class File {
   named(name: string): Node[] {
     this.#byName ??= groupBy(this.definitions, (node) => node.name);
     return this.#byName.get(name) ?? [];
+  }
+
+  declaresGlobal(name: string): boolean {
+    this.#globals ??= new Set(this.stored.references.globals);
+    return this.#globals.has(name);
   }
 
   looksUp(way: Lookup): boolean {

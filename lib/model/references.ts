@@ -18,6 +18,8 @@ export const DEFAULT_EXPORT = "default";
 export const DECLARED_NAME = "?";
 /** As a mount's prefix: its key is a folder in which `top-level-modules` start. */
 export const IMPORT_ROOT = ".";
+/** The module key that all files with `globals` share. */
+export const GLOBALS_KEY = "/<globals>";
 
 /** Far more than hand-written files hold; they keep one file's graph row well inside a database reply. */
 export const MAX_USES = 50_000;
@@ -56,6 +58,8 @@ export const LOOKUPS = [
   "top-level-modules",
   /** Among the macros of any file. Such an edge is `by_name`. */
   "global-macros",
+  /** Among the `globals` of any file. Such an edge is `by_name`, since a build may leave that file out. */
+  "declared-globals",
   /** A method and a field or variable of one name are different things. */
   "methods-apart",
   /** A type implements each interface whose methods it has, without saying so. Only those methods are overridden. */
@@ -115,6 +119,8 @@ export const fileReferencesSchema = z.object({
   exports: declarations(z.tuple([text, text])),
   /** Top-level definitions that importing every name does not bring, and members that other modules cannot use. */
   hidden: declarations(definition),
+  /** The top-level names that it declares for every file, as TypeScript's `declare global` does. */
+  globals: declarations(text),
   /** `[definition, expression]`: what a variable holds or a function returns. Of several, it is any or all. */
   values: declarations(z.tuple([definition, text])),
   /**

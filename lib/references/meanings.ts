@@ -5,7 +5,7 @@
 import { confidenceOf, type File, type Node } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
 import { nameSegments } from "../graph/terms.ts";
-import { isFunction, isMember, type Sense, type Value } from "../graph/values.ts";
+import { isFunction, isMember, isType, type Sense, type Value } from "../graph/values.ts";
 import { type Expression, lastName, startOf } from "../model/expressions.ts";
 import { EVERY_NAME, type Import } from "../model/references.ts";
 import type { Target } from "./target.ts";
@@ -172,8 +172,9 @@ export class Meanings {
     );
   }
 
-  /** Whether the target may be a method that the project adds to a type from outside. */
+  /** Whether the project may add the target to something from outside: as an extension method, or to `window`. */
   #mayBeAdded(file: File): boolean {
+    if (file.looksUp("declared-globals")) return this.target.isGlobal;
     return (
       file.looksUp("extension-methods") && (this.target.isUndefined || this.target.inCode.some(({ owner }) => owner))
     );
@@ -181,6 +182,10 @@ export class Meanings {
 
   /** Whether renaming the target may have to rename this definition too, as when one takes the other's place. */
   #isRelated(node: Node): boolean {
+    // `declare module "./cart" { interface Cart { … } }` adds to another file's interface.
+    if (node.kind === "interface" && node.parent?.kind === "module" && node.file.looksUp("declared-globals")) {
+      return this.target.inCode.some((root) => root.file.family === node.file.family && isType(root));
+    }
     // A type and a value may share a name.
     if (!isMember(node)) return this.target.inCode.some((root) => root.file === node.file && root.label === node.label);
     const { hierarchy } = this.resolver;

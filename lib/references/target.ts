@@ -52,6 +52,11 @@ export class Target {
     return this.inCode.length === 0;
   }
 
+  /** Whether it is declared for every file, or is a member of something that is, such as `Window`. */
+  get isGlobal(): boolean {
+    return this.inCode.some((node) => node.file.declaresGlobal(outermost(node).name));
+  }
+
   rootsIn(view: number): Node[] {
     return this.rootsByView[view] ?? [];
   }
@@ -68,6 +73,10 @@ export class Target {
 /** Overloads are renamed together, and so are a getter and its setter. */
 function isSame(a: Node, b: Node): boolean {
   return a.file.stored.version === b.file.stored.version && a.label === b.label && isOnlyType(a) === isOnlyType(b);
+}
+
+function outermost(node: Node): Node {
+  return node.parent?.definition ? outermost(node.parent) : node;
 }
 
 function isOnlyType({ kind }: Node): boolean {

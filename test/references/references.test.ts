@@ -165,6 +165,58 @@ test("documents and data come after the code, on every page", async () => {
   }
 });
 
+test("a name that is declared for every file is found where nothing imports it", async () => {
+  const hive = await check(
+    "DEBUG",
+    `
+    //- env.d.ts
+    declare var DEBUG: boolean; «definition»
+    //- main.ts
+    import { log } from "./log";
+    export function main() {
+      if (DEBUG) log(); «read?»
+      return window.DEBUG; «read?»
+    }
+    //- own.ts
+    import { DEBUG } from "some-package"; «elsewhere»
+    export const level = DEBUG; «elsewhere»
+    `,
+  );
+  const { nodes } = await hive.call("kairos_trace", { term: "DEBUG", direction: "in", predicates: ["references"] });
+  expect(nodes.map(({ label }) => label)).toEqual(["DEBUG", "main"]);
+});
+
+test("a module can declare a global", async () => {
+  await check(
+    "ping",
+    `
+    //- more.ts
+    export {};
+    declare global {
+      function ping(): void; «definition»
+    }
+    //- use.ts
+    export const check = () => ping(); «call?»
+    `,
+  );
+});
+
+test("a line stands for its definition, to which another module can add", async () => {
+  const hive = await check(
+    "cart.ts:1",
+    `
+    //- cart.ts
+    export interface Cart {} «definition»
+    //- more.ts
+    export {};
+    declare module "./cart" {
+      interface Cart {} «definition?»
+    }
+    `,
+  );
+  expect(await hive.call("kairos_references", { term: "gone.ts:1" })).toMatchObject({ code: "not_found" });
+});
+
 test("a path stands for its module", async () => {
   await check(
     "shop/cart.py",

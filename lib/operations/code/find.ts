@@ -1,3 +1,4 @@
+import type { RootOptions } from "../../graph/roots.ts";
 import type { Artifact, Span } from "../../model/code.ts";
 import { HiveError } from "../../model/errors.ts";
 import { artifactId, isArtifactId, isSpanId, splitSpanId } from "../../model/ids.ts";
@@ -17,6 +18,11 @@ export interface Found {
 /** The path in the project that a caller's path, `file://` locator or absolute path stands for. */
 export function projectPath(typed: string, context: Context): string {
   return tidyPath(fromFileUrl(typed), context.chosen?.root);
+}
+
+export function linesIn(term: string, context: Context): RootOptions["lines"] {
+  const [, path, first, last = first] = LINE_RANGE.exec(term) ?? [];
+  return path ? { path: projectPath(path, context), first: Number(first), last: Number(last) } : undefined;
 }
 
 /** The text itself first. macOS may store `é` as two characters, where a keyboard gives one. */

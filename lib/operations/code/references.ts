@@ -12,7 +12,7 @@ import { findReferences, type Reference } from "../../references/references.ts";
 import { moduleName, Target } from "../../references/target.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { noSuchCode, projectPath } from "./find.ts";
+import { linesIn, noSuchCode, projectPath } from "./find.ts";
 import { LINE_ARGUMENTS, LinePage } from "./line-page.ts";
 import { renderLines, renderTotal } from "./line-text.ts";
 
@@ -98,13 +98,16 @@ export const references = defineTool({
 async function targetOf(term: string, refs: Ref[], context: Context): Promise<Target> {
   const { graph, code } = context.services;
   const path = projectPath(term, context);
+  const lines = linesIn(term, context);
   const [found, files] = await Promise.all([
-    Promise.all(refs.map((ref) => findDefinitions(new CodeGraph(graph, ref), [term], { path }))),
+    Promise.all(refs.map((ref) => findDefinitions(new CodeGraph(graph, ref), [term], { path, lines }))),
     Promise.all(refs.map((ref) => code.files(ref))),
   ]);
   const roots = found.map(({ result: [first] }) => first?.nodes ?? []);
   if (roots.some(({ length }) => length > 0)) return new Target(term, roots);
   if (isSpanId(term) || isArtifactId(term)) throw context.isAcrossProjects ? noSuchId(term) : noSuchCode(term, context);
+  if (lines)
+    throw new HiveError("not_found", `No indexed file has the line "${clip(term, 200)}". Give a name instead.`);
   if (term.includes("\n")) throw new HiveError("invalid", "term is one name. It cannot have a line break.");
 
   // What is left of a file that has gone is the name by which it was imported.

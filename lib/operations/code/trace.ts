@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { CodeGraph } from "../../graph/code-graph.ts";
-import type { RootOptions } from "../../graph/roots.ts";
 import { MAX_ROOTS, type Position, type Trace, trace as traceGraph } from "../../graph/trace.ts";
 import { READERS } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
@@ -12,7 +11,7 @@ import type { Context } from "../context.ts";
 import { continuation, cursorArgument, offsetOf } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 import { appliedWell, wellArgument } from "../wells/applied.ts";
-import { LINE_RANGE, projectPath } from "./find.ts";
+import { linesIn, projectPath } from "./find.ts";
 import { drawMermaid, drawTree } from "./trace-drawing.ts";
 import { partialFilesNote } from "./trace-partial.ts";
 import { fitGraph } from "./trace-reply.ts";
@@ -109,11 +108,6 @@ async function partialNotes({ starts: [start] }: Trace, context: Context): Promi
   if (!start) return [];
   if (start.definition) return [(await partialFilesNote(start.name, context)) ?? []].flat();
   return start.file.stored.partial ? [`${start.file.path} was parsed only in part, so edges may be missing.`] : [];
-}
-
-function linesIn(term: string, context: Context): RootOptions["lines"] {
-  const [, path, first, last = first] = LINE_RANGE.exec(term) ?? [];
-  return path ? { path: projectPath(path, context), first: Number(first), last: Number(last) } : undefined;
 }
 
 /** A cursor counts the steps already given: `40`, or `2.40` within a later portion of the term's users. */

@@ -9,6 +9,7 @@ import {
   DEFAULT_EXPORT,
   FILE_LEVEL,
   type FileReferences,
+  GLOBALS_KEY,
   MAX_DECLARATIONS,
   MAX_REFERENCE_LENGTH,
   MAX_USES,
@@ -57,9 +58,12 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
     }
     const uses = readUses(script);
     const { values, fields, owners, implemented, parameters } = readHoldings(script, isTyped);
+    const globals = globalsIn(script, path, result);
     const references: FileReferences = {
       family: "javascript",
-      modules: moduleKeys(path).filter(fits),
+      lookups: ["declared-globals"],
+      modules: [...moduleKeys(path).filter(fits), ...(globals.length > 0 ? [GLOBALS_KEY] : [])],
+      globals: bounded(globals),
       uses: bounded(uses, MAX_USES),
       imports: bounded(modules.imports),
       exports: bounded(exportsOf(script)),
@@ -132,6 +136,17 @@ function hiddenIn({ modules, outline, scopes }: Script): number[] {
     const isExported = statement !== undefined || (offered.has(name) && scopes.byKey.has(key));
     return kind === "test" || (modules.statements.size > 0 && !isExported) ? [index] : [];
   });
+}
+
+/** What `declare global` holds, and all of a declaration file that has no import or export. */
+function globalsIn({ outline }: Script, path: string, result: ParseResult): string[] {
+  const isAllGlobal = path.endsWith(".d.ts") && !result.module.hasModuleSyntax;
+  const isGlobalBlock = (node: Node): boolean => node.type === "TSModuleDeclaration" && node.global;
+  const declared = outline.definitions.filter(({ parent }, index) => {
+    const [declaration] = outline.declarations[index] ?? [];
+    return parent === undefined && declaration && (isAllGlobal || closest(declaration.node, isGlobalBlock));
+  });
+  return [...new Set(declared.map(({ name }) => name))].filter(fits);
 }
 
 function commonplaceIn(uses: Use[]): string[] {
