@@ -64,6 +64,8 @@ export const LOOKUPS = [
   "methods-apart",
   /** A type implements each interface whose methods it has, without saying so. Only those methods are overridden. */
   "structural-interfaces",
+  /** A value may be given for any interface or alias whose members it has. That makes no edge, but a rename minds it. */
+  "structural-types",
   /** Files of one module that define the same name are alternatives, of which a build takes one. */
   "build-variants",
 ] as const;

@@ -8,7 +8,7 @@ import { nameSegments } from "../graph/terms.ts";
 import { isFunction, isMember, isType, type Sense, type Value } from "../graph/values.ts";
 import { type Expression, lastName, startOf } from "../model/expressions.ts";
 import { EVERY_NAME, type Import } from "../model/references.ts";
-import type { Target } from "./target.ts";
+import { isOnlyType, type Target } from "./target.ts";
 
 /**
  * - `target`: by scope, import or type.
@@ -192,9 +192,20 @@ export class Meanings {
     const members = this.target.inCode.filter((root) => isMember(root) && root.file.family === node.file.family);
     if (members.length === 0) return false;
     // The member of an object that has no type of its own may be there to satisfy any.
-    if (!hierarchy.holderOf(node)) return true;
+    const holder = hierarchy.holderOf(node);
+    if (!holder) return true;
     const bases = this.#declarationsOf(node);
-    return members.some((root) => this.#declarationsOf(root).some((base) => bases.includes(base)));
+    const sharesBase = (root: Node): boolean => this.#declarationsOf(root).some((base) => bases.includes(base));
+    return members.some((root) => sharesBase(root) || this.#mayStandFor(hierarchy.holderOf(root), holder));
+  }
+
+  /** Whether a value of one type has all the members of another, and so may be what a `T extends Other` holds. */
+  #mayStandFor(type: Node | undefined, other: Node): boolean {
+    if (!type || !isOnlyType(other) || !other.file.looksUp("structural-types")) return false;
+    const { evaluator, hierarchy } = this.resolver;
+    const wanted = [...hierarchy.ancestors(other).keys()].flatMap(({ children }) => children);
+    const instance: Value = { is: "instance", node: type, rule: "type" };
+    return wanted.every(({ name }) => evaluator.member(instance, name, "value").is === "definition");
   }
 
   /** A member, and the members of its name in the types that its own derives from or satisfies. */

@@ -79,7 +79,7 @@ function outermost(node: Node): Node {
   return node.parent?.definition ? outermost(node.parent) : node;
 }
 
-function isOnlyType({ kind }: Node): boolean {
+export function isOnlyType({ kind }: Node): boolean {
   return kind === "type" || kind === "interface";
 }
 

@@ -217,6 +217,20 @@ test("a line stands for its definition, to which another module can add", async 
   expect(await hive.call("kairos_references", { term: "gone.ts:1" })).toMatchObject({ code: "not_found" });
 });
 
+test("a member is not told from that of an interface which its type fits", async () => {
+  await check(
+    "Cart.total",
+    `
+    //- cart.ts
+    export interface Cart { total: number; owner: string } «definition»
+    type Priced = { total: number }; «definition?»
+    interface Page { total: number; cursor: string } «elsewhere»
+    export const cost = <T extends Priced>(item: T) => item.total; «read?»
+    export const count = (page: Page) => page.total; «elsewhere»
+    `,
+  );
+});
+
 test("a path stands for its module", async () => {
   await check(
     "shop/cart.py",
