@@ -145,19 +145,20 @@ describe.each(["reader", "member", "ci", "admin"])("the role %s", (role) => {
     expect(refused).toEqual(Object.keys(OPERATIONS).filter((name) => !mayCall(name)));
   });
 
-  test("limited to one project, neither sees nor changes another by its name, folder or ids", async () => {
+  test("limited to one project, neither sees nor changes another by its name, folder or ids, or by *", async () => {
     const { call, vault } = await twoProjects(role, ["shop"]);
     const before = await vault();
     for (const { name, scope, roles } of TOOLS) {
       const byName = await call(name, { project: "vault" });
       const byFolder = await call(name, { directory: "/home/ann/vault" });
       const byId = await call(name, { project: "shop" });
+      const everywhere = await call(name, { project: "*" });
       if (scope !== "workspace" || roles.join() === "admin") {
         expect([byName.code, byFolder.code], name).toEqual(["forbidden", "forbidden"]);
       }
-      expect(byId.code, name).not.toBe("internal");
-      expect(JSON.stringify([byName, byFolder, byId]), name).not.toContain("classified");
-      expect(JSON.stringify(byId), name).not.toContain("vault");
+      expect([byId.code, everywhere.code], name).not.toContain("internal");
+      expect(JSON.stringify([byName, byFolder, byId, everywhere]), name).not.toContain("classified");
+      expect(JSON.stringify([byId, everywhere]), name).not.toContain("vault");
     }
     expect(await vault()).toEqual(before);
   });
@@ -167,5 +168,8 @@ test("the same ids do reach that project for a token that has it", async () => {
   const { call } = await twoProjects("member");
   for (const name of ["kairos_search", "kairos_show", "kairos_source_content", "kairos_trace", "mcp_mem_kanban_get"]) {
     expect(JSON.stringify(await call(name, { project: "vault" })), name).toContain("classified");
+  }
+  for (const name of ["kairos_search", "kairos_grep", "kairos_references"]) {
+    expect(JSON.stringify(await call(name, { project: "*", well: undefined })), name).toContain("classified");
   }
 });
