@@ -6,8 +6,14 @@ import { renderEnvelope } from "../../lib/operations/render.ts";
 import { hiveWith } from "../support/hive.ts";
 
 const ODD_TEXT = ["", "0", "nope", "a.py#9,1", "**/{a,b}*", "{a,b}".repeat(9), "[", "file://%", "\ud800", "__proto__"];
-/** A project with an index, one with a board alone, one that does not exist, and a ref that does not. */
-const SCOPES = [{ project: "shop" }, { project: "plans" }, { project: "nope" }, { project: "shop", ref: "nope" }];
+/** A project with an index, one with a board alone, one that does not exist, a ref that does not, and all projects. */
+const SCOPES = [
+  { project: "shop" },
+  { project: "plans" },
+  { project: "nope" },
+  { project: "shop", ref: "nope" },
+  { project: "*" },
+];
 
 function valuesFor(schema, texts) {
   const inner = innermost(schema);
