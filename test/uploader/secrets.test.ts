@@ -106,6 +106,8 @@ describe("maskSecrets", () => {
     'key = "assets/v2/icons/x64/logo2x"',
     'loggerKey = "Slf4jSqlDebugLogger"',
     'token: "[a-zA-Z_][a-zA-Z0-9_]*"',
+    String.raw`token: "\u00a1\u4e2d\uff0cZx"`,
+    'token: "&#955;&#8704;Qx&#10217;"',
     `publicKey = "${noise(40)}"`,
     `token_id = "${noise(40)}"`,
     `TOKEN=\nOTHER=${noise(40)}`,

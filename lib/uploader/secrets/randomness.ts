@@ -64,9 +64,9 @@ export function looksRandom(value: string): boolean {
   return evidence >= (/^[a-z]+$/.test(value) ? THRESHOLD_FOR_SMALL_LETTERS : THRESHOLD);
 }
 
-/** A template, a regular expression, an address or a command: full of symbols, and yet written by a person. */
+/** A template, a regular expression, an address, a command or escaped text: full of symbols, and yet written by a person. */
 const WRITTEN_SYNTAX =
-  /[$#]\{|\{\{|\{[a-z_.]{3,}\}|%\(\w+\)s|^\$\(|a-z|A-Z|0-9|\\[wdsS][+*{]|\(\?[:=!<]|:\/\/|\.\.\.|\\x[0-9a-f]{2}/;
+  /[$#]\{|\{\{|\{[a-z_.]{3,}\}|%\(\w+\)s|^\$\(|a-z|A-Z|0-9|\\[wdsS][+*{]|\(\?[:=!<]|:\/\/|\.\.\.|\\x[0-9a-f]{2}|\\[uU][0-9a-fA-F]{4}|&#\d+;/;
 
 /** Whether a value that stands where a secret would is one. */
 export function isGenerated(value: string): boolean {
