@@ -47,7 +47,8 @@ interface Problem {
 }
 
 function problemOf({ files, candidates }: Example): Problem {
-  const unfitted = { ...WEIGHTS, ...Object.fromEntries(SIGNALS.map((signal) => [signal, 0])) };
+  // `only_clue` repeats `frame` and `message`, whose weights would be fitted to undo it.
+  const unfitted = { ...WEIGHTS, only_clue: 0, ...Object.fromEntries(SIGNALS.map((signal) => [signal, 0])) };
   const where = (finds: (span: Required<Place>) => boolean): number[] =>
     candidates.flatMap(({ span }, at) => (finds(span) ? at : []));
   const byFile = files.map(({ path }) => where((span) => span.path === path));
