@@ -10,19 +10,20 @@ function questions(answers: Record<string, RegExp>): Question[] {
   return Object.entries(answers).map(([query, answer]) => ({ query, answer }));
 }
 
+/** Two of the names have two definitions. In the tenfold corpus, the copies of either fill a page. */
 export const NAMES = questions({
   RotatingFileHandler: /logging\/handlers\.py/,
   urlparse: /urllib\/parse\.py/,
   OrderedDict: /collections\/__init__\.py/,
   ThreadPoolExecutor: /futures\/thread\.py/,
-  getaddrinfo: /\bsocket\.py/,
+  getaddrinfo: /\b(socket|base_events)\.py/,
   namedtuple: /collections\/__init__\.py/,
   TemporaryDirectory: /\btempfile\.py/,
   JSONDecoder: /json\/decoder\.py/,
   copyfileobj: /\bshutil\.py/,
   lru_cache: /\bfunctools\.py/,
   SequenceMatcher: /\bdifflib\.py/,
-  make_archive: /\bshutil\.py/,
+  make_archive: /\b(shutil|archive_util)\.py/,
 });
 
 export const PHRASES = questions({

@@ -16,6 +16,11 @@ const FIELD_WEIGHTS = { path: 4, symbols: 2, body: 0.5 } as const;
 const TEST_FILE_WORTH = 0.6;
 /** A name with more definitions than this, on all refs, costs one more round trip, for those in the candidates alone. */
 const FEW_DEFINITIONS = 2000;
+/**
+ * How many files are ranked in full. Fewer lose answers that the ranker would have raised. The more files there are,
+ * the more of them have a word of the query in their path, which alone can put them ahead of the answer.
+ */
+const CANDIDATES = { least: 50, oneIn: 36, most: 500 } as const;
 
 export interface SearchFilter {
   /** A span must lie within each of these. */
@@ -74,13 +79,17 @@ function orderFiles(plan: Plan, corpus: Corpus, scores: Map<number, number>, pre
   return ranked.map(({ file }) => file);
 }
 
+function candidateCount({ fileCount }: Corpus): number {
+  return Math.min(Math.max(Math.ceil(fileCount / CANDIDATES.oneIn), CANDIDATES.least), CANDIDATES.most);
+}
+
 /** Everything is asked for at once, so this is one round trip for any number of views. */
 export async function gatherEvidence(
   stores: SearchStores,
   views: View[],
   plan: Plan,
   { within, language, kind }: SearchFilter,
-  fileLimit: number,
+  hitCount: number,
 ): Promise<Evidence> {
   const spanKind = SPAN_KINDS.find((candidate) => candidate === kind);
   const isBySpan = spanKind !== undefined || within.flat().some((member) => member.kind === "span");
@@ -107,6 +116,7 @@ export async function gatherEvidence(
   for (const { match, field } of plan.fileTerms) addTextScores(scores, corpus, postingsOf(match), FIELD_WEIGHTS[field]);
   if (matching) scores = new Map([...matching.keys()].map((version) => [version, scores.get(version) ?? 0]));
 
+  const fileLimit = Math.max(candidateCount(corpus), hitCount);
   const files: CandidateFile[] = [];
   const eligible: SpanKey[] = [];
   for (const file of orderFiles(plan, corpus, scores, askedNames.map(postingsOf))) {
@@ -124,6 +134,7 @@ export async function gatherEvidence(
   const definitions = await Promise.all(
     views.map((view, at) => definitionsByView[at] ?? stores.search.definitionsIn(view, plan.definitions, versions)),
   );
+  const candidates = new Set(versions);
   const spansOf = (found: Postings): SpanKey[] =>
     versions.flatMap((version) => found.get(version)?.spans.map((ordinal) => ({ version, ordinal })) ?? []);
   return {
@@ -133,7 +144,7 @@ export async function gatherEvidence(
       fileCount: postingsOf(probe.files).size,
       spans: spansOf(postingsOf(probe.spans)),
     })),
-    definitions: definitions.flat().filter(({ version }) => versions.includes(version)),
+    definitions: definitions.flat().filter(({ version }) => candidates.has(version)),
     eligible: matching && eligible,
   };
 }

@@ -5,9 +5,6 @@ import { planOf } from "./plan.ts";
 import type { Query } from "./query.ts";
 import { type Ranked, rank } from "./rank.ts";
 
-/** Fewer lose answers that the ranker would have raised, and more change nothing. */
-const CANDIDATE_FILES = 50;
-
 export interface SearchRequest extends SearchFilter {
   query: Query;
   limit: number;
@@ -25,7 +22,7 @@ export async function searchSpans<V extends View>(
 ): Promise<Found<V>[]> {
   const { query, limit, offset = 0 } = request;
   const plan = planOf(query);
-  const evidence = await gatherEvidence(stores, views, plan, request, Math.max(CANDIDATE_FILES, limit));
+  const evidence = await gatherEvidence(stores, views, plan, request, limit);
   const ranked = rank(plan, evidence, offset + limit).slice(offset);
   const passages = await stores.search.passages(ranked);
   return ranked.flatMap((hit, index) => {

@@ -130,3 +130,23 @@ test("a word in more than ten thousand spans is found in the right one", async (
   expect(place(hit)).toBe("m5.py f9");
   expect(hit.signals.span_text).toBeCloseTo(SIGNALS.span_text.weight);
 });
+
+test("in a large project, files that only have a word of the query in their path do not crowd out the answer", async () => {
+  const numbered = (count, path, text) => Array.from({ length: count }, (_, n) => [path(n), text(n)]);
+  const hive = await hiveWith(
+    Object.fromEntries([
+      ...numbered(
+        55,
+        (n) => `formats/file_${n}.py`,
+        (n) => `def file_${n}():\n    return "file"\n`,
+      ),
+      ...numbered(
+        2200,
+        (n) => `tables/t${n}.py`,
+        (n) => `T = ${n}\n`,
+      ),
+      ["scratch.py", 'def close(self):\n    """Cleanup of a temporary file."""\n'],
+    ]),
+  );
+  expect(await places(hive, "temporary file cleanup", { limit: 1 })).toEqual(["scratch.py close"]);
+});
