@@ -1,14 +1,32 @@
 import { defineConfig } from "vitest/config";
 
+/** These replace a module, or count on one that has not loaded yet. */
+const IN_OWN_PROCESS = ["test/stores/rebuild.test.ts", "test/uploader/parser-versions.test.ts"];
+
+const common = {
+  exclude: ["test/fixtures/**"],
+  // These only stop a hang. Speed is measured in bench/.
+  testTimeout: 120_000,
+  hookTimeout: 240_000,
+};
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["test/fixtures/**"],
     globalSetup: ["test/support/global-setup.ts", "test/support/chroma-setup.ts"],
     // Many tests wait on other processes, so no core is kept spare.
     maxWorkers: "100%",
-    // These only stop a hang. Speed is measured in bench/.
-    testTimeout: 120_000,
-    hookTimeout: 240_000,
+    projects: [
+      { test: { ...common, name: "alone", include: IN_OWN_PROCESS } },
+      {
+        test: {
+          ...common,
+          name: "shared",
+          include: ["test/**/*.test.ts"],
+          exclude: [...common.exclude, ...IN_OWN_PROCESS],
+          // A worker loads the source and compiles the grammars once, and not for each file.
+          isolate: false,
+        },
+      },
+    ],
   },
 });

@@ -59,7 +59,8 @@ describe.each(RELEASES)("what release %s made", (version) => {
     await hive.ok("kairos_ref_drop", { name: "pr/1" });
     await hive.ingest(folderWith({ "a.txt": "" }));
     hive.now = Date.now() + HOUR;
-    expect(await sweep(hive.services, 10)).toMatchObject({ failed: [], removed: { versions: 5 } });
+    expect(await sweep(hive.services, 10)).toMatchObject({ failed: [] });
+    expect(await hive.db.read(sql`SELECT path FROM versions`)).toEqual([{ path: "a.txt" }]);
     const terms = raw(`words_v${words.version}_1_terms`);
     expect(await hive.db.read(sql`SELECT term FROM ${terms} UNION SELECT key FROM spans`)).toEqual([]);
   });
