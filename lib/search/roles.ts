@@ -27,8 +27,13 @@ const DOCUMENTATION = anyOf(linguist.documentation);
 /** Linguist knows most generated code by its content, and has no notion of tests. These go by convention. */
 const GENERATED = /(^|[/._-])(generated|pb2?|pb2_grpc)[/._-]|\.(g|freezed)\.dart$|\.g\.cs$|[._]gen\.(go|tsx?)$/i;
 const SUPERSEDED = /(^|[/._-])(compat|legacy|deprecated)[/._-]/i;
-const TEST =
-  /(^|[/._-])test(s|ing|data)?[/._-]|(^|\/)(specs?|fixtures?|mocks?|e2e)[/_-]|[._-](specs?|fixtures?|mocks?|e2e)[/._-]|[a-z/](Tests?|Spec|Suite)[/.]|^Tests?\/|(^|\/)conftest\.py$/;
+const TEST_PATHS = [
+  /(^|[/._-])test(s|ing|data)?[/._-]/,
+  /(^|\/)(specs?|fixtures?|mocks?|e2e)[/_-]/,
+  /[._-](specs?|fixtures?|mocks?|e2e)[/._-]/,
+  /[a-z/](Tests?|Spec|Suite)[/.]|^Tests?\//,
+  /(^|\/)conftest\.py$/,
+];
 const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench|benches|benchmarks?)\//i;
 
 /** On the JVM the folders below a source root spell a package, such as `com.example.demo`, and say nothing of a role. */
@@ -46,7 +51,7 @@ const ASKS_FOR: Record<Role, RegExp> = {
 /** The role that a path alone shows. */
 export function roleOfPath(fullPath: string): Role | undefined {
   const path = fullPath.replace(PACKAGE_FOLDERS, "");
-  if (TEST.test(path)) return "test";
+  if (TEST_PATHS.some((pattern) => pattern.test(path))) return "test";
   if (EXAMPLE.test(path)) return "example";
   if (VENDORED_OR_GENERATED.test(path) || GENERATED.test(fullPath) || SUPERSEDED.test(fullPath)) return "borrowed";
   return DOCUMENTATION.test(path) ? "document" : undefined;

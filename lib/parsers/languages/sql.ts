@@ -12,7 +12,12 @@ const MAX_CHARACTERS = 4_000_000;
 
 const PART = String.raw`(?:[\p{L}_][\p{L}\p{N}_$]{0,127}|"[^"\n]{1,128}"|\x60[^\x60\n]{1,128}\x60|\[[^\]\n]{1,128}\])`;
 const NAME = String.raw`(?<name>${PART}(?:\.${PART}){0,2})`;
-const MODIFIER = String.raw`(?:or\s+(?:replace|alter)|definer\s*=\s*\S{1,100}|algorithm\s*=\s*\w+|sql\s+security\s+\w+|temp|temporary|global|local|unlogged|unique|materialized|recursive|virtual|foreign|external|transient|secure|constraint|(?:non)?clustered|fulltext|(?:non)?editionable|force)`;
+const MODIFIERS = [
+  String.raw`or\s+(?:replace|alter)|definer\s*=\s*\S{1,100}|algorithm\s*=\s*\w+|sql\s+security\s+\w+`,
+  "temp|temporary|global|local|unlogged|unique|materialized|recursive|virtual|foreign|external|transient|secure",
+  "constraint|(?:non)?clustered|fulltext|(?:non)?editionable|force",
+];
+const MODIFIER = `(?:${MODIFIERS.join("|")})`;
 
 const KINDS: Record<string, DefinitionKind> = {
   table: "table",
@@ -38,8 +43,10 @@ const COLUMN = new RegExp(
   String.raw`\s*(?!(?:constraint|primary|foreign|unique|check|exclude|like|fulltext|spatial)\b|(?:key|index)\s+(?:\S+\s*)?\(\D)${NAME}`,
   "diuy",
 );
+const BEFORE_TABLE = String.raw`from|join|references|into|update|on|table(?:\s+(?:only|if\s+exists))?`;
+const BEFORE_ROUTINE = String.raw`call|exec|execute(?:\s+(?:function|procedure))?`;
 const USE = new RegExp(
-  String.raw`\b(?:(?:from|join|references|into|update|on|table(?:\s+(?:only|if\s+exists))?)|(?<call>call|exec|execute(?:\s+(?:function|procedure))?))\s+${NAME}|(?<![\w."])(?<called>\w{1,128})(?=\()`,
+  String.raw`\b(?:(?:${BEFORE_TABLE})|(?<call>${BEFORE_ROUTINE}))\s+${NAME}|(?<![\w."])(?<called>\w{1,128})(?=\()`,
   "dgiu",
 );
 /** A backslash escapes in MySQL's strings and not in standard ones, such as 'C:\'. What follows it tells them apart. */
