@@ -132,21 +132,12 @@ test("a word in more than ten thousand spans is found in the right one", async (
 });
 
 test("in a large project, files that only have a word of the query in their path do not crowd out the answer", async () => {
-  const numbered = (count, path, text) => Array.from({ length: count }, (_, n) => [path(n), text(n)]);
-  const hive = await hiveWith(
-    Object.fromEntries([
-      ...numbered(
-        55,
-        (n) => `formats/file_${n}.py`,
-        (n) => `def file_${n}():\n    return "file"\n`,
-      ),
-      ...numbered(
-        2200,
-        (n) => `tables/t${n}.py`,
-        (n) => `T = ${n}\n`,
-      ),
-      ["scratch.py", 'def close(self):\n    """Cleanup of a temporary file."""\n'],
-    ]),
-  );
+  const source = (n) => `def file_${n}():\n    return "file"\n`;
+  const lookalikes = Array.from({ length: 55 }, (_, n) => [`formats/file_${n}.py`, source(n)]);
+  const others = Array.from({ length: 2200 }, (_, n) => [`tables/t${n}.py`, `T = ${n}\n`]);
+  const hive = await hiveWith({
+    ...Object.fromEntries([...lookalikes, ...others]),
+    "scratch.py": 'def close(self):\n    """Cleanup of a temporary file."""\n',
+  });
   expect(await places(hive, "temporary file cleanup", { limit: 1 })).toEqual(["scratch.py close"]);
 });
