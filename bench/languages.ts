@@ -6,9 +6,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globby } from "globby";
+import { formatOf } from "../lib/indexing/parsers/registry.ts";
+import { decode } from "../lib/indexing/upload/decode.ts";
 import type { Definition } from "../lib/model/structure.ts";
-import { formatOf } from "../lib/parsers/registry.ts";
-import { decode } from "../lib/uploader/decode.ts";
 
 interface Tag {
   name: string;

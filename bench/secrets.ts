@@ -6,11 +6,11 @@ import { randomInt } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globbySync } from "globby";
+import { formatOf } from "../lib/indexing/parsers/registry.ts";
+import { maskSecrets } from "../lib/indexing/secrets/mask.ts";
+import { decode } from "../lib/indexing/upload/decode.ts";
+import { skipUnread } from "../lib/indexing/upload/skip-rules.ts";
 import { MASK } from "../lib/model/masking.ts";
-import { formatOf } from "../lib/parsers/registry.ts";
-import { decode } from "../lib/uploader/decode.ts";
-import { maskSecrets } from "../lib/uploader/secrets/mask.ts";
-import { skipUnread } from "../lib/uploader/skip-rules.ts";
 import { ALPHABETS, FORMS } from "../test/uploader/secret-forms.ts";
 
 const TRIALS = 2000;

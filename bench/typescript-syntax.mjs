@@ -9,9 +9,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
+import { parserFor } from "../lib/indexing/parsers/registry.ts";
 import { quickHash } from "../lib/model/ids.ts";
 import { fileReferencesSchema } from "../lib/model/references.ts";
-import { parserFor } from "../lib/parsers/registry.ts";
 
 const [peers, root, mistakes] = process.argv.slice(2);
 const ts = createRequire(resolve(peers, "package.json"))("typescript");

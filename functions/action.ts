@@ -1,3 +1,3 @@
-import { runAction } from "../lib/action/run.ts";
+import { runAction } from "../lib/client/action/run.ts";
 
 await runAction(process.env);

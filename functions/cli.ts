@@ -1,3 +1,3 @@
-import { main } from "../lib/cli/main.ts";
+import { main } from "../lib/client/cli/main.ts";
 
 void main(process.argv);

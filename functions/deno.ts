@@ -1,8 +1,8 @@
-import { hostsOfListener } from "../lib/http/guard.ts";
-import { SWEEP_SCHEDULE, scheduledSweep, startSweepTimer } from "../lib/operations/sweep-timer.ts";
 import { createApp } from "../lib/server/app.ts";
+import { hostsOfListener } from "../lib/server/http/guard.ts";
 import { openDatabase } from "../lib/stores/libsql/open.ts";
 import { createServices } from "../lib/stores/services.ts";
+import { SWEEP_SCHEDULE, scheduledSweep, startSweepTimer } from "../lib/tools/sweep-timer.ts";
 
 declare const Deno: {
   env: { toObject(): Record<string, string> };

@@ -1,4 +1,4 @@
-import { listen } from "../lib/cli/listen.ts";
+import { listen } from "../lib/client/cli/listen.ts";
 import { openDatabase } from "../lib/stores/libsql/open.ts";
 import { createServices } from "../lib/stores/services.ts";
 

@@ -1,10 +1,10 @@
 import type { GraphCacheScope } from "../lib/model/graph.ts";
 import type { Environment, Services } from "../lib/model/services.ts";
-import { scheduledSweep } from "../lib/operations/sweep-timer.ts";
 import { createApp } from "../lib/server/app.ts";
 import { Database } from "../lib/stores/libsql/database.ts";
 import { openRemote } from "../lib/stores/libsql/remote.ts";
 import { createServices } from "../lib/stores/services.ts";
+import { scheduledSweep } from "../lib/tools/sweep-timer.ts";
 
 /** Decoded, this and the half as much that stays cached take about 70 of a Worker's 128 MB. */
 const MAX_GRAPH_BYTES = 10_000_000;

@@ -16,8 +16,8 @@ async function bundled(entry) {
   return JSON.stringify(outputFiles[0].text);
 }
 
-const script = await bundled("./lib/web/browser/main");
-const styles = await bundled("./lib/web/styles/main.css");
+const script = await bundled("./lib/server/web/browser/main");
+const styles = await bundled("./lib/server/web/styles/main.css");
 
 // Wrangler runs this too, perhaps while a server that is starting reads the file.
 const draft = `${OUTPUT}.${process.pid}`;

@@ -2,36 +2,20 @@ import { existsSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { globbySync } from "globby";
 import { expect, test } from "vitest";
-import { toolReference } from "../lib/cli/reference.ts";
+import { toolReference } from "../lib/client/cli/reference.ts";
 
-const PURE = ["model", "search", "explore", "grep", "graph", "references", "board"];
-const SERVER = [...PURE, "changes", "operations", "auth", "mcp"];
-const LOCAL = [...SERVER, "stores", "parsers", "uploader"];
-
-/** The folders that each folder may import, besides itself. docs/architecture.md gives the reasons. */
+/** The folders that each folder of lib/ may import, besides itself. docs/architecture.md gives the reasons. */
 const MAY_IMPORT = {
   model: [],
-  search: ["model"],
-  grep: ["model"],
-  graph: ["model"],
-  references: ["model", "grep", "graph"],
-  changes: ["model", "search", "graph"],
-  explore: ["model", "search", "graph"],
-  board: ["model", "search"],
-  parsers: ["model"],
-  auth: ["model"],
-  stores: PURE,
-  operations: [...PURE, "changes", "auth"],
-  mcp: [...PURE, "operations"],
-  http: SERVER,
-  web: [...SERVER, "http"],
-  server: [...SERVER, "http", "web"],
-  uploader: ["model", "operations", "parsers"],
-  client: LOCAL,
-  action: [...LOCAL, "client"],
-  cli: [...LOCAL, "client", "http", "server"],
+  code: ["model"],
+  board: ["model", "code"],
+  tools: ["model", "code", "board"],
+  stores: ["model", "code", "board"],
+  server: ["model", "code", "board", "tools"],
+  indexing: ["model", "code", "tools"],
+  client: ["model", "code", "board", "tools", "stores", "server", "indexing"],
 };
-const ON_NODE = ["parsers", "uploader", "client", "action", "cli"];
+const ON_NODE = ["indexing", "client"];
 /** Workers and Deno have it natively, and the web's own compression cannot be called without waiting. */
 const ON_EVERY_RUNTIME = ["node:zlib"];
 
@@ -49,7 +33,8 @@ test("imports run one way", () => {
       .filter((target) => ![folder, ...MAY_IMPORT[folder]].includes(target.split("/")[1]))
       .map((target) => `${path} imports ${target}`),
   );
-  expect([sources.length > 100, strays]).toEqual([true, []]);
+  expect(sources.length).toBeGreaterThan(100);
+  expect(strays).toEqual([]);
 });
 
 /** The first circle that a walk along these links meets. */
@@ -76,6 +61,21 @@ test("no circle of imports joins folders or files, not even by types", () => {
   expect(circleIn(new Map(Object.entries({ a: ["b"], b: ["c"], c: ["b"] })))).toEqual(["b", "c", "b"]);
   expect(circleIn(new Map(Object.entries(MAY_IMPORT)))).toBeUndefined();
   expect(circleIn(new Map(files))).toBeUndefined();
+});
+
+test.each(["code", "indexing", "server"])("no circle of imports joins the parts of lib/%s", (folder) => {
+  const partOf = (path) => path.split("/")[2];
+  const links = new Map();
+  for (const { path, imports } of sources.filter((file) => file.folder === folder)) {
+    const others = imports
+      .filter((name) => name.startsWith("."))
+      .map((name) => posix.join(posix.dirname(path), name))
+      .filter((target) => target.startsWith(`lib/${folder}/`) && partOf(target) !== partOf(path))
+      .map(partOf);
+    links.set(partOf(path), [...new Set([...(links.get(partOf(path)) ?? []), ...others])]);
+  }
+  expect(links.size).toBeGreaterThan(2);
+  expect(circleIn(links)).toBeUndefined();
 });
 
 test("what a Worker runs touches no Node API, and only the libSQL store has SQL", () => {

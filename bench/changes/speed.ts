@@ -2,7 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { changes } from "../../lib/operations/changes/changes.ts";
+import { changes } from "../../lib/tools/changes/changes.ts";
 import { copyCorpus, pythonLibrary } from "../speed/corpus.ts";
 import { openWorkbench } from "./workbench.ts";
 

@@ -5,14 +5,14 @@ import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { workspaceAt } from "../../lib/client/workspace.ts";
+import { ingest } from "../../lib/indexing/upload/ingest.ts";
+import type { Send } from "../../lib/indexing/upload/send.ts";
 import { FIRST_ADMIN } from "../../lib/model/access.ts";
 import { unwrap } from "../../lib/model/errors.ts";
-import { changes } from "../../lib/operations/changes/changes.ts";
-import { invoke } from "../../lib/operations/invoke.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { createServices } from "../../lib/stores/services.ts";
-import { ingest } from "../../lib/uploader/ingest.ts";
-import type { Send } from "../../lib/uploader/send.ts";
+import { changes } from "../../lib/tools/changes/changes.ts";
+import { invoke } from "../../lib/tools/invoke.ts";
 
 /** A clone of a repository that may be edited, with an index of its own. */
 export interface Workbench {

@@ -5,8 +5,8 @@ import { Session } from "../../lib/client/session.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
 import { unwrap } from "../../lib/model/errors.ts";
 import type { Predicate } from "../../lib/model/graph.ts";
-import { show } from "../../lib/operations/code/show.ts";
-import { trace } from "../../lib/operations/code/trace.ts";
+import { show } from "../../lib/tools/code/show.ts";
+import { trace } from "../../lib/tools/code/trace.ts";
 import type { CallEdge } from "./score.ts";
 
 /** Constructing a class counts as a call of the class, so a constructor counts only where it is named. */

@@ -7,9 +7,9 @@ import { program } from "commander";
 import { Session } from "../../lib/client/session.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
 import { unwrap } from "../../lib/model/errors.ts";
-import { references } from "../../lib/operations/code/references.ts";
-import { show } from "../../lib/operations/code/show.ts";
-import type { ResultOf } from "../../lib/operations/tool.ts";
+import { references } from "../../lib/tools/code/references.ts";
+import { show } from "../../lib/tools/code/show.ts";
+import type { ResultOf } from "../../lib/tools/tool.ts";
 
 interface Place {
   path: string;

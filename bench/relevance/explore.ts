@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { program } from "commander";
 import { groupBy } from "../../lib/model/lists.ts";
-import { explore } from "../../lib/operations/code/explore.ts";
+import { explore } from "../../lib/tools/code/explore.ts";
 import { codegraphIn } from "../peer.ts";
 import { indexCommits } from "./commits.ts";
 import { crossValidate, type Example, exampleOf, fitWeights } from "./fit.ts";
@@ -19,7 +19,7 @@ import {
   SCORED_HITS,
 } from "./reports.ts";
 
-const WEIGHTS_FILE = "lib/explore/weights.json";
+const WEIGHTS_FILE = "lib/code/explore/weights.json";
 
 function cacheFor(part: string): string {
   return resolve(program.opts<{ cache: string }>().cache, part);

@@ -1,6 +1,6 @@
 /** Fits explore's weights by softmax regression: the candidates that a fix changed should be the likely ones. */
-import { findCandidates, rank } from "../../lib/explore/rank.ts";
-import { readReport } from "../../lib/explore/report.ts";
+import { findCandidates, rank } from "../../lib/code/explore/rank.ts";
+import { readReport } from "../../lib/code/explore/report.ts";
 import {
   FITTED_SIGNALS,
   type FittedSignal,
@@ -8,7 +8,7 @@ import {
   scoreOf,
   WEIGHTS,
   type Weights,
-} from "../../lib/explore/signals.ts";
+} from "../../lib/code/explore/signals.ts";
 import { groupBy } from "../../lib/model/lists.ts";
 import { type IndexedReport, isHitFor, type Outcome, outcomeOf, type Report } from "./reports.ts";
 import type { Place } from "./score.ts";

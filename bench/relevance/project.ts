@@ -2,15 +2,15 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { workspaceAt } from "../../lib/client/workspace.ts";
+import { ingest } from "../../lib/indexing/upload/ingest.ts";
+import type { Send } from "../../lib/indexing/upload/send.ts";
 import { FIRST_ADMIN } from "../../lib/model/access.ts";
 import { unwrap } from "../../lib/model/errors.ts";
 import type { Services } from "../../lib/model/services.ts";
 import type { View } from "../../lib/model/view.ts";
-import { invoke } from "../../lib/operations/invoke.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { createServices } from "../../lib/stores/services.ts";
-import { ingest } from "../../lib/uploader/ingest.ts";
-import type { Send } from "../../lib/uploader/send.ts";
+import { invoke } from "../../lib/tools/invoke.ts";
 
 /** A folder as the one project of a database file. The folder is only read. */
 export interface BenchProject {

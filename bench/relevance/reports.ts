@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { groupBy } from "../../lib/model/lists.ts";
-import { status } from "../../lib/operations/code/status.ts";
+import { status } from "../../lib/tools/code/status.ts";
 import { type BenchProject, openProject } from "./project.ts";
 import { mean, type Place } from "./score.ts";
 

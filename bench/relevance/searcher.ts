@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { search } from "../../lib/operations/code/search.ts";
+import { search } from "../../lib/tools/code/search.ts";
 import { openProject } from "./project.ts";
 import { type Place, RANKS } from "./score.ts";
 

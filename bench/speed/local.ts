@@ -3,7 +3,7 @@ import { readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Language, Parser } from "web-tree-sitter";
-import { readGrammar } from "../../lib/parsers/code/grammar.ts";
+import { readGrammar } from "../../lib/indexing/parsers/code/grammar.ts";
 import type { Peer } from "../peer.ts";
 import { timeSearches } from "./calls.ts";
 import { benchColdIngest } from "./cold.ts";

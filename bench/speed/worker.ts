@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { BATCH_BYTES } from "../../lib/indexing/upload/send.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { migrate } from "../../lib/stores/libsql/schema.ts";
-import { BATCH_BYTES } from "../../lib/uploader/send.ts";
 import { startHrana } from "../../test/support/hrana.ts";
 import { bundleWorker, startWorker } from "../../test/support/worker.ts";
 import { timeSearches } from "./calls.ts";

@@ -1,6 +1,6 @@
 import type { Envelope } from "../model/errors.ts";
-import type { ScopeArguments } from "../operations/arguments.ts";
-import type { ArgsOf, ResultOf, Tool } from "../operations/tool.ts";
+import type { ScopeArguments } from "../tools/arguments.ts";
+import type { ArgsOf, ResultOf, Tool } from "../tools/tool.ts";
 import type { LocalTool } from "./local-tool.ts";
 import { Session } from "./session.ts";
 

@@ -4,8 +4,8 @@ import { gzip } from "node:zlib";
 import pRetry from "p-retry";
 import { type Envelope, HiveError, messageOf } from "../model/errors.ts";
 import { MINUTE, SECOND } from "../model/time.ts";
-import type { Defaults } from "../operations/scope.ts";
-import type { Tool } from "../operations/tool.ts";
+import type { Defaults } from "../tools/scope.ts";
+import type { Tool } from "../tools/tool.ts";
 
 export interface Server {
   url: string;

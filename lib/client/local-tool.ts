@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import type { ScopeArguments } from "../operations/arguments.ts";
-import type { Declaration } from "../operations/tool.ts";
+import type { ScopeArguments } from "../tools/arguments.ts";
+import type { Declaration } from "../tools/tool.ts";
 import type { Session, SessionOptions } from "./session.ts";
 
 /** A tool that needs the user's files, and so runs in the CLI, the library or `kairos mcp`, never on a server. */

@@ -1,5 +1,5 @@
-import { TOOLS } from "../operations/registry.ts";
-import type { Tool } from "../operations/tool.ts";
+import { TOOLS } from "../tools/registry.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { LocalTool } from "./local-tool.ts";
 import { localBoardMove } from "./tools/board-move.ts";
 import { doctor } from "./tools/doctor.ts";

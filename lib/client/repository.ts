@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { askGit } from "../indexing/upload/git.ts";
 import { branchOf } from "../model/names.ts";
-import { askGit } from "../uploader/git.ts";
 
 export interface Repository {
   top: string;

@@ -2,9 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import * as z from "zod";
+import { decode } from "../indexing/upload/decode.ts";
 import { HiveError, messageOf } from "../model/errors.ts";
 import { projectIdSchema } from "../model/names.ts";
-import { decode } from "../uploader/decode.ts";
 
 export const SETTINGS_FILE = "kairos.toml";
 

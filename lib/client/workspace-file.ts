@@ -4,9 +4,9 @@ import { DURATIONS } from "../model/board.ts";
 import { HiveError, messageOf } from "../model/errors.ts";
 import { projectIdSchema, refNameSchema } from "../model/names.ts";
 import { clip } from "../model/text.ts";
-import { memberAdd } from "../operations/admin/members.ts";
-import { projectLink } from "../operations/admin/projects.ts";
-import { portableWellSchema } from "../operations/admin/wells-transfer.ts";
+import { memberAdd } from "../tools/admin/members.ts";
+import { projectLink } from "../tools/admin/projects.ts";
+import { portableWellSchema } from "../tools/admin/wells-transfer.ts";
 
 /** The file that `kairos export` writes. A change that an older release would misread needs a new version. */
 export const WORKSPACE_FORMAT = { format: "kairos-hive-workspace", version: 1 } as const;

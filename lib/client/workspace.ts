@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import type { Tree } from "../indexing/upload/walk.ts";
 import { sha256Hex } from "../model/ids.ts";
 import { normaliseRemote, projectIdFrom } from "../model/names.ts";
 import type { Environment } from "../model/services.ts";
-import type { Checkout } from "../operations/scope.ts";
-import type { Tree } from "../uploader/walk.ts";
+import type { Checkout } from "../tools/scope.ts";
 import { nearestWith, type Repository, repositoryOf } from "./repository.ts";
 import { readSettings, SETTINGS_FILE } from "./settings.ts";
 

@@ -54,7 +54,7 @@ export interface UseFilter {
   predicates?: UsePredicate[];
 }
 
-/** A fact by which files are looked up, such as "defines `close`". lib/graph/terms.ts makes them. */
+/** A fact by which files are looked up, such as "defines `close`". lib/code/graph/terms.ts makes them. */
 export type Term = number;
 
 /** A search for the files that have all of some terms. */

@@ -1,5 +1,5 @@
 /**
- * What one file says about other code, as the file states it and in no language's terms. `lib/graph` resolves it
+ * What one file says about other code, as the file states it and in no language's terms. `lib/code/graph` resolves it
  * against the ref being read. A number that names a definition is its index in the file's list of definitions.
  * `expressions.ts` describes the expressions.
  *

@@ -1,16 +1,16 @@
 import { Hono } from "hono";
-import { RateLimiter } from "../auth/rate-limit.ts";
-import type { AppEnv } from "../http/env.ts";
-import { guardHostAndOrigin } from "../http/guard.ts";
-import { mcp } from "../http/mcp.ts";
-import { logRequests } from "../http/request-log.ts";
-import { respond } from "../http/respond.ts";
-import { rest } from "../http/rest.ts";
-import { wellKnown } from "../http/well-known.ts";
 import { HiveError, messageOf, toFailure } from "../model/errors.ts";
 import type { Environment, Services } from "../model/services.ts";
 import { VERSION } from "../model/version.ts";
-import { unknownPages, web } from "../web/routes.ts";
+import { RateLimiter } from "./auth/rate-limit.ts";
+import type { AppEnv } from "./http/env.ts";
+import { guardHostAndOrigin } from "./http/guard.ts";
+import { mcp } from "./http/mcp.ts";
+import { logRequests } from "./http/request-log.ts";
+import { respond } from "./http/respond.ts";
+import { rest } from "./http/rest.ts";
+import { wellKnown } from "./http/well-known.ts";
+import { unknownPages, web } from "./web/routes.ts";
 
 export interface AppOptions {
   /** A request's variables and stores. On Workers they come from its bindings; elsewhere they are always the same. */

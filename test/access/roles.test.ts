@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { TOOLS } from "../../lib/operations/registry.ts";
+import { TOOLS } from "../../lib/tools/registry.ts";
 import { folderWith } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { atCommit } from "../../lib/action/checkout.ts";
+import { atCommit } from "../../lib/client/action/checkout.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 
 const filesAt = (folder, commit) =>

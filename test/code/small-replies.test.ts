@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { search } from "../../lib/operations/code/search.ts";
-import { show } from "../../lib/operations/code/show.ts";
-import { sourceContent } from "../../lib/operations/code/source-content.ts";
-import { renderEnvelope } from "../../lib/operations/render.ts";
+import { search } from "../../lib/tools/code/search.ts";
+import { show } from "../../lib/tools/code/show.ts";
+import { sourceContent } from "../../lib/tools/code/source-content.ts";
+import { renderEnvelope } from "../../lib/tools/render.ts";
 import { SHOP } from "../search/shop.ts";
 import { hiveWith } from "../support/hive.ts";
 

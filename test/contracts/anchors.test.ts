@@ -1,6 +1,6 @@
 import sql from "sql-template-tag";
 import { describe, expect, it } from "vitest";
-import { anchoredTo } from "../../lib/operations/board/anchored.ts";
+import { anchoredTo } from "../../lib/tools/board/anchored.ts";
 import { chromaDatabase, describeWithChroma } from "../support/board.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";

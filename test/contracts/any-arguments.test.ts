@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { innermost, listedArguments } from "../../lib/operations/arguments.ts";
-import { TOOLS } from "../../lib/operations/registry.ts";
-import { renderEnvelope } from "../../lib/operations/render.ts";
+import { innermost, listedArguments } from "../../lib/tools/arguments.ts";
+import { TOOLS } from "../../lib/tools/registry.ts";
+import { renderEnvelope } from "../../lib/tools/render.ts";
 import { hiveWith } from "../support/hive.ts";
 
 const ODD_TEXT = ["", "0", "nope", "a.py#9,1", "**/{a,b}*", "{a,b}".repeat(9), "[", "file://%", "\ud800", "__proto__"];

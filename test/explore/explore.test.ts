@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { excerptsOf, GAP } from "../../lib/explore/excerpts.ts";
-import { explore } from "../../lib/operations/code/explore.ts";
+import { excerptsOf, GAP } from "../../lib/code/explore/excerpts.ts";
+import { explore } from "../../lib/tools/code/explore.ts";
 import { SHOP } from "../search/shop.ts";
 import { kairos, kairosJson } from "../support/cli.ts";
 import { folderWith } from "../support/files.ts";

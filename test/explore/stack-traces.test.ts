@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { framesIn } from "../../lib/explore/stack-traces.ts";
+import { framesIn } from "../../lib/code/explore/stack-traces.ts";
 
 const read = (text) => framesIn(text).map(({ path, line, name }) => `${path}:${line ?? ""} ${name ?? ""}`.trim());
 

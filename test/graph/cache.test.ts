@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { CodeGraph } from "../../lib/graph/code-graph.ts";
-import { findDefinitions, findEdges, resolveFiles } from "../../lib/graph/questions.ts";
+import { CodeGraph } from "../../lib/code/graph/code-graph.ts";
+import { findDefinitions, findEdges, resolveFiles } from "../../lib/code/graph/questions.ts";
 import { USE_PREDICATES } from "../../lib/model/references.ts";
 import { graphStore } from "../../lib/stores/libsql/graph.ts";
 import { packUses, unpackUses } from "../../lib/stores/libsql/graph-rows.ts";

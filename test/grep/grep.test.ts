@@ -1,7 +1,7 @@
 import sql from "sql-template-tag";
 import { describe, expect, test } from "vitest";
-import { grep } from "../../lib/operations/code/grep.ts";
-import { renderEnvelope } from "../../lib/operations/render.ts";
+import { grep } from "../../lib/tools/code/grep.ts";
+import { renderEnvelope } from "../../lib/tools/render.ts";
 import { kairos } from "../support/cli.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";

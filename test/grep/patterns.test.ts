@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { literalsOf } from "../../lib/grep/literals.ts";
-import { compile } from "../../lib/grep/matcher.ts";
-import { parseRegex } from "../../lib/grep/parse.ts";
+import { literalsOf } from "../../lib/code/grep/literals.ts";
+import { compile } from "../../lib/code/grep/matcher.ts";
+import { parseRegex } from "../../lib/code/grep/parse.ts";
 import { hiveWith } from "../support/hive.ts";
 import { randomLine, randomSearch } from "./random-patterns.ts";
 import { grepLines, HAS_RIPGREP, ripgrep } from "./ripgrep.ts";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { createRequire } from "node:module";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { TOOLS } from "../../lib/operations/registry.ts";
+import { TOOLS } from "../../lib/tools/registry.ts";
 import { run } from "../support/cli.ts";
 import { folderWith } from "../support/files.ts";
 import { ADMIN_TOKEN, hiveWith, openHive } from "../support/hive.ts";

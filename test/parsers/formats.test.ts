@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { FORMATS } from "../../lib/parsers/formats.ts";
-import { formatOf, parserFor } from "../../lib/parsers/registry.ts";
+import { FORMATS } from "../../lib/indexing/parsers/formats.ts";
+import { formatOf, parserFor } from "../../lib/indexing/parsers/registry.ts";
 
 test.each([
   ["logs/app.log", "log", "log"],

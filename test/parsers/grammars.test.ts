@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { readGrammar } from "../../lib/parsers/code/grammar.ts";
+import { readGrammar } from "../../lib/indexing/parsers/code/grammar.ts";
 
 const sources = JSON.parse(readFileSync("grammars/sources.json", "utf8"));
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
+import { parserFor } from "../../lib/indexing/parsers/registry.ts";
 import { fileReferencesSchema } from "../../lib/model/references.ts";
-import { parserFor } from "../../lib/parsers/registry.ts";
 
 /** Parses a file, and checks what every parser promises: definitions lie in the file and in their parents. */
 export async function structureOf(path, text) {

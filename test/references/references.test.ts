@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { CodeGraph } from "../../lib/graph/code-graph.ts";
-import { findDefinitions } from "../../lib/graph/questions.ts";
-import { references } from "../../lib/operations/code/references.ts";
-import { renderEnvelope } from "../../lib/operations/render.ts";
-import { usersInProjects } from "../../lib/references/users-in-projects.ts";
+import { CodeGraph } from "../../lib/code/graph/code-graph.ts";
+import { findDefinitions } from "../../lib/code/graph/questions.ts";
+import { usersInProjects } from "../../lib/code/references/users-in-projects.ts";
+import { references } from "../../lib/tools/code/references.ts";
+import { renderEnvelope } from "../../lib/tools/render.ts";
 import { filesOf } from "../graph/fixture.ts";
 import { grepLines, pagesOf } from "../grep/ripgrep.ts";
 import { folderWith } from "../support/files.ts";

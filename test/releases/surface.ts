@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
-import { createProgram } from "../../lib/cli/main.ts";
+import { createProgram } from "../../lib/client/cli/main.ts";
 import * as library from "../../lib/client/library.ts";
 import { CLIENT_TOOLS } from "../../lib/client/registry.ts";
 import { ERROR_STATUS } from "../../lib/model/errors.ts";
-import { inputSchema } from "../../lib/operations/json-schema.ts";
-import { TOOLS } from "../../lib/operations/registry.ts";
 import { createApp } from "../../lib/server/app.ts";
+import { inputSchema } from "../../lib/tools/json-schema.ts";
+import { TOOLS } from "../../lib/tools/registry.ts";
 
 /** An argument that comes to take a second type still takes its first. */
 function argumentFacts(name, { type, anyOf = [], enum: values = [], default: fallback }) {

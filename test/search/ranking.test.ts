@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { search } from "../../lib/operations/code/search.ts";
-import { SIGNALS } from "../../lib/search/signals.ts";
+import { SIGNALS } from "../../lib/code/search/signals.ts";
+import { search } from "../../lib/tools/code/search.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
 import { SHOP } from "./shop.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asksFor, roleOf } from "../../lib/search/roles.ts";
+import { asksFor, roleOf } from "../../lib/code/search/roles.ts";
 
 test.each([
   ["src/main/java/com/example/Shop.java", undefined],

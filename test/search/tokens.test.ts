@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { documentsOf } from "../../lib/search/document.ts";
-import { tokenize } from "../../lib/search/tokenizer.ts";
+import { documentsOf } from "../../lib/code/search/document.ts";
+import { tokenize } from "../../lib/code/search/tokenizer.ts";
 
 // If these change, raise the version of the index of words, so that every workspace rebuilds it.
 

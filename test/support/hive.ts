@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
-import { listen } from "../../lib/cli/listen.ts";
+import { listen } from "../../lib/client/cli/listen.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
 import { workspaceAt } from "../../lib/client/workspace.ts";
+import { ingest as upload } from "../../lib/indexing/upload/ingest.ts";
 import { FIRST_ADMIN } from "../../lib/model/access.ts";
 import { unwrap } from "../../lib/model/errors.ts";
-import { parseArguments } from "../../lib/operations/arguments.ts";
-import { invoke } from "../../lib/operations/invoke.ts";
-import { findTool } from "../../lib/operations/registry.ts";
 import { createApp } from "../../lib/server/app.ts";
 import { Database } from "../../lib/stores/libsql/database.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { createServices } from "../../lib/stores/services.ts";
-import { ingest as upload } from "../../lib/uploader/ingest.ts";
+import { parseArguments } from "../../lib/tools/arguments.ts";
+import { invoke } from "../../lib/tools/invoke.ts";
+import { findTool } from "../../lib/tools/registry.ts";
 import { folderWith } from "./files.ts";
 
 export const ADMIN_TOKEN = "test-admin-token";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fetchForkPoint } from "../../lib/action/checkout.ts";
+import { fetchForkPoint } from "../../lib/client/action/checkout.ts";
 import { DAY } from "../../lib/model/time.ts";
-import { sweep } from "../../lib/operations/sweep.ts";
+import { sweep } from "../../lib/tools/sweep.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { openHive } from "../support/hive.ts";
 import { defining, ingested } from "./checkout.ts";

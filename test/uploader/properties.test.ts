@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parserFor } from "../../lib/indexing/parsers/registry.ts";
+import { cover } from "../../lib/indexing/upload/cover.ts";
 import { splitLines } from "../../lib/model/text.ts";
 import { DAY } from "../../lib/model/time.ts";
 import { spanProblem } from "../../lib/model/upload.ts";
-import { sweep } from "../../lib/operations/sweep.ts";
-import { parserFor } from "../../lib/parsers/registry.ts";
-import { cover } from "../../lib/uploader/cover.ts";
+import { sweep } from "../../lib/tools/sweep.ts";
 import { writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
 

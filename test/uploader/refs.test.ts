@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../lib/model/time.ts";
-import { sweep } from "../../lib/operations/sweep.ts";
+import { sweep } from "../../lib/tools/sweep.ts";
 import { folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { DAY, MINUTE } from "../../lib/model/time.ts";
-import { highlight } from "../../lib/web/highlight.ts";
-import { marker } from "../../lib/web/marks.ts";
-import { forPeople } from "../../lib/web/wording.ts";
+import { highlight } from "../../lib/server/web/highlight.ts";
+import { marker } from "../../lib/server/web/marks.ts";
+import { forPeople } from "../../lib/server/web/wording.ts";
 import { kairosJson } from "../support/cli.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { ADMIN_TOKEN, openHive } from "../support/hive.ts";

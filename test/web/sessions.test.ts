@@ -1,8 +1,8 @@
 import sql from "sql-template-tag";
 import { expect, onTestFinished, test } from "vitest";
-import { signInLink } from "../../lib/auth/sessions.ts";
 import { DAY, HOUR } from "../../lib/model/time.ts";
-import { sweep } from "../../lib/operations/sweep.ts";
+import { signInLink } from "../../lib/server/auth/sessions.ts";
+import { sweep } from "../../lib/tools/sweep.ts";
 import { CLI, startProcess } from "../support/cli.ts";
 import { folderWith } from "../support/files.ts";
 import { ADMIN_TOKEN, openHive } from "../support/hive.ts";

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
-import { signInLink } from "../../lib/auth/sessions.ts";
+import { signInLink } from "../../lib/server/auth/sessions.ts";
 import { CHROMIUM, launchChromium, NO_CHROMIUM } from "./chromium.ts";
 import { busyHive } from "./workspace.ts";
 

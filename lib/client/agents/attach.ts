@@ -3,8 +3,8 @@ import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { ROUTINES } from "../../board/prompts.ts";
-import { AGENT_CLIENTS, mcpEndpoint } from "../../mcp/client-settings.ts";
 import { messageOf } from "../../model/errors.ts";
+import { AGENT_CLIENTS, mcpEndpoint } from "../../server/mcp/client-settings.ts";
 import { type Edit, jsonServer, markedFile, markedSection, tomlServer } from "./edits.ts";
 import { agentsSection, SKILL } from "./instructions.ts";
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { applyEdits, modify, type ParseError, parse as parseJsonc, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
 import * as z from "zod";
-import { EARLIER_STDIO_ARGS, SERVER_NAME, type ServerSettings } from "../../mcp/client-settings.ts";
+import { EARLIER_STDIO_ARGS, SERVER_NAME, type ServerSettings } from "../../server/mcp/client-settings.ts";
 
 /**
  * The new text of a file, given its text with LF line ends, or undefined if it does not exist. An edit that would

@@ -1,12 +1,12 @@
+import { presentFiles, WHOLE_PROJECT, wholeManifest } from "../../indexing/upload/manifest.ts";
+import { indexedFiles } from "../../indexing/upload/preview.ts";
+import type { Send } from "../../indexing/upload/send.ts";
+import type { Survey } from "../../indexing/upload/survey.ts";
+import { changedSince } from "../../indexing/upload/sync.ts";
+import type { Tree } from "../../indexing/upload/walk.ts";
 import { isDirty, type Source } from "../../model/catalog.ts";
 import { comparePaths, isSelected } from "../../model/paths.ts";
 import { clip, plural } from "../../model/text.ts";
-import { presentFiles, WHOLE_PROJECT, wholeManifest } from "../../uploader/manifest.ts";
-import { indexedFiles } from "../../uploader/preview.ts";
-import type { Send } from "../../uploader/send.ts";
-import type { Survey } from "../../uploader/survey.ts";
-import { changedSince } from "../../uploader/sync.ts";
-import type { Tree } from "../../uploader/walk.ts";
 
 /** A warning names this many files, and counts the rest. */
 const NAMED_FILES = 10;

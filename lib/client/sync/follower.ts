@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Progress } from "../../indexing/upload/delivery.ts";
+import { askGit } from "../../indexing/upload/git.ts";
+import type { Send } from "../../indexing/upload/send.ts";
+import type { Survey } from "../../indexing/upload/survey.ts";
+import type { Uploaded } from "../../indexing/upload/upload.ts";
 import { type Envelope, messageOf } from "../../model/errors.ts";
 import { isPersonalRef } from "../../model/names.ts";
 import { clip } from "../../model/text.ts";
 import { MINUTE } from "../../model/time.ts";
-import type { Behind } from "../../operations/freshness.ts";
-import { folderKey } from "../../operations/scope.ts";
-import { fileHashes } from "../../operations/upload/hashes.ts";
-import type { Progress } from "../../uploader/delivery.ts";
-import { askGit } from "../../uploader/git.ts";
-import type { Send } from "../../uploader/send.ts";
-import type { Survey } from "../../uploader/survey.ts";
-import type { Uploaded } from "../../uploader/upload.ts";
+import type { Behind } from "../../tools/freshness.ts";
+import { folderKey } from "../../tools/scope.ts";
+import { fileHashes } from "../../tools/upload/hashes.ts";
 import { SETTINGS_FILE } from "../settings.ts";
 import { dataFolder, type Workspace } from "../workspace.ts";
 import { StatCache } from "./stat-cache.ts";
@@ -160,7 +160,10 @@ export class Follower {
     this.#warmingUp = setTimeout(async () => {
       this.#warmingUp = "done";
       try {
-        const [{ warmUp }] = await Promise.all([import("../../uploader/warm-up.ts"), import("../../uploader/sync.ts")]);
+        const [{ warmUp }] = await Promise.all([
+          import("../../indexing/upload/warm-up.ts"),
+          import("../../indexing/upload/sync.ts"),
+        ]);
         await warmUp(root, tracked?.paths() ?? [...uncommitted.keys()]);
       } catch {}
     }, IDLE_AFTER_MS).unref();
@@ -202,7 +205,7 @@ export class Follower {
     const personal = isShared || read.personal || isOwnPersonalRef;
     const started = Date.now();
     try {
-      const { sync } = await import("../../uploader/sync.ts");
+      const { sync } = await import("../../indexing/upload/sync.ts");
       const job = {
         ...{ tree: workspace, survey, personal, indexed: this.#indexed, covers: ref?.source.covers },
         isOwnDatabase: !isShared,

@@ -1,5 +1,5 @@
 import type { ServedFolder } from "../../model/services.ts";
-import { fileHashes } from "../../operations/upload/hashes.ts";
+import { fileHashes } from "../../tools/upload/hashes.ts";
 import type { Session } from "../session.ts";
 
 /** Lets a server answer from a session's folder as it is now. */

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, type Stats, writeFileSync } from "node:fs";
+import type { HashCache } from "../../indexing/upload/scan.ts";
 import { SECOND } from "../../model/time.ts";
-import type { HashCache } from "../../uploader/scan.ts";
 
 /**
  * A second write within one tick of the file system's clock leaves the same times. The coarsest

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { type Survey, takeSurvey, updateSurvey } from "../../indexing/upload/survey.ts";
 import { SECOND } from "../../model/time.ts";
-import { type Survey, takeSurvey, updateSurvey } from "../../uploader/survey.ts";
 import type { Workspace } from "../workspace.ts";
 import { type StatCache, signatureOf } from "./stat-cache.ts";
 import { canWatch, Watcher } from "./watcher.ts";

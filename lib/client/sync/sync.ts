@@ -1,10 +1,10 @@
 import type { Envelope } from "../../model/errors.ts";
 import { isBranchRef } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
-import { SCOPE_ARGUMENTS } from "../../operations/arguments.ts";
-import { readsCode, showsAnchors } from "../../operations/freshness.ts";
-import { folderKey } from "../../operations/scope.ts";
-import type { Tool } from "../../operations/tool.ts";
+import { SCOPE_ARGUMENTS } from "../../tools/arguments.ts";
+import { readsCode, showsAnchors } from "../../tools/freshness.ts";
+import { folderKey } from "../../tools/scope.ts";
+import type { Tool } from "../../tools/tool.ts";
 import { SETTINGS_FILE } from "../settings.ts";
 import { isHomeOrAbove, type Workspace } from "../workspace.ts";
 import { behindOf, Follower, type Read, withWarnings } from "./follower.ts";

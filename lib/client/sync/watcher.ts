@@ -1,10 +1,10 @@
 import { type FSWatcher, lstatSync, statfsSync, watch } from "node:fs";
 import { basename, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Tracked } from "../../indexing/upload/git-state.ts";
+import { excluder, type IgnoreFiles, ignoreFilesIn, isIgnored } from "../../indexing/upload/ignore-rules.ts";
+import { entriesIn, isInstalledFolder, parentOf, type Tree } from "../../indexing/upload/walk.ts";
 import { isIndexablePath, isWithin } from "../../model/paths.ts";
-import type { Tracked } from "../../uploader/git-state.ts";
-import { excluder, type IgnoreFiles, ignoreFilesIn, isIgnored } from "../../uploader/ignore-rules.ts";
-import { entriesIn, isInstalledFolder, parentOf, type Tree } from "../../uploader/walk.ts";
 
 /**
  * Linux drops events without a word once 16,384 are waiting, so a count near that means that some

@@ -1,4 +1,4 @@
-import { boardMove } from "../../operations/board/board-move.ts";
+import { boardMove } from "../../tools/board/board-move.ts";
 import { defineLocalTool } from "../local-tool.ts";
 
 export const localBoardMove = defineLocalTool({

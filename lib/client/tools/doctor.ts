@@ -1,13 +1,13 @@
+import type { Send } from "../../indexing/upload/send.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { VERSION } from "../../model/version.ts";
-import { renderGrant } from "../../operations/admin/accounts.ts";
-import { checkStores } from "../../operations/admin/check-stores.ts";
-import { whoami } from "../../operations/admin/whoami.ts";
-import { status } from "../../operations/code/status.ts";
-import { renderReading } from "../../operations/render.ts";
 import { requireCurrentSchema, SCHEMA_VERSION } from "../../stores/libsql/schema.ts";
-import type { Send } from "../../uploader/send.ts";
+import { renderGrant } from "../../tools/admin/accounts.ts";
+import { checkStores } from "../../tools/admin/check-stores.ts";
+import { whoami } from "../../tools/admin/whoami.ts";
+import { status } from "../../tools/code/status.ts";
+import { renderReading } from "../../tools/render.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import type { Session } from "../session.ts";
 import type { Workspace } from "../workspace.ts";
@@ -49,7 +49,7 @@ async function freshness(workspace: Workspace, send: Send): Promise<Check> {
   });
   if (!found?.ref)
     return check("index", "warning", `${workspace.project} is not indexed. Run \`kairos ingest\` in it.`);
-  const { preview } = await import("../../uploader/preview.ts");
+  const { preview } = await import("../../indexing/upload/preview.ts");
   const { ref } = found;
   const changes = await preview(workspace, { ref, subtree: "", recursive: true, force: false }, send);
   const { retried, outdated } = changes;

@@ -7,10 +7,10 @@ import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { refNameSchema } from "../../model/names.ts";
 import { oneLine, plural } from "../../model/text.ts";
-import { fit } from "../../operations/paging.ts";
-import { renderReading } from "../../operations/render.ts";
-import { sweep } from "../../operations/sweep.ts";
-import { renderCounts } from "../../operations/upload/publish.ts";
+import { fit } from "../../tools/paging.ts";
+import { renderReading } from "../../tools/render.ts";
+import { sweep } from "../../tools/sweep.ts";
+import { renderCounts } from "../../tools/upload/publish.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import type { Session } from "../session.ts";
 import { ensureDataFolder, findWorkspace, type Workspace, workspaceAt } from "../workspace.ts";
@@ -83,7 +83,7 @@ export const ingest = defineLocalTool({
     const workspace = { ...found, project: project ?? found.project };
     const send = session.sender(workspace, agent_id);
     if (dry_run) {
-      const { preview } = await import("../../uploader/preview.ts");
+      const { preview } = await import("../../indexing/upload/preview.ts");
       const previewed = await preview(
         workspace,
         { ...options, subtree },
@@ -94,7 +94,7 @@ export const ingest = defineLocalTool({
       const ref = options.ref ?? workspace.checkout.branch;
       return { project: workspace.project, ref, ...previewed, ...listed, dry_run };
     }
-    const uploader = await import("../../uploader/ingest.ts");
+    const uploader = await import("../../indexing/upload/ingest.ts");
     const ingested = await uploader.ingest(
       workspace,
       { ...options, subtree, isOwnDatabase: !session.isShared(workspace), onProgress },

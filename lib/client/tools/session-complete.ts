@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { askGit, git } from "../../indexing/upload/git.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { clip } from "../../model/text.ts";
-import { type SessionCompleted, sessionComplete } from "../../operations/memory/session-complete.ts";
-import { askGit, git } from "../../uploader/git.ts";
+import { type SessionCompleted, sessionComplete } from "../../tools/memory/session-complete.ts";
 import { defineLocalTool } from "../local-tool.ts";
 
 /** Commits what is staged, if anything is, and gives the commit's id. It never stages or pushes. */

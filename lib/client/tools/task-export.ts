@@ -6,7 +6,7 @@ import { TASK_FORMATS, type TaskFormat, writeTaskFile } from "../../board/task-f
 import type { ExportKind } from "../../model/board-store.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
-import { boardExport } from "../../operations/board/board-export.ts";
+import { boardExport } from "../../tools/board/board-export.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { everyPage } from "../pages.ts";
 

@@ -5,13 +5,13 @@ import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { readTaskFile, TASK_FORMATS, type TaskFormat } from "../../board/task-file.ts";
 import type { FindPlaces } from "../../board/task-identity.ts";
+import { decode } from "../../indexing/upload/decode.ts";
+import type { Send } from "../../indexing/upload/send.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { chunks, chunksBySize } from "../../model/lists.ts";
-import { boardImport, type ImportReport, renderImport } from "../../operations/board/board-import.ts";
-import { boardPlaces } from "../../operations/board/board-places.ts";
-import { decode } from "../../uploader/decode.ts";
-import type { Send } from "../../uploader/send.ts";
+import { boardImport, type ImportReport, renderImport } from "../../tools/board/board-import.ts";
+import { boardPlaces } from "../../tools/board/board-places.ts";
 import { defineLocalTool } from "../local-tool.ts";
 
 const WARNINGS_SHOWN = 20;

@@ -1,4 +1,4 @@
-/** The one query by which lib/graph gets files. Each row is a file: what found it, and its content if that is wanted. */
+/** The one query by which lib/code/graph gets files. Each row is a file: what found it, and its content if that is wanted. */
 import sql, { join, raw, type Sql } from "sql-template-tag";
 import type { FileLookup, FoundFile, GraphFile, LoadRequest, LoadResult, Term } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";

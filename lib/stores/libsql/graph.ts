@@ -1,5 +1,5 @@
 import sql, { type Sql } from "sql-template-tag";
-import { prefetchTerms, TERMS } from "../../graph/terms.ts";
+import { prefetchTerms, TERMS } from "../../code/graph/terms.ts";
 import type { GraphCacheScope, GraphStore, Mount } from "../../model/graph.ts";
 import type { FileReferences } from "../../model/references.ts";
 import type { Definition } from "../../model/structure.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { notebookText } from "../../../lib/parsers/documents/notebook-text.ts";
+import { notebookText } from "../../../lib/indexing/parsers/documents/notebook-text.ts";
 import { edgeLines } from "../../graph/fixture.ts";
 import { folderWith } from "../../support/files.ts";
 import { hiveWith, openHive } from "../../support/hive.ts";

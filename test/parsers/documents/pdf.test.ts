@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { parserFor } from "../../../lib/parsers/registry.ts";
+import { parserFor } from "../../../lib/indexing/parsers/registry.ts";
 import { pdfOf } from "../../support/pdf.ts";
 import { structureOf } from "../structure.ts";
 

@@ -1,6 +1,6 @@
 /** The index of names: finds files by the hashes of what they define, use and import. A row's id is its version. */
 import sql, { raw, type Sql } from "sql-template-tag";
-import { termsOf } from "../../../graph/terms.ts";
+import { termsOf } from "../../../code/graph/terms.ts";
 import type { View } from "../../../model/view.ts";
 import { json, list } from "../database.ts";
 import { createFullText, type Generation, type Index } from "./index.ts";

@@ -6,7 +6,7 @@
  * one byte, and one between ids made of a version and a line up to four.
  */
 import sql, { join, raw, type Sql } from "sql-template-tag";
-import { termsOf } from "../../../grep/trigrams.ts";
+import { termsOf } from "../../../code/grep/trigrams.ts";
 import type { Literals, Stretch } from "../../../model/grep.ts";
 import { chunks } from "../../../model/lists.ts";
 import type { View } from "../../../model/view.ts";

@@ -7,12 +7,12 @@
  *   `cart:` then costs one row a file, however many spans have the word.
  */
 import sql, { raw, type Sql } from "sql-template-tag";
+import { documentsOf } from "../../../code/search/document.ts";
 import type { SpanKind } from "../../../model/code.ts";
 import { chunks } from "../../../model/lists.ts";
 import { comparePaths } from "../../../model/paths.ts";
 import type { Match, NamedDefinition, Posting, Postings } from "../../../model/search.ts";
 import type { View } from "../../../model/view.ts";
-import { documentsOf } from "../../../search/document.ts";
 import { type Database, json, list } from "../database.ts";
 import { readPages } from "../pages.ts";
 import { SPANS_PER_VERSION } from "../rows.ts";

@@ -1,0 +1,249 @@
+import { definitionExpression, type Expression, parseExpression } from "../../model/expressions.ts";
+import type { Confidence, GraphDefinition, GraphFile, Predicate } from "../../model/graph.ts";
+import { groupBy } from "../../model/lists.ts";
+import {
+  ANY_NUMBER,
+  FILE_LEVEL,
+  type Import,
+  type Lookup,
+  type Use,
+  type UsePredicate,
+} from "../../model/references.ts";
+import { usedName } from "./terms.ts";
+
+const BASE_PREDICATES: UsePredicate[] = ["extends", "implements"];
+
+const SURE_RULES = ["nesting", "scope", "import", "package", "self", "type", "link", "structure", "dispatch"] as const;
+const GUESSING_RULES = ["overload", "global", "member", "mention"] as const;
+
+/** How an edge was found. docs/trace.md explains each. */
+export type Rule = (typeof SURE_RULES)[number] | (typeof GUESSING_RULES)[number];
+
+export function confidenceOf(rule: Rule): Confidence {
+  return GUESSING_RULES.some((guess) => guess === rule) ? "by_name" : "resolved";
+}
+
+export interface Edge {
+  subject: Node;
+  predicate: Predicate;
+  object: Node;
+  rule: Rule;
+  /** In the subject's file; for `contains`, in the object's. */
+  line: number;
+  /** The use that makes the edge, with all its lines. */
+  use?: StatedUse;
+}
+
+/** All the uses that one definition makes of one target in the same way. */
+export interface StatedUse {
+  user: Node;
+  predicate: UsePredicate;
+  /** As it is stored: a path for `links_to`, a qualified name for `mentions`, and else the text of `target`. */
+  text: string;
+  target: Expression;
+  /** The name that stands on the lines, or the path that is linked. */
+  name: string;
+  lines: [first: number, ...others: number[]];
+  /** For a call, where the parser could tell. */
+  argumentCount?: number;
+  argumentValues?: Expression[];
+}
+
+/** The arguments that a function takes. */
+export interface Parameters {
+  least: number;
+  most: number;
+  types?: Expression[];
+}
+
+/** A file or a definition. There is one object for each, so nodes compare by identity. */
+export class Node {
+  readonly children: Node[] = [];
+  /** These are set from the lists of `FileReferences` that have the like names. */
+  values?: Expression[];
+  owner?: Expression;
+  implemented?: Expression;
+  fields?: Map<string, Expression>;
+  parameters?: Parameters;
+  hidden = false;
+  #byName?: Map<string, Node[]>;
+
+  constructor(
+    readonly file: File,
+    readonly index: number,
+    readonly definition?: GraphDefinition,
+    readonly parent?: Node,
+  ) {
+    parent?.children.push(this);
+  }
+
+  get id(): string {
+    return this.definition?.id ?? this.file.stored.id;
+  }
+
+  get name(): string {
+    return this.definition?.name ?? this.file.path;
+  }
+
+  get label(): string {
+    return this.definition?.qualified_name ?? this.file.path;
+  }
+
+  get kind(): GraphDefinition["kind"] | "file" {
+    return this.definition?.kind ?? "file";
+  }
+
+  /** The line on which its name stands. */
+  get line(): number {
+    return this.definition?.name_line ?? 1;
+  }
+
+  /** A test's title is no name that code can use. */
+  get isTest(): boolean {
+    return this.kind === "test";
+  }
+
+  /** The children that code can name. */
+  childrenNamed(name: string): Node[] {
+    this.#byName ??= groupBy(
+      this.children.filter(({ isTest }) => !isTest),
+      (child) => child.name,
+    );
+    return this.#byName.get(name) ?? [];
+  }
+}
+
+/** A stored file, arranged for looking things up. */
+export class File {
+  readonly root: Node;
+  readonly definitions: Node[] = [];
+  readonly path: string;
+  readonly family?: string;
+  readonly imports: Import[];
+  /** The imports by the name that each binds; wildcards are under `*`. */
+  readonly bindings: Map<string, Import[]>;
+  readonly exports: Map<string, Expression>;
+  #globals?: Set<string>;
+  #byName?: Map<string, Node[]>;
+  readonly #usesByName = new Map<string, StatedUse[]>();
+  #basesByType?: Map<Node, StatedUse[]>;
+  #usesByUser?: Map<number, Use[]>;
+  readonly #statedByUser = new Map<Node, StatedUse[]>();
+
+  constructor(readonly stored: GraphFile) {
+    const { family, imports = [], exports = [] } = stored.references;
+    this.path = stored.path;
+    this.family = family;
+    this.imports = imports;
+    this.bindings = groupBy(imports, ({ name, alias }) => alias ?? name ?? "");
+    this.exports = new Map(exports.map(([name, text]) => [name, parseExpression(text)]));
+    this.root = new Node(this, FILE_LEVEL);
+    for (const [index, definition] of stored.definitions.entries()) {
+      const parent = this.definitions[definition.parent ?? FILE_LEVEL] ?? this.root;
+      this.definitions.push(new Node(this, index, definition, parent));
+    }
+    this.#describeNodes();
+  }
+
+  #describeNodes(): void {
+    const { values, owners, implemented, parameters, hidden, fields } = this.stored.references;
+    for (const [index, text] of values ?? []) {
+      const node = this.node(index);
+      node.values ??= [];
+      node.values.push(parseExpression(text));
+    }
+    for (const [index, text] of owners ?? []) this.node(index).owner = parseExpression(text);
+    for (const [index, text] of implemented ?? []) this.node(index).implemented = parseExpression(text);
+    for (const [index, least, most, types] of parameters ?? []) {
+      const bound = most === ANY_NUMBER ? Number.POSITIVE_INFINITY : most;
+      this.node(index).parameters = { least, most: bound, types: types?.map(parseExpression) };
+    }
+    for (const index of hidden ?? []) this.node(index).hidden = true;
+    for (const [index, name, text] of fields ?? []) {
+      const type = this.node(index);
+      const value = parseExpression(text);
+      type.fields = (type.fields ?? new Map()).set(name, value);
+      for (const declared of type.childrenNamed(name)) if (declared.kind === "property") declared.values ??= [value];
+    }
+  }
+
+  /** The definition at an index, or else the file itself. */
+  node(index: number): Node {
+    return this.definitions[index] ?? this.root;
+  }
+
+  /** The innermost definition that has all these lines, or else the file itself. */
+  nodeAround(first: number, last = first): Node {
+    const includes = ({ definition }: Node): boolean =>
+      definition !== undefined && definition.start_line <= first && last <= definition.end_line;
+    return this.definitions.findLast(includes) ?? this.root;
+  }
+
+  /** Its definitions of that name, at any depth. */
+  named(name: string): Node[] {
+    this.#byName ??= groupBy(this.definitions, (node) => node.name);
+    return this.#byName.get(name) ?? [];
+  }
+
+  declaresGlobal(name: string): boolean {
+    this.#globals ??= new Set(this.stored.references.globals);
+    return this.#globals.has(name);
+  }
+
+  looksUp(way: Lookup): boolean {
+    return this.stored.references.lookups?.includes(way) ?? false;
+  }
+
+  /** The uses whose target ends in that name, or is that `#3`. */
+  usesOf(name: string): StatedUse[] {
+    const uses =
+      this.#usesByName.get(name) ??
+      this.#stated(this.stored.uses({ word: name }).filter((use) => usedName(use) === name));
+    this.#usesByName.set(name, uses);
+    return uses;
+  }
+
+  /** The uses that are written with that name, of the file's own definitions too. */
+  usesSpelt(name: string): StatedUse[] {
+    const own = this.named(name).map(({ index }) => definitionExpression(index));
+    return [name, ...own].flatMap((each) => this.usesOf(each));
+  }
+
+  usesBy(user: Node): StatedUse[] {
+    this.#usesByUser ??= groupBy(this.stored.uses(), ([index]) => index);
+    const uses = this.#statedByUser.get(user) ?? this.#stated(this.#usesByUser.get(user.index) ?? []);
+    this.#statedByUser.set(user, uses);
+    return uses;
+  }
+
+  /** The `extends` and `implements` of a type. Most files are read for these alone. */
+  basesStatedBy(type: Node): StatedUse[] {
+    this.#basesByType ??= groupBy(this.#stated(this.stored.uses({ predicates: BASE_PREDICATES })), ({ user }) => user);
+    return this.#basesByType.get(type) ?? [];
+  }
+
+  #stated(uses: Use[]): StatedUse[] {
+    const stated = new Map<string, StatedUse>();
+    for (const use of uses) {
+      const [user, predicate, text, line, passed] = use;
+      const key = `${user} ${predicate} ${text}\n${passed}`;
+      const earlier = stated.get(key);
+      if (earlier) {
+        earlier.lines.push(line);
+        continue;
+      }
+      const target = parseExpression(text);
+      stated.set(key, {
+        user: this.node(user),
+        predicate,
+        text,
+        target,
+        name: target.kind === "definition" ? this.node(target.index).name : usedName(use),
+        lines: [line],
+        argumentCount: Array.isArray(passed) ? passed.length : passed,
+        argumentValues: Array.isArray(passed) ? passed.map(parseExpression) : undefined,
+      });
+    }
+    return [...stated.values()];
+  }
+}

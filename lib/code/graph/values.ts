@@ -1,0 +1,90 @@
+import { TYPE_KINDS } from "../../model/structure.ts";
+import type { File, Node, Rule } from "./nodes.ts";
+
+/** What an expression stands for, as far as the files say. `rule` is how the last step got there. */
+export type Value =
+  /** A definition itself, an instance of it, or its bases. */
+  | { is: "definition" | "instance" | "bases"; node: Node; rule: Rule }
+  | { is: "module"; keys: string[]; importer: File; rule: Rule }
+  /** A list, set or map of the language's own. */
+  | { is: "list"; element: Value }
+  /** A member of one, such as `get` or `map`. */
+  | { is: "list-member"; element: Value; name: string }
+  /** A union or an intersection. */
+  | { is: "either"; options: Value[] }
+  /**
+   * Something from outside the project, with its `name`, or an instance of the foreign `type`. Its members are not the
+   * project's, whatever their names.
+   */
+  | { is: "foreign"; name?: string; type?: string }
+  /** With `lackedBy`, it is a name that this type or module of the project does not have. */
+  | { is: "unknown"; lackedBy?: Node };
+
+export const UNKNOWN_VALUE: Value = { is: "unknown" };
+export const FOREIGN_VALUE: Value = { is: "foreign" };
+
+/** One name can be a type, a value and something to call; this says which is meant. */
+export type Sense = "type" | "value" | "callee";
+
+/** The methods that run when their type is called, in languages where they are not named after it. */
+const CONSTRUCTOR_NAMES = new Set(["constructor", "__init__", "__new__", "__construct", "initialize"]);
+
+export function isType({ kind }: Node): boolean {
+  return kind !== "file" && TYPE_KINDS.has(kind);
+}
+
+export function isMember({ kind }: Node): boolean {
+  return kind === "method" || kind === "property";
+}
+
+export function isFunction({ kind }: Node): boolean {
+  return kind === "function" || kind === "method";
+}
+
+/** Whether it is a constructor that has the name of its type. */
+export function isNamedAfterType(node: Node): boolean {
+  const isNamedSo = node.parent?.name === node.name || node.label.endsWith(`${node.name}.${node.name}`);
+  return node.kind === "method" && isNamedSo && node.file.looksUp("overloads");
+}
+
+export function isConstructor(node: Node): boolean {
+  const isSwiftStyle = node.name === "init" && node.file.family === "swift";
+  return isNamedAfterType(node) || (node.kind === "method" && (CONSTRUCTOR_NAMES.has(node.name) || isSwiftStyle));
+}
+
+/** A heading, key or page, which code cannot name. */
+export function isProse({ kind }: Node): boolean {
+  return kind === "section" || kind === "key" || kind === "page";
+}
+
+/** The one of several same-named definitions that has the sense asked for. A later one replaces an earlier. */
+export function definitionValue(same: Node[], sense: Sense, rule: Rule): Value | undefined {
+  const node = same.findLast((each) => hasSense(each, sense)) ?? same.at(-1);
+  return node && { is: "definition", node, rule };
+}
+
+export function hasSense(node: Node, sense: Sense): boolean {
+  if (sense === "type") return isType(node);
+  const isField = node.kind === "property" || node.kind === "constant";
+  if ((isField || node.kind === "method") && node.file.looksUp("methods-apart"))
+    return (node.kind === "method") === (sense === "callee");
+  return node.kind !== "interface" && node.kind !== "type";
+}
+
+/** The first answer that is the project's own, or else the first. All are asked for, to save round trips. */
+export function best(answers: (Value | undefined)[]): Value | undefined {
+  return answers.find((value) => value && value.is !== "foreign" && value.is !== "unknown") ?? answers.find(Boolean);
+}
+
+export function either(options: Value[]): Value {
+  return options.length > 1 ? { is: "either", options } : (options[0] ?? UNKNOWN_VALUE);
+}
+
+export function optionsOf(value: Value): Value[] {
+  return value.is === "either" ? value.options : [value];
+}
+
+/** What was reached by a guess stays a guess. */
+export function withRule(value: Value, rule: Rule): Value {
+  return "rule" in value && value.rule !== "global" ? { ...value, rule } : value;
+}

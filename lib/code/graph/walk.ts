@@ -1,0 +1,109 @@
+import { type Direction, PREDICATES } from "../../model/graph.ts";
+import { groupBy } from "../../model/lists.ts";
+import type { Neighbours } from "./neighbours.ts";
+import { confidenceOf, type Edge, type Node } from "./nodes.ts";
+
+type Way = "in" | "out";
+
+/** One thing that a walk comes upon: a starting node, or an edge together with both its ends. */
+export interface Step {
+  nodes: Reached[];
+  edge?: Edge;
+}
+
+export interface Reached {
+  node: Node;
+  depth: number;
+  /** The way that the edge which led here was followed. */
+  way?: Way;
+}
+
+export interface Route {
+  depth: number;
+  direction: Direction;
+  admits(node: Node): boolean;
+  /** The only way in which the starts are left, if not as `direction` says. */
+  firstWay?: Way;
+}
+
+interface Crossing {
+  from: Reached;
+  way: Way;
+  edge: Edge;
+}
+
+/**
+ * Walks breadth first, and lazily: what is not taken is never looked up. Each level lists first what goes on the same
+ * way (the callers of a caller), then what turns round (a caller's other callees), so a cut loses the least useful.
+ */
+export function* walk(roots: Node[], neighbours: Neighbours, route: Route): Generator<Step> {
+  const { depth, direction, admits, firstWay } = route;
+  const ways: Way[] = direction === "both" ? ["in", "out"] : [direction];
+  const reached = new Map<Node, Reached>(roots.map((node) => [node, { node, depth: 0 }]));
+  const taken = new Set<string>();
+  for (const root of [...reached.values()]) yield { nodes: [root] };
+
+  for (let level = 0; level < depth; level++) {
+    const frontier = [...reached.values()].filter((each) => each.depth === level);
+    for (const turning of [false, true]) {
+      const crossings = frontier.flatMap((from) =>
+        (level === 0 && firstWay ? [firstWay] : ways)
+          .filter((way) => ((from.way ?? way) !== way) === turning)
+          .flatMap((way) => {
+            const edges = way === "out" ? neighbours.outgoing(from.node) : neighbours.incoming(from.node);
+            return edges.map((edge) => ({ from, way, edge }));
+          }),
+      );
+      const fresh = crossings.filter(
+        ({ edge }) => admits(edge.subject) && admits(edge.object) && !taken.has(keyOf(edge)),
+      );
+      for (const { from, way, edge } of inTurns(bestOfEach(fresh))) {
+        taken.add(keyOf(edge));
+        const node = way === "out" ? edge.object : edge.subject;
+        const to = reached.get(node) ?? { node, depth: level + 1, way };
+        reached.set(node, to);
+        yield { nodes: [from, to], edge };
+      }
+    }
+  }
+}
+
+function keyOf({ subject, predicate, object }: Edge): string {
+  return `${subject.id} ${predicate} ${object.id}`;
+}
+
+/** 0 for an edge that the code states, 1 for one through an override, and 2 for a guess. */
+function doubtOf({ edge: { rule } }: Crossing): number {
+  return confidenceOf(rule) === "by_name" ? 2 : Number(rule === "dispatch");
+}
+
+/** One crossing for each subject, predicate and object: the surest, and of those the one on the first line. */
+function bestOfEach(crossings: Crossing[]): Crossing[] {
+  const kept = new Map<string, Crossing>();
+  for (const crossing of crossings) {
+    const key = keyOf(crossing.edge);
+    const other = kept.get(key);
+    const isBetter = !other || (doubtOf(crossing) - doubtOf(other) || crossing.edge.line - other.edge.line) < 0;
+    if (isBetter) kept.set(key, crossing);
+  }
+  return [...kept.values()];
+}
+
+/** Sure edges before guesses; and nodes, ways and predicates take turns, so that no hub crowds out the others. */
+function inTurns(crossings: Crossing[]): Crossing[] {
+  const queues = groupBy(
+    crossings,
+    (each) => `${each.from.node.id} ${each.way} ${each.edge.predicate} ${doubtOf(each)}`,
+  );
+  return [...queues.values()]
+    .flatMap((queue) =>
+      queue.map((crossing, turn) => ({
+        crossing,
+        turn,
+        doubt: doubtOf(crossing),
+        rank: PREDICATES.indexOf(crossing.edge.predicate),
+      })),
+    )
+    .sort((a, b) => a.doubt - b.doubt || a.turn - b.turn || a.rank - b.rank)
+    .map(({ crossing }) => crossing);
+}

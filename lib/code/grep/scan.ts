@@ -1,0 +1,94 @@
+import type { Room } from "../../model/grep.ts";
+import type { ListedFile, View } from "../../model/view.ts";
+import type { Matcher } from "./matcher.ts";
+import {
+  type Filter,
+  type GrepStores,
+  type Position,
+  positionIn,
+  type SelectedStretch,
+  selectStretches,
+  stretchesFrom,
+} from "./selection.ts";
+
+/** The text of one reply. The database's protocol stops at 10 MB, and a line of 3 MB may come on top. */
+export const FULL_READ: Room = { bytes: 4_000_000, blocks: 4000 };
+/** What the database looks through for one reply, in well under a second. */
+const SCANNED_BYTES_PER_READ = 48_000_000;
+const STRETCHES_PER_READ = 8000;
+/** The matching that one scan may do, in characters: about a second of it. */
+const MAX_WORK = 80_000_000;
+
+export interface MatchedLine extends Position {
+  file: ListedFile;
+  text: string;
+}
+
+/** The matches of one round trip. */
+export interface Batch {
+  lines: MatchedLine[];
+  /** Where the text that has not been read yet starts. Undefined when there is none. */
+  next?: Position;
+}
+
+export interface ScanOptions extends Filter {
+  from?: Position;
+  /** For a caller that wants few lines: the blocks to fetch in the first round trip. */
+  firstBlocks?: number;
+}
+
+/**
+ * The lines that match, in order of view, path and line. Choosing the text takes one round trip, and each batch one
+ * more. The scan ends early, with a `next` in its last batch, when the pattern has taken all the work that it may.
+ */
+export async function* scan(
+  stores: GrepStores,
+  views: View[],
+  matcher: Matcher,
+  { from, firstBlocks = FULL_READ.blocks, ...filter }: ScanOptions,
+): AsyncGenerator<Batch> {
+  let unread = await selectStretches(stores, views, matcher.literals, filter);
+  let next = from;
+  for (let blocks = Math.min(firstBlocks, FULL_READ.blocks); ; blocks = FULL_READ.blocks) {
+    if (next) unread = stretchesFrom(unread, next);
+    const batch = await readBatch(stores, unread, matcher, blocks);
+    yield batch;
+    next = batch.next;
+    if (!next || matcher.work > MAX_WORK) return;
+  }
+}
+
+/** The leading stretches that one read can look through. */
+function firstRead(stretches: SelectedStretch[]): SelectedStretch[] {
+  let bytes = 0;
+  const end = stretches.findIndex((stretch, index) => {
+    const isFull = index === STRETCHES_PER_READ || bytes >= SCANNED_BYTES_PER_READ;
+    bytes += stretch.bytes;
+    return isFull;
+  });
+  return end < 0 ? stretches : stretches.slice(0, end);
+}
+
+async function readBatch(
+  stores: GrepStores,
+  unread: SelectedStretch[],
+  matcher: Matcher,
+  maxBlocks: number,
+): Promise<Batch> {
+  const stretches = firstRead(unread);
+  const room = { ...FULL_READ, blocks: maxBlocks };
+  const blocks = stretches.length === 0 ? [] : await stores.grep.blocks(stretches, matcher.literals, room);
+  const lines: MatchedLine[] = [];
+  for (const block of blocks) {
+    const stretch = stretches[block.stretch];
+    if (!stretch) continue;
+    if (block.text === null || matcher.work > MAX_WORK) return { lines, next: positionIn(stretch, block.start_line) };
+    const { view, isLate, file, start_line, end_line } = stretch;
+    for (const [index, text] of matcher.linesIn(block.text)) {
+      const line = block.start_line + index;
+      if (start_line <= line && line <= end_line) lines.push({ view, isLate, path: file.path, line, file, text });
+    }
+  }
+  const following = unread[stretches.length];
+  return { lines, next: following && positionIn(following) };
+}

@@ -1,0 +1,251 @@
+import { type Expression, type Step, UNKNOWN_EXPRESSION as UNKNOWN } from "../../../model/expressions.ts";
+import { CALLABLE_KINDS, TYPE_KINDS } from "../../../model/structure.ts";
+import type { Brackets } from "./brackets.ts";
+import { type Capture, type Match, type Matches, nameOf } from "./captures.ts";
+import type { Language } from "./language.ts";
+import type { Outline, Region } from "./outline.ts";
+import { Scopes, type Sense } from "./scopes.ts";
+import { lastAtOrBefore, type Source } from "./source.ts";
+import { MAX_SPELLING_LENGTH, NAME, pathNames, spelledType, typeName } from "./spelling.ts";
+
+/** One file, as far as it has been read before its references are. */
+export interface ParsedFile {
+  language: Language;
+  source: Source;
+  brackets: Brackets;
+  matches: Matches;
+  outline: Outline;
+}
+
+/** A string, number or list written in place. Its members are the language's own, so their use is not recorded. */
+export const LITERAL: Expression = { kind: "list", of: UNKNOWN };
+
+/** How many variables and calls are followed back to learn what one value is, and how many steps that may give. */
+const MAX_HOPS = 12;
+const MAX_STEPS = 60;
+
+const LITERAL_START = /(?:[a-z]{0,2}["'`]|[\d[/]|\{(?:\}|\s*["']))/y;
+const NO_VALUE = /^(?:None|null|nil|NULL|nullptr|undefined)$/;
+const TRANSPARENT_PREFIX = /(?:[&*\s]|(?:await|try|mut)\s)*/y;
+const PATH_START = new RegExp(String.raw`(?:::|\\)?${NAME}(?:(?:::|\\)${NAME})*`, "uy");
+/** What can follow a value: a member, an index, Go's `.(T)`, `as T`, or a mark that only unwraps it. */
+const POSTFIX = new RegExp(
+  String.raw`\s*(?:(?:[?!&]{0,2}\.|::|\??->)\s*(?<member>${NAME})|(?<index>\[)|\.\((?<asserted>[^()]+)\)| as[?!]? (?<cast>.+)|[!?])`,
+  "suy",
+);
+const CAST = /^\(\s*([\w.:]+(?:<[^()]*>)?(?:\[\]|[ *])*)\)\s*[\w("]/;
+/** Go's `new(T)` and `make([]T, n)`, and its `[]T{…}`. */
+const ALLOCATION = /^(?:(?:new|make)\(([^,()]+)[,)]|((?:\[[\w.]*\]|map\[)[\w.*[\]]+)\{)/;
+
+/** Turns source text into the expressions of lib/model/expressions.ts, putting each local variable's value for it. */
+export class Expressions {
+  readonly scopes: Scopes;
+  private readonly language: Language;
+  private readonly source: Source;
+  /** Chained calls start at one offset. Each list has the innermost first. */
+  private readonly callsByStart = new Map<number, Match[]>();
+  private readonly known = new Map<Match, Expression>();
+  private hops = 0;
+
+  constructor(
+    private readonly file: ParsedFile,
+    calls: Match[],
+  ) {
+    this.language = file.language;
+    this.source = file.source;
+    this.scopes = new Scopes(file.language, file.outline);
+    for (const call of calls) {
+      const chain = this.callsByStart.get(call.node.start);
+      if (chain) chain.push(call);
+      else this.callsByStart.set(call.node.start, [call]);
+    }
+  }
+
+  /** What a call or reference names. */
+  target(match: Match): Expression {
+    return this.once(match, () => {
+      const { receiver } = match.parts;
+      const name = nameOf(match);
+      const text = this.source.of(name);
+      if (receiver) return /\s/.test(text) ? UNKNOWN : this.member(this.value(receiver), text.replace(/^:/, ""));
+      const sense = match.variant === "type" ? "type" : match.role === "call" ? "callee" : "value";
+      const names = match.variant === "word" ? [text.replace(/^:/, "")] : (pathNames(text) ?? typeName(text));
+      return this.path(names, name.start, sense);
+    });
+  }
+
+  /** What a variable, field or function is declared to hold or return. */
+  declared(match: Match): Expression {
+    return this.once(match, () => {
+      const { type, value, each } = match.parts;
+      if (type) return this.instance(this.source.of(type), type.start);
+      if (each) return step("element", this.value(each));
+      if (!value) return UNKNOWN;
+      const via = Object.keys(match.parts).find((part) => part.startsWith("via."));
+      return via ? step("result", this.member(this.value(value), via.slice("via.".length))) : this.value(value);
+    });
+  }
+
+  type(capture: Capture): Expression {
+    return this.path(typeName(this.source.of(capture), this.language.wrapperTypes), capture.start, "type");
+  }
+
+  /** A value of the type that is written so at an offset. */
+  instance(text: string, offset: number): Expression {
+    const { names, lists } = spelledType(text, this.language.wrapperTypes);
+    const type = this.path(names, offset, "type");
+    // `Self` and a type parameter stand for an instance already.
+    let value = type.kind === "instance" ? type : step("instance", type);
+    for (let count = 0; count < lists; count++) value = { kind: "list", of: value };
+    return value;
+  }
+
+  value({ start, end }: Pick<Capture, "start" | "end">): Expression {
+    const { text } = this.source;
+    const from = this.longestCall(start, end) ? start : endOf(TRANSPARENT_PREFIX, text, start);
+    const head = text.slice(from, Math.min(end, from + MAX_SPELLING_LENGTH));
+    const cast = CAST.exec(head)?.[1];
+    const allocated = this.language.parameterStyle === "name type" ? ALLOCATION.exec(head) : null;
+    const type = cast ?? allocated?.[1] ?? allocated?.[2];
+    const call = this.longestCall(from, end);
+    if (type && !(cast && call)) return this.instance(type, from);
+
+    if (call) {
+      const callee = this.target(call);
+      const isVariable = this.isVariable(call);
+      return this.withPostfix(isVariable ? callee : step("result", callee), call.node.end, end);
+    }
+    if (endOf(LITERAL_START, text, from) > from) return LITERAL;
+    if (text[from] === "(") {
+      const close = this.file.brackets.end(from, end);
+      if (close === undefined || this.hops >= MAX_HOPS) return UNKNOWN;
+      this.hops++;
+      const inner = this.value({ start: from + 1, end: close - 1 });
+      this.hops--;
+      return this.withPostfix(inner, close, end);
+    }
+    const pathEnd = Math.min(end, endOf(PATH_START, text, from));
+    const path = text.slice(from, pathEnd);
+    return NO_VALUE.test(path) ? UNKNOWN : this.withPostfix(this.path(pathNames(path), from, "value"), pathEnd, end);
+  }
+
+  /** Whether what looks like a call is a local variable, as a bare word in Ruby may be. */
+  isVariable(call: Match): boolean {
+    const name = nameOf(call);
+    if (call.variant !== "word" || name.start !== call.node.start || name.end !== call.node.end) return false;
+    return this.isLocal(this.source.of(name), name.start, "value");
+  }
+
+  isLocal(name: string, offset: number, sense: Sense): boolean {
+    const binding = this.scopes.find(name, offset, sense);
+    return binding !== undefined && binding.index === undefined;
+  }
+
+  /** The value of `this` at an offset. */
+  self(offset: number): Expression {
+    let inMember = false;
+    for (let region: Region | undefined = this.file.outline.regionAt(offset); region; region = region.outer) {
+      const { definition, within: index, match } = region;
+      const type = region.owner ?? match?.parts.base;
+      if (type && type.start !== offset) return step("instance", this.type(type));
+      if (!definition || index === undefined) continue;
+      const holder: Expression = { kind: "definition", index };
+      if (TYPE_KINDS.has(definition.kind)) return step("instance", holder);
+      // A method outside a type belongs to an object that its parent holds or returns.
+      if (inMember) return CALLABLE_KINDS.has(definition.kind) ? step("result", holder) : holder;
+      if (definition.kind === "module") return holder;
+      inMember = definition.kind === "method";
+    }
+    return UNKNOWN;
+  }
+
+  member(holder: Expression, name: string): Expression {
+    if (holder === LITERAL) return holder;
+    // Java's `Outer.this` and `Cart.class`.
+    if (this.language.baseNames?.length && name === "this") return step("instance", holder);
+    if (this.language.selfNames?.includes("this") && name === "class")
+      return step("instance", { kind: "name", name: "Class" });
+    return { kind: "member", of: canGrow(holder) ? holder : UNKNOWN, name };
+  }
+
+  path(names: string[] | undefined, offset: number, sense: Sense): Expression {
+    const [first, ...members] = names ?? [];
+    if (!first || /\s/.test(first)) return UNKNOWN;
+    const start = this.name(first, offset, members.length === 0 ? sense : "value");
+    return members.reduce((holder, name) => this.member(holder, name), start);
+  }
+
+  private withPostfix(value: Expression, from: number, end: number): Expression {
+    if (from >= end) return value;
+    if (end - from > MAX_SPELLING_LENGTH) return UNKNOWN;
+    const text = this.source.text.slice(from, end).trimEnd();
+    let result = value;
+    for (let at = 0; at < text.length; ) {
+      POSTFIX.lastIndex = at;
+      const found = POSTFIX.exec(text);
+      if (!found) return UNKNOWN;
+      at = POSTFIX.lastIndex;
+      const { member, index, asserted, cast } = found.groups ?? {};
+      const type = asserted ?? cast;
+      if (member) result = this.member(result, member);
+      else if (type) result = this.instance(type, from);
+      else if (index) {
+        const close = this.file.brackets.end(from + at - 1, end);
+        if (close === undefined) return UNKNOWN;
+        const isSlice = /^[^"'[]*(?::|\.\.)/.test(text.slice(at, close - from));
+        result = isSlice ? result : step("element", result);
+        at = close - from;
+      }
+    }
+    return result;
+  }
+
+  private longestCall(start: number, end: number): Match | undefined {
+    const chain = this.callsByStart.get(start);
+    return chain?.[lastAtOrBefore(chain, end, ({ node }) => node.end)];
+  }
+
+  private name(name: string, offset: number, sense: Sense): Expression {
+    const { selfNames, baseNames, fieldPrefix } = this.language;
+    if (selfNames?.includes(name)) return this.self(offset);
+    if (baseNames?.includes(name)) return step("base", this.self(offset));
+    if (fieldPrefix && name.startsWith(fieldPrefix)) return this.member(this.self(offset), name);
+    const binding = this.scopes.find(name, offset, sense);
+    if (!binding) return { kind: "name", name };
+    return binding.index === undefined ? this.declared(binding.match) : { kind: "definition", index: binding.index };
+  }
+
+  /** Remembers the answer, and ends the regress of `a = b; b = a`. */
+  private once(match: Match, evaluate: () => Expression): Expression {
+    let expression = this.known.get(match);
+    if (expression !== undefined) return expression;
+    if (this.hops >= MAX_HOPS) return UNKNOWN;
+    this.known.set(match, UNKNOWN);
+    this.hops++;
+    expression = evaluate();
+    this.hops--;
+    this.known.set(match, expression);
+    return expression;
+  }
+}
+
+/** Where a sticky pattern that is tried at an offset ends, or else that offset. */
+export function endOf(pattern: RegExp, text: string, offset: number): number {
+  pattern.lastIndex = offset;
+  return pattern.test(text) ? pattern.lastIndex : offset;
+}
+
+function step(kind: Step, of: Expression): Expression {
+  return of !== LITERAL && canGrow(of) ? { kind, of } : UNKNOWN;
+}
+
+/** Whether an expression says something of its value. A list of unknown things does: it is a list. */
+export function isKnown(expression: Expression): boolean {
+  return expression.kind === "list" || ("of" in expression ? isKnown(expression.of) : expression.kind !== "unknown");
+}
+
+function canGrow(expression: Expression): boolean {
+  let steps = 0;
+  for (let inner = expression; "of" in inner; inner = inner.of) steps++;
+  return steps < MAX_STEPS && isKnown(expression);
+}

@@ -1,0 +1,55 @@
+import type { FileReferences, Import, Lookup } from "../../../model/references.ts";
+import type { CommentMark } from "./brackets.ts";
+
+export type ParameterStyle = "type name" | "name: type" | "name type";
+
+/** Where a file stands: its path from the project's root, and the text of its `@package` capture. */
+export interface Place {
+  path: string;
+  package?: string;
+}
+
+/** All that is particular to one programming language. `engine.ts` lists the captures that `query` may use. */
+export interface Language {
+  language: string;
+  /** The grammar's `.wasm` file, as a package path. */
+  grammar: string;
+  query: string;
+  /** Rewrites what the grammar cannot read, moving no offset or line. Names are still read from the original. */
+  prepare?(text: string): string;
+  /** Shared by languages that import each other. Default: `language`. */
+  family?: string;
+  lookups?: Lookup[];
+  /** Words for the enclosing type or its instance: `this`, `self`, `Self`. */
+  selfNames?: string[];
+  /** Words for the base of the enclosing type: `super`, `parent`. */
+  baseNames?: string[];
+  /** Generic types that are used as their first argument is: `Promise`, `Optional`, `Box`. */
+  wrapperTypes?: string[];
+  /** How a parameter is written. Without it, neither parameters nor arguments are counted. */
+  parameterStyle?: ParameterStyle;
+  /** What starts a comment in a list of arguments. Default: `//` and `/*`. */
+  commentMark?: CommentMark;
+  /** Whether a block after a call's brackets is its last argument. */
+  hasTrailingBlocks?: boolean;
+  /** Whether a local variable hides other names in the whole of its scope, and not only from where it is set. */
+  hoistsLocals?: boolean;
+  /** What starts the name of a field that needs no `this`: Ruby's `@`. */
+  fieldPrefix?: string;
+  /** Methods of the language's own types, separated by spaces. A call of one is seldom a call of the project's. */
+  commonMembers?: string;
+  /** The method that runs when an instance is called: `invoke`, `__call__`. */
+  callOperator?: string;
+  /** Whether other modules cannot use a member. `head` is the text before its name. Default: `head` says `private`. */
+  isPrivate?(name: string, head: string): boolean;
+  /** What a file in this language says besides, or in place of what the query found. */
+  amend?(references: FileReferences, place: Place, text: string): FileReferences;
+  /** The module keys under which the file can be imported. Default: `/` and its path without the extension. */
+  modules?(place: Place): string[];
+  /** The keys that an import may mean, likeliest first. Default: the specifier, with `/` between its segments. */
+  locate?(specifier: string, place: Place): string[];
+  /** What `@import.last` calls a module, where that is not simply its last segment. */
+  lastSegment?(specifier: string): string | undefined;
+  /** What the file sees without asking, such as every name of its own package. */
+  implicitImports?(place: Place): Import[];
+}

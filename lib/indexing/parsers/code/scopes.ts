@@ -1,0 +1,61 @@
+import { TYPE_KINDS } from "../../../model/structure.ts";
+import { nameOf } from "./captures.ts";
+import type { Language } from "./language.ts";
+import type { Binding, Outline, Region } from "./outline.ts";
+import { lastAtOrBefore } from "./source.ts";
+
+/** How far back among the assignments to one name a use looks. */
+const MAX_ASSIGNMENTS = 8;
+
+/** What a name is used as. */
+export type Sense = "type" | "value" | "callee";
+
+/** Finds what a name means at a place in its own file. */
+export class Scopes {
+  private readonly hasImplicitSelf: boolean;
+  private readonly keepsMethodsApart: boolean;
+
+  constructor(
+    private readonly language: Language,
+    private readonly outline: Outline,
+  ) {
+    this.hasImplicitSelf = language.lookups?.includes("implicit-self") ?? false;
+    this.keepsMethodsApart = this.hasImplicitSelf && (language.lookups?.includes("methods-apart") ?? false);
+  }
+
+  /** Undefined for a name that is imported, or that the file does not know. */
+  find(name: string, offset: number, sense: Sense): Binding | undefined {
+    for (let region: Region | undefined = this.outline.regionAt(offset); region; region = region.outer) {
+      const same = region.bindings?.get(name);
+      const binding = same && this.choose(same, region, offset, sense);
+      if (binding) return binding.isImport ? undefined : binding;
+    }
+    return undefined;
+  }
+
+  /** The last binding that is complete before the offset, or else the first. */
+  private choose(same: Binding[], region: Region, offset: number, sense: Sense): Binding | undefined {
+    const last = lastAtOrBefore(same, offset, ({ match }) => match.node.start);
+    const near = same.slice(Math.max(0, last + 1 - MAX_ASSIGNMENTS), last + 1 + MAX_ASSIGNMENTS);
+    const visible = near.filter((binding) => this.isVisible(binding, region, offset, sense));
+    const complete = visible.findLast(
+      ({ match }) => (match.parts.value ?? match.parts.each ?? nameOf(match)).end <= offset,
+    );
+    const isHoisted = ({ index }: Binding): boolean =>
+      index !== undefined || sense === "type" || !!this.language.hoistsLocals;
+    return complete ?? visible.find(isHoisted);
+  }
+
+  private isVisible({ index, match }: Binding, region: Region, offset: number, sense: Sense): boolean {
+    const kind = this.outline.definitions[index ?? -1]?.kind;
+    if (!kind)
+      return (sense === "type") === (match.variant === "type") && !(this.keepsMethodsApart && sense === "callee");
+    if (sense === "type" && !TYPE_KINDS.has(kind) && kind !== "module") return false;
+    if (this.keepsMethodsApart && !TYPE_KINDS.has(kind) && (kind === "method") !== (sense === "callee")) return false;
+    const isMember = kind === "method" || kind === "property";
+    const inType = region.definition ? TYPE_KINDS.has(region.definition.kind) : region.match?.parts.base !== undefined;
+    if (!inType) return !isMember;
+    // Without an implicit `this`, only the body of the class itself sees its members by name.
+    return this.hasImplicitSelf || (sense !== "callee" || !isMember ? this.outline.regionAt(offset) === region : false);
+  }
+}

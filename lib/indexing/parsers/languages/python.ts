@@ -1,0 +1,86 @@
+import { IMPORT_ROOT } from "../../../model/references.ts";
+import { codeParser } from "../code/engine.ts";
+import { fileKey, folderKey, relativeKey, segmentsKey } from "../code/module-keys.ts";
+
+const FUNCTION = "(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type)";
+
+const query = `
+(decorated_definition definition: (class_definition name: (_) @name)) @definition.class
+(decorated_definition definition: ${FUNCTION}) @definition.function
+(class_definition name: (_) @name) @definition.class
+${FUNCTION} @definition.function
+; A type variable stands for its bound, or for anything.
+((assignment left: (identifier) @name right: (call function: (_) @_maker
+  arguments: (_ (keyword_argument name: (_) @_bound value: (_) @type)))) @definition.variable
+  (#match? @_maker "TypeVar$") (#eq? @_bound "bound"))
+((assignment left: (identifier) @name right: (call function: (_) @_maker)) @definition.variable
+  (#match? @_maker "TypeVar$"))
+(assignment left: (identifier) @name type: (_)? @type right: (_)? @value) @definition.variable
+(type_alias_statement left: (type (identifier) @name)) @definition.type
+(comment) @doc
+[(expression_statement (string) @quotation) (assignment right: (string) @quotation)]
+[(lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+
+(parameters (identifier) @local)
+(lambda_parameters (identifier) @local)
+[(list_splat_pattern (identifier) @local) (dictionary_splat_pattern (identifier) @local)]
+(default_parameter name: (identifier) @local)
+(typed_parameter . (identifier) @local type: (_) @type)
+(typed_default_parameter name: (_) @local type: (_) @type)
+((for_statement left: (pattern_list (_) (identifier) @local)
+  right: (call function: (attribute object: (_) @each attribute: (_) @_items))) (#eq? @_items "items"))
+(pattern_list (identifier) @local)
+(tuple_pattern (identifier) @local)
+(for_statement left: (identifier) @local right: (_) @each)
+(for_in_clause left: (identifier) @local right: (_) @each)
+(named_expression name: (_) @local value: (_) @value)
+(with_statement "async" (_ (with_item (as_pattern . (_) @value @via.__aenter__ alias: (_ (identifier) @local)))))
+(with_item (as_pattern . (_) @value @via.__enter__ alias: (_ (identifier) @local)))
+(except_clause (as_pattern . [(identifier) (attribute)] @type alias: (_ (identifier) @local)))
+(as_pattern_target (identifier) @local)
+[(global_statement (identifier) @local.not) (nonlocal_statement (identifier) @local.not)]
+(assignment left: (attribute object: (identifier) @receiver attribute: (_) @field) type: (_)? @type right: (_) @value)
+(return_statement (_) @return)
+
+(call function: [(identifier) @name (attribute object: (_) @receiver attribute: (_) @name)]) @call
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @extends))
+(decorator [(identifier) (attribute)] @call)
+(primary_expression/identifier) @reference
+(attribute object: [(call) (subscript)] @receiver attribute: (_) @name) @reference
+(augmented_assignment left: (identifier) @reference)
+(case_pattern [(dotted_name) @reference (class_pattern (dotted_name) @reference)])
+
+(import_statement name: (dotted_name . (identifier) @import @alias))
+(import_statement name: (dotted_name) @import)
+(import_statement name: (aliased_import name: (_) @import alias: (_) @alias))
+(import_from_statement module_name: (_) @import name: (dotted_name) @name)
+(import_from_statement module_name: (_) @import name: (aliased_import name: (_) @name alias: (_) @alias))
+(import_from_statement module_name: (_) @import.all (wildcard_import))
+`;
+
+export const python = codeParser({
+  language: "python",
+  grammar: "python",
+  query,
+  lookups: ["transitive-imports", "submodules", "top-level-modules"],
+  parameterStyle: "name: type",
+  commentMark: "#",
+  hoistsLocals: true,
+  callOperator: "__call__",
+  isPrivate: (name) => name.startsWith("__") && !name.endsWith("__"),
+  commonMembers: `get items keys values pop update copy append extend insert remove add clear setdefault sort index count
+    join split strip replace format encode decode lower upper startswith read write close flush`,
+  selfNames: ["self", "cls", "Self"],
+  baseNames: ["super"],
+  wrapperTypes: ["Optional", "Final", "ClassVar", "Annotated", "Awaitable", "Type", "type"],
+  modules: ({ path }) => [fileKey(path).replace(/\/__init__$/, "") || "/"],
+  amend: (references, { path }) =>
+    /(?:^|\/)(?:setup|manage)\.py$/.test(path)
+      ? { ...references, mounts: [[IMPORT_ROOT, folderKey(path)]] }
+      : references,
+  locate(specifier, { path }) {
+    const dots = specifier.search(/[^.]|$/);
+    const key = segmentsKey(specifier);
+    return [dots === 0 ? key : relativeKey(path, "../".repeat(dots - 1) + key)];
+  },
+});

@@ -1,0 +1,101 @@
+import { posix } from "node:path";
+import { EVERY_NAME } from "../../../model/references.ts";
+import { codeParser } from "../code/engine.ts";
+import { fileKey, segmentsKey } from "../code/module-keys.ts";
+import { CRATES } from "./manifests.ts";
+
+const CALLEE =
+  "[(identifier) @name (scoped_identifier) @name (field_expression value: (_) @receiver field: (_) @name)]";
+
+const query = `
+(function_item name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
+(function_signature_item name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
+(struct_item name: (_) @name) @definition.struct
+(union_item name: (_) @name) @definition.struct
+(enum_item name: (_) @name) @definition.enum
+(trait_item name: (_) @name) @definition.trait
+(source_file (type_item name: (_) @name type: (_) @type) @definition.type)
+(mod_item body: (declaration_list (type_item name: (_) @name type: (_) @type) @definition.type))
+(mod_item name: (_) @name body: (_)) @definition.module
+(macro_definition name: (_) @name) @definition.macro
+(const_item name: (_) @name type: (_) @type) @definition.constant
+(static_item name: (_) @name type: (_) @type) @definition.constant
+(impl_item trait: (_)? @base type: (_) @owner) @extension
+((line_comment) @doc (#not-match? @doc "^//!"))
+[(block_comment) (attribute_item)] @doc
+(raw_string_literal) @quotation
+[(closure_expression) (block) (match_arm)] @scope
+
+(parameter pattern: (identifier) @local type: (_) @type)
+(let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
+(closure_parameters (identifier) @local)
+(tuple_pattern (identifier) @local)
+(tuple_struct_pattern type: (_) (identifier) @local)
+(for_expression pattern: (identifier) @local value: (_) @each)
+[(ref_pattern (identifier) @local) (reference_pattern (identifier) @local) (mut_pattern (identifier) @local)]
+(field_pattern [(shorthand_field_identifier) (identifier)] @local)
+(type_parameter name: (_) @local.type bounds: (trait_bounds . (_) @type)?)
+(field_declaration name: (_) @field type: (_) @type)
+
+(call_expression function: ${CALLEE}) @call
+(call_expression function: (generic_function function: ${CALLEE})) @call
+(struct_expression name: (_) @name) @call
+(macro_invocation macro: (_) @name) @call
+(macro_invocation (token_tree) @tokens)
+(macro_rule right: (_) @tokens)
+(impl_item trait: (_) @implements)
+(trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @extends))
+(scoped_type_identifier) @reference.type
+(type_identifier) @reference.type
+(identifier) @reference
+(attribute . (identifier) @reference.not)
+(lifetime (identifier) @reference.not)
+
+(mod_item name: (_) @import @alias !body)
+(source_file (use_declaration (visibility_modifier)? @exported argument: (_) @import.tree))
+; Inside an inline module, super is this file.
+((declaration_list (use_declaration argument: (_) @import.tree)) (#not-match? @import.tree "^super"))
+(block (use_declaration argument: (_) @import.tree))
+`;
+
+const STANDARD_CRATES = ["std", "alloc"];
+
+function moduleKey(path: string): string {
+  return fileKey(path).replace(/\/(?:mod|lib|main)$/, "") || "/";
+}
+
+function crateKey(path: string): string {
+  return /^(?:.*\/src|.*\/(?:tests|examples|benches))(?=\/)/.exec(`/${path}`)?.[0] ?? "/";
+}
+
+export const rust = codeParser({
+  language: "rust",
+  grammar: "rust",
+  query,
+  lookups: ["submodules", "transitive-imports", "global-macros", "methods-apart"],
+  parameterStyle: "name: type",
+  commonMembers: "clone len is_empty iter next map get insert push into as_ref as_str to_string fmt unwrap",
+  selfNames: ["self", "Self"],
+  wrapperTypes: ["Box", "Rc", "Arc", "Pin", "Result", "Option"],
+  modules: ({ path }) => [moduleKey(path)],
+  locate(specifier, { path }) {
+    const [first = "", ...rest] = segmentsKey(specifier).split("/");
+    if (first === "crate") return [posix.join(crateKey(path), ...rest)];
+    if (STANDARD_CRATES.includes(first)) return [`/${first}`];
+    const steps = [first, ...rest].map((step) => (step === "super" ? ".." : step === "self" ? "." : step));
+    const nested = posix.join(moduleKey(path), ...steps);
+    if (first === "self" || first === "super") return [nested];
+    // Another crate of the workspace: by its manifest, or else by its folder, which may be spelt with hyphens.
+    const folders = new Set([first, first.replaceAll("_", "-")]);
+    return [
+      nested,
+      posix.join(CRATES, first, ...rest),
+      ...[...folders].map((folder) => posix.join(folder, "src", ...rest)),
+    ];
+  },
+  implicitImports: ({ path }) => [
+    { module: [crateKey(path)], alias: "crate" },
+    { module: [posix.dirname(moduleKey(path))], alias: "super" },
+    { module: [CRATES], name: EVERY_NAME },
+  ],
+});

@@ -1,0 +1,67 @@
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { messageOf } from "../../model/errors.ts";
+import { type Job, type Prepared, prepare } from "./prepare.ts";
+
+/** Each thread holds its own grammars and heap. With more, the store is the bottleneck and memory passes 1 GB. */
+const MAX_THREADS = 4;
+/** Less than this is parsed sooner than threads can start. */
+const BYTES_WORTH_THREADS = 600_000;
+/**
+ * A thread spends two seconds loading and compiling the parsers. On a core that the sender needs too, that pays only
+ * for a large ingest.
+ */
+const BYTES_WORTH_EVERY_CORE = 10_000_000;
+/** A syntax tree lives only until its file is done. With this much room, few are copied before they die. */
+const YOUNG_GENERATION_MB = 96;
+
+export interface Pool {
+  threads: number;
+  run(job: Job): Promise<Prepared[]>;
+  close(): Promise<void>;
+}
+
+export async function openPool(bytes: number): Promise<Pool> {
+  if (bytes < BYTES_WORTH_THREADS) return { threads: 1, run: prepare, close: async () => {} };
+  const { Tinypool } = await import("tinypool");
+  const cores = availableParallelism() - Number(bytes < BYTES_WORTH_EVERY_CORE);
+  const threads = Math.max(1, Math.min(cores, MAX_THREADS, Math.floor(bytes / BYTES_WORTH_THREADS)));
+  const filename = createRequire(import.meta.url).resolve("#parse-worker");
+  const pool = new Tinypool({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    // With its next job at hand, a thread does not wait while the sender is busy storing.
+    concurrentTasksPerWorker: 2,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+  });
+
+  let isClosed = false;
+  let quarantine: InstanceType<typeof Tinypool> | undefined;
+
+  /** When a thread dies, its files are tried one at a time, and the one that kills it again is indexed by lines. */
+  async function runAlone(job: Job): Promise<Prepared[]> {
+    quarantine ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1 });
+    try {
+      return await quarantine.run(job);
+    } catch (error) {
+      return prepare({ ...job, crashed: messageOf(error) });
+    }
+  }
+
+  return {
+    threads,
+    async run(job) {
+      try {
+        return await pool.run(job);
+      } catch (error) {
+        if (isClosed) throw error;
+        return (await Promise.all(job.files.map((file) => runAlone({ ...job, files: [file] })))).flat();
+      }
+    },
+    async close() {
+      isClosed = true;
+      await Promise.all([pool.destroy(), quarantine?.destroy()]);
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import pLimit from "p-limit";
+import type { Success } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { UploadedFile } from "../../model/upload.ts";
+import type { ScopeArguments } from "../../tools/arguments.ts";
+import type { ArgsOf, ResultOf, Tool } from "../../tools/tool.ts";
+import { uploadFiles } from "../../tools/upload/files.ts";
+import { uploadPart } from "../../tools/upload/part.ts";
+import { partsOf } from "./parts.ts";
+import { openPool } from "./pool.ts";
+import type { Prepared } from "./prepare.ts";
+import type { Scanned } from "./scan.ts";
+
+/** Small enough that parsing and storing overlap, and large enough that a round trip is worth making. */
+export const BATCH_BYTES = 500_000;
+/** Batches that may wait to be sent while every thread parses the next. It bounds memory too. */
+const BATCHES_WAITING = 3;
+/** A server needs some twenty times a request's JSON in memory, and a Worker has 128 MB for all of them. */
+const REQUEST_CHARS = 1_000_000;
+const REQUESTS_IN_FLIGHT = 2;
+const PART_CHARS = 400_000;
+
+/** Calls an operation, wherever it runs, and throws its failure. */
+export type Send = <T extends Tool>(
+  tool: T,
+  args: ArgsOf<T> & Omit<ScopeArguments, keyof ArgsOf<T>>,
+) => Promise<Success<ResultOf<T>>>;
+
+/** One try at an upload. `held` outlives it. */
+interface Attempt {
+  send: Send;
+  upload_id: number;
+  root: string;
+  held: Map<string, Prepared>;
+}
+
+const bytesToRead = (file: Scanned): number => (file.skipped ? 0 : file.size_bytes);
+
+/** Runs of files that each fit a request and have at most `most` of size, unless one file alone has more. */
+function batchesOf<File>(files: File[], sizeOf: (file: File) => number, most: number): File[][] {
+  const batches: File[][] = [];
+  let size = Number.POSITIVE_INFINITY;
+  for (const file of files) {
+    if (size + sizeOf(file) > most || batches.at(-1)?.length === LIMITS.filesPerBatch) {
+      batches.push([]);
+      size = 0;
+    }
+    batches.at(-1)?.push(file);
+    size += sizeOf(file);
+  }
+  return batches;
+}
+
+/** Sends parsed files in requests of bounded size, a bounded number at a time. */
+function deliverer(
+  { send, upload_id }: Attempt,
+  onSent: (count: number) => void,
+): (files: Prepared[]) => Promise<void> {
+  const inFlight = pLimit(REQUESTS_IN_FLIGHT);
+  // The last part of a large file may be several requests' worth, so no two such files go at once.
+  const oneLargeFile = pLimit(1);
+  const parsed = ({ json }: Prepared): UploadedFile => JSON.parse(json) as UploadedFile;
+
+  async function sendInParts(file: Prepared): Promise<void> {
+    for (const part of partsOf(parsed(file), PART_CHARS)) await inFlight(() => send(uploadPart, { upload_id, part }));
+  }
+
+  return async (files) => {
+    for (const batch of batchesOf(files, ({ json }) => json.length, REQUEST_CHARS)) {
+      const large = batch.find(({ json }) => json.length > REQUEST_CHARS);
+      if (large) await oneLargeFile(() => sendInParts(large));
+      else await inFlight(() => send(uploadFiles, { upload_id, files: batch.map(parsed) }));
+      onSent(batch.length);
+    }
+  };
+}
+
+/**
+ * Parses and sends files, both at once. A file that is no longer as the manifest says, such as a growing log, is not
+ * sent but kept in `held`, and the next attempt lists and sends exactly that.
+ */
+export async function sendFiles(attempt: Attempt, files: Scanned[], onSent: (count: number) => void): Promise<void> {
+  const { root, held } = attempt;
+  const deliver = deliverer(attempt, onSent);
+  const toRead = files.filter(({ path }) => !held.has(path));
+  for (const kept of files.flatMap(({ path }) => held.get(path) ?? [])) await deliver([kept]);
+  const pool = await openPool(toRead.reduce((sum, file) => sum + bytesToRead(file), 0));
+  const limit = pLimit(pool.threads + BATCHES_WAITING);
+  try {
+    await limit.map(batchesOf(toRead, bytesToRead, BATCH_BYTES), async (batch) => {
+      const prepared = await pool.run({ root, files: batch });
+      for (const [index, file] of prepared.entries())
+        if (file.sha256 !== batch[index]?.sha256) held.set(file.path, file);
+      await deliver(prepared.filter(({ path }) => !held.has(path)));
+    });
+  } finally {
+    limit.clearQueue();
+    await pool.close();
+  }
+}

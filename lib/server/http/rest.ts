@@ -1,0 +1,33 @@
+import { Hono } from "hono";
+import { HiveError } from "../../model/errors.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { clip } from "../../model/text.ts";
+import { invoke } from "../../tools/invoke.ts";
+import { findTool, TOOLS } from "../../tools/registry.ts";
+import { bodyOf, callerOf, connect } from "./connect.ts";
+import type { AppEnv } from "./env.ts";
+import { openApi } from "./openapi.ts";
+import { respond } from "./respond.ts";
+
+export const rest = new Hono<AppEnv>()
+  .get("/openapi.json", async (c) => {
+    await callerOf(c);
+    return c.json(openApi(TOOLS, c.var.origin));
+  })
+
+  .post("/tools/:name", async (c) => {
+    const tool = findTool(c.req.param("name"));
+    if (!tool) {
+      await callerOf(c);
+      const name = clip(c.req.param("name"), 100);
+      throw new HiveError("not_found", `There is no tool "${name}" on a server. /api/v1/openapi.json lists them.`);
+    }
+    if (tool.bulk) {
+      // Nobody gets to send a large body before they are known.
+      const connection = await connect(c);
+      const args = tool.roles.includes(connection.caller.role) ? await bodyOf(c, LIMITS.uploadBytes) : {};
+      return respond(c, await invoke(tool, args, connection));
+    }
+    const args = await bodyOf(c, LIMITS.requestBytes);
+    return respond(c, await invoke(tool, args, await connect(c, { tool, args })));
+  });

@@ -1,0 +1,114 @@
+import { Hono } from "hono";
+import type { BriefAnchor, BriefMemory, BriefTask, Recommendation } from "../../../board/briefing.ts";
+import { catchup } from "../../../tools/memory/catchup.ts";
+import type { AppEnv } from "../../http/env.ts";
+import { anchorLabel } from "../format.ts";
+import { unlessUnchanged } from "../live.ts";
+import { AnchorState } from "../parts/anchors.tsx";
+import type { Html } from "../parts/html.ts";
+import { page } from "../parts/layout.tsx";
+import { Holder, TaskRow } from "../parts/tasks.tsx";
+import { Copyable, Empty, Panel, When } from "../parts/text.tsx";
+import { useVisit } from "../visit.ts";
+
+/** A panel that is left out when it would be empty. */
+function Section({ title, rows, style = "rows" }: { title: string; rows: Html[]; style?: string }): Html | null {
+  if (rows.length === 0) return null;
+  return (
+    <Panel title={title}>
+      <ul class={style}>{rows}</ul>
+    </Panel>
+  );
+}
+
+function taskRow(task: BriefTask): Html {
+  return (
+    <TaskRow task={task}>
+      {task.holder && <Holder name={task.holder} lapsed={task.lapsed} />}
+      {task.age_days && <span class="muted">{task.age_days}d old</span>}
+      {task.expires_at && <When at={task.expires_at} />}
+    </TaskRow>
+  );
+}
+
+function memoryRow({ content, created_by, created_at }: BriefMemory): Html {
+  return (
+    <li>
+      <p class="prose">{content}</p>
+      <p class="byline">
+        {created_by} · <When at={created_at} />
+      </p>
+    </li>
+  );
+}
+
+function anchorRow({ title, path, name, state, moved_to }: BriefAnchor): Html {
+  return (
+    <li>
+      <p>{title}</p>
+      <p class="anchor">
+        {anchorLabel({ path, name })} <AnchorState state={state} /> {moved_to && `now at ${moved_to}`}
+      </p>
+    </li>
+  );
+}
+
+function StartingPoint({ task }: { task: Recommendation | null }): Html {
+  const visit = useVisit();
+  if (!task) {
+    return (
+      <Empty icon="catchup" title="No task is free to start">
+        <p>
+          Add one to <a href={visit.to("board")}>the board</a>, and the next agent to catch up will be sent to it.
+        </p>
+      </Empty>
+    );
+  }
+  return (
+    <section class="callout">
+      <h2>Recommended starting point</h2>
+      <a class="headline" href={visit.toTask(task.id)}>
+        {task.title}
+      </a>
+      <p>{task.reason}</p>
+    </section>
+  );
+}
+
+export const catchupPage = new Hono<AppEnv>().get("/catchup", unlessUnchanged, async (c) => {
+  const briefing = await c.var.visit.call(catchup);
+  const expired = briefing.expired.map(({ id, title }) => (
+    <li>
+      <a href={c.var.visit.toTask(id)}>{title}</a>
+    </li>
+  ));
+  return page(
+    c,
+    { title: "Catchup", live: true },
+    <>
+      <StartingPoint task={briefing.recommended} />
+      <div class="halves">
+        <div class="stack">
+          <Section title="In progress" rows={briefing.in_progress.map(taskRow)} />
+          <Section title="In review" rows={briefing.review.map(taskRow)} />
+          <Section title="Ready to start" rows={briefing.ready.map(taskRow)} />
+          <Section title="Stale" rows={briefing.stale.map(taskRow)} />
+          <Section title="Expiring within 48 hours" rows={briefing.expiring.map(taskRow)} />
+          <Section title="Expired unfinished" rows={expired} />
+        </div>
+        <div class="stack">
+          <Section title="Anchored code that changed" style="entries" rows={briefing.changed_anchors.map(anchorRow)} />
+          <Section title="Recent sessions" style="entries" rows={briefing.summaries.map(memoryRow)} />
+          <Section title="Decisions" style="entries" rows={briefing.decisions.map(memoryRow)} />
+          <Section title="Conventions" style="entries" rows={briefing.conventions.map(memoryRow)} />
+          <Section title="Axioms" style="entries" rows={briefing.axioms.map(memoryRow)} />
+        </div>
+      </div>
+      {briefing.truncated && <p class="muted">A briefing is kept short. The board and memory have the rest.</p>}
+      <details class="panel" id="markdown">
+        <summary>As an agent reads it</summary>
+        <Copyable label="the briefing" text={briefing.markdown} />
+      </details>
+    </>,
+  );
+});

@@ -1,0 +1,257 @@
+import { Hono } from "hono";
+import { OPEN_STATUSES } from "../../../model/board.ts";
+import { type Failure, unwrap } from "../../../model/errors.ts";
+import { activityList } from "../../../tools/admin/activity.ts";
+import { kanbanGet } from "../../../tools/board/kanban-get.ts";
+import { kanbanMove } from "../../../tools/board/kanban-move.ts";
+import { kanbanUpdate } from "../../../tools/board/kanban-update.ts";
+import type { NoteView, TaskView } from "../../../tools/board/task-view.ts";
+import type { AppEnv, RequestContext } from "../../http/env.ts";
+import { unlessUnchanged } from "../live.ts";
+import { ActivityLines } from "../parts/activity.tsx";
+import { Anchor } from "../parts/anchors.tsx";
+import { Field, Form } from "../parts/controls.tsx";
+import { Opens } from "../parts/dialog.tsx";
+import type { Html } from "../parts/html.ts";
+import { Icon } from "../parts/icon.tsx";
+import { page } from "../parts/layout.tsx";
+import { isHeldByAnother, Override, PriorityMark, Restore, STATUS_NAMES, TaskMarks, TaskRow } from "../parts/tasks.tsx";
+import { Empty, Message, Panel, When } from "../parts/text.tsx";
+import { useVisit } from "../visit.ts";
+
+type Props = { task: TaskView };
+
+function Heading({ id }: { id: string }): Html {
+  return (
+    <>
+      <a href={useVisit().to("board")}>Board</a> <span class="muted">/</span> {id}
+    </>
+  );
+}
+
+function Summary({ task }: Props): Html {
+  const visit = useVisit();
+  return (
+    <div class="stack" id="summary">
+      {task.parent && (
+        <p class="muted">
+          Part of <a href={visit.toTask(task.parent)}>{task.parent_title ?? task.parent}</a>
+        </p>
+      )}
+      <h2 class="headline">{task.title}</h2>
+      <div class="marks">
+        <span class="tag">
+          <Icon name={task.status} />
+          {STATUS_NAMES[task.status]}
+        </span>
+        <TaskMarks task={task} />
+        <PriorityMark priority={task.priority} />
+      </div>
+      <p class="muted">
+        Created by {task.created_by} <When at={task.created_at} /> ·{" "}
+        {task.expires_at ? <When at={task.expires_at} /> : "kept for good"}
+        {task.lease?.state === "active" && (
+          <>
+            {" "}
+            · the claim has <When at={task.lease.expires_at} />
+          </>
+        )}{" "}
+        · <a href={visit.to("explore", { task: task.id })}>Find its code</a>
+      </p>
+      {task.context && (
+        <p class="prose" id="context">
+          {task.context}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** The revision makes a move fail if the task has changed hands since this was drawn. */
+function Moving({ task }: Props): Html {
+  const visit = useVisit();
+  const { id, revision } = task;
+  const action = visit.toTask(id, "move");
+  return (
+    <div class="row" id="moving">
+      {isHeldByAnother(task, visit) && (
+        <Form id="take-over" action={action} values={{ status: "doing", force: "true", revision }}>
+          <button type="submit" title={`Claim it in place of ${task.holder}`}>
+            <Icon name="person" />
+            Take over
+          </button>
+        </Form>
+      )}
+      <Form id="move-to" action={action} values={{ revision }} class="row">
+        {OPEN_STATUSES.filter((status) => status !== task.status).map((status) => (
+          <button type="submit" id={`move-to-${status}`} name="status" value={status}>
+            <Icon name={status} />
+            Move to {STATUS_NAMES[status]}
+          </button>
+        ))}
+        <Override task={task} id={`override-${task.holder}`} />
+      </Form>
+    </div>
+  );
+}
+
+function Subtasks({ task: { subtasks = [], progress } }: Props): Html | null {
+  if (!progress) return null;
+  return (
+    <Panel title="Subtasks" aside={`${progress.done} of ${progress.total} done`}>
+      <ul class="rows">
+        {subtasks.map((subtask) => (
+          <TaskRow task={subtask} />
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Dependencies({ task: { blockers, expired_dependencies = [] } }: Props): Html | null {
+  const visit = useVisit();
+  if (blockers.length + expired_dependencies.length === 0) return null;
+  return (
+    <Panel title="Depends on">
+      <ul class="rows">
+        {blockers.map((blocker) => (
+          <TaskRow task={blocker} />
+        ))}
+        {expired_dependencies.map(({ id, title }) => (
+          <li>
+            <a class="grow" href={visit.toTask(id)}>
+              {title}
+            </a>
+            <span class="tag warn">Expired unfinished</span>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Anchors({ task: { id, anchors } }: Props): Html | null {
+  const visit = useVisit();
+  if (anchors.length === 0) return null;
+  return (
+    <Panel title="Anchored code">
+      <ul class="rows">
+        {anchors.map((anchor) => (
+          <li id={`anchor-${anchor.id}`}>
+            <Anchor anchor={anchor} editAt={visit.may(kanbanUpdate) ? visit.toTask(id) : undefined} />
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Note({ note: { agent, created_at, text }, from }: { note: NoteView; from?: string }): Html {
+  return (
+    <li>
+      <p class="byline">
+        <strong class="clip">{agent}</strong> <When at={created_at} /> {from && <span class="clip">on “{from}”</span>}
+      </p>
+      <p class="prose">{text}</p>
+    </li>
+  );
+}
+
+function Handover({ task: { handover = [] } }: Props): Html | null {
+  const notes = handover.flatMap(({ title, notes }) => notes.map((note) => <Note note={note} from={title} />));
+  if (notes.length === 0) return null;
+  return (
+    <Panel title="Handed over" aside="Notes from finished tasks">
+      <ul class="entries">{notes}</ul>
+    </Panel>
+  );
+}
+
+function Notes({ task: { notes = [] } }: Props): Html {
+  return (
+    <Panel title="Notes">
+      <ul class="entries" id="notes">
+        {notes.length === 0 && <li class="muted">None yet. Agents leave notes here for whoever comes next.</li>}
+        {notes.map((note) => (
+          <Note note={note} />
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function NewNote({ task: { id } }: Props): Html {
+  return (
+    <Form id="new-note" action={useVisit().toTask(id, "notes")} draft={`note ${id}`} class="stack">
+      <Field label="Add a note" name="note" rows={3} required />
+      <footer class="row">
+        <button type="submit">Add note</button>
+      </footer>
+    </Form>
+  );
+}
+
+function Actions({ task: { id } }: Props): Html {
+  const visit = useVisit();
+  return (
+    <>
+      <Opens href={visit.toTask(id, "edit")}>Edit</Opens>
+      <Opens href={visit.to("tasks/new", { parent: id })}>Add subtask</Opens>
+      <Opens href={visit.toTask(id, "finish")} query={{ next: visit.to("board") }}>
+        <Icon name="done" />
+        Finish
+      </Opens>
+    </>
+  );
+}
+
+/** Links to a task outlive it, and an open page outlives it too. They all come here. */
+async function endedPage(c: RequestContext, id: string, ending: Failure): Promise<Response> {
+  const { visit } = c.var;
+  const { activity } = await visit.call(activityList, { project: visit.project, subject: id });
+  const isFinished = ending.reason === "done";
+  const title = isFinished ? "This task is finished" : "This task is no longer on the board";
+  return page(
+    c,
+    { title, heading: <Heading id={id} />, live: true },
+    <div class="stack narrow">
+      <Empty icon={isFinished ? "done" : "clock"} title={title}>
+        <p>
+          <Message text={ending.error} />
+        </p>
+        {typeof ending.restorable_until === "string" && <Restore id={id} />}
+      </Empty>
+      <form class="unsent" data-draft={`note ${id}`}>
+        <Field label="Your note, which was not sent" name="note" rows={3} placeholder=" " />
+      </form>
+      {activity.length > 0 && (
+        <Panel title="History">
+          <ActivityLines lines={activity} />
+        </Panel>
+      )}
+    </div>,
+  );
+}
+
+export const task = new Hono<AppEnv>().get("/tasks/:id", unlessUnchanged, async (c) => {
+  const { visit } = c.var;
+  const id = c.req.param("id");
+  const outcome = await visit.attempt(kanbanGet, { task_id: id });
+  if (outcome.status === "error" && outcome.reason) return endedPage(c, id, outcome);
+  const { task } = unwrap(outcome);
+  const mayEdit = visit.may(kanbanUpdate);
+  return page(
+    c,
+    { title: task.title, heading: <Heading id={task.id} />, actions: mayEdit && <Actions task={task} />, live: true },
+    <div class="stack narrow" id="task">
+      <Summary task={task} />
+      {visit.may(kanbanMove) && <Moving task={task} />}
+      <Subtasks task={task} />
+      <Dependencies task={task} />
+      <Anchors task={task} />
+      <Handover task={task} />
+      <Notes task={task} />
+      {mayEdit && <NewNote task={task} />}
+    </div>,
+  );
+});

@@ -1,0 +1,144 @@
+/** The fields and the text of explore's reply. */
+import type { Candidate } from "../../code/explore/candidate.ts";
+import { type Excerpt, GAP } from "../../code/explore/excerpts.ts";
+import type { Scored } from "../../code/explore/rank.ts";
+import { type Neighbour, RELATIONS, type Relation } from "../../code/explore/related.ts";
+import type { Report } from "../../code/explore/report.ts";
+import { type Snippet, snippetMaker } from "../../code/search/snippet.ts";
+import type { Overlap } from "../../model/changes.ts";
+import type { SpanKind } from "../../model/code.ts";
+import type { Success } from "../../model/errors.ts";
+import type { Confidence } from "../../model/graph.ts";
+import { splitSpanId } from "../../model/ids.ts";
+import { oneLine, plural } from "../../model/text.ts";
+import { type Anchored, renderAnchored } from "../board/anchored.ts";
+import { renderOverlaps } from "../changes/overlaps.ts";
+import type { Context } from "../context.ts";
+import type { Located } from "../links.ts";
+import type { Continuation } from "../paging.ts";
+import { renderLines, renderLinks, renderPlace, renderReading } from "../render.ts";
+
+interface Named extends Located {
+  span_id: string;
+  name: string;
+  qualified_name: string;
+}
+
+export interface Hit extends Named, Snippet, Partial<Excerpt> {
+  artifact_id: string;
+  span_kind: SpanKind;
+  score: number;
+  /** The other refs that are changing it. */
+  overlaps?: Overlap[];
+}
+
+export interface Related extends Named {
+  /** What it is to the hit. */
+  relation: Relation;
+  /** The hit's `span_id`. */
+  of: string;
+  span_kind: SpanKind | "file";
+  confidence: Confidence;
+  /** Where the call is made, or the base is named. */
+  line: number;
+}
+
+export interface Explored extends Continuation {
+  hits: Hit[];
+  related: Related[];
+  /** The hits that have, or may have, more callers, callees or tests than `related` gives. */
+  more_related: string[];
+  tasks: Anchored<string>["tasks"];
+  memory: Anchored<string>["memories"];
+  ref: string;
+  commit: string | null;
+  well: string | null;
+}
+
+/** `content` has the code, so a snippet only says why the hit matched. */
+const SNIPPET_LINES = 1;
+
+export function hitViewer({ title }: Report, context: Context): (hit: Scored<Candidate>) => Hit {
+  const snippetOf = snippetMaker({ terms: [{ type: "word", text: title }] }, SNIPPET_LINES);
+  return ({ span, passages: [first], score }) => ({
+    span_id: span.id,
+    artifact_id: splitSpanId(span.id)[0],
+    name: span.name,
+    qualified_name: span.qualified_name,
+    span_kind: span.kind,
+    score: Math.round(score * 1000) / 1000,
+    ...snippetOf(first?.lines ?? [], first?.span ?? span),
+    ...context.locate(span),
+  });
+}
+
+export function relatedOf(neighbours: Neighbour[], context: Context): Related[] {
+  return neighbours.map(({ node, ...tie }) => ({
+    span_id: node.id,
+    name: node.name,
+    qualified_name: node.label,
+    span_kind: node.kind,
+    ...tie,
+    ...context.locate({ path: node.file.path, start_line: tie.line, end_line: tie.line, ...node.definition }),
+  }));
+}
+
+const VERBS: Record<Relation, string> = {
+  caller: "used by",
+  callee: "calls",
+  implementation: "implemented by",
+  base: "derives from",
+  test: "tested by",
+};
+
+function renderContent({ content, content_ranges = [], provenance }: Hit): string[] {
+  const lines = content?.split("\n") ?? [];
+  const rows = content_ranges.flatMap(([first, last], at) => {
+    const gap = at > 0 ? lines.splice(0, 1) : [];
+    return [...gap, ...renderLines(lines.splice(0, last - first + 1), first, first)];
+  });
+  const [first = provenance.start_line] = content_ranges[0] ?? [];
+  const [, last = provenance.end_line] = content_ranges.at(-1) ?? [];
+  return [...(first > provenance.start_line ? [GAP] : []), ...rows, ...(last < provenance.end_line ? [GAP] : [])];
+}
+
+/** A user is placed at its use, and anything else at its definition. A path is left out while it stays the same. */
+function renderRelated(related: Related[], hitPath: string): string {
+  let lastPath = hitPath;
+  const items = related.map(({ relation, qualified_name, span_kind, provenance, line, confidence }) => {
+    const path = provenance.source_path === lastPath ? "" : provenance.source_path;
+    lastPath = provenance.source_path;
+    const place = `${path}:${relation === "caller" || relation === "test" ? line : provenance.start_line}`;
+    return `${span_kind === "file" ? "" : qualified_name} ${place}${confidence === "by_name" ? " (by name)" : ""}`;
+  });
+  return oneLine(items.join(", "));
+}
+
+function renderHit(hit: Hit, { related, more_related }: Explored): string[] {
+  const { span_id, provenance } = hit;
+  const relations = RELATIONS.flatMap((relation) => {
+    const own = related.filter((each) => each.of === span_id && each.relation === relation);
+    return own.length > 0 ? `  ${VERBS[relation]} ${renderRelated(own, provenance.source_path)}` : [];
+  });
+  return [
+    `${hit.content === undefined ? "" : "\n"}${oneLine(`${renderPlace(provenance)} ${hit.span_kind} ${hit.qualified_name}`)}`,
+    ...renderOverlaps(hit.overlaps ?? []).map((line) => `  ${line}`),
+    ...renderContent(hit),
+    ...relations,
+    ...(more_related.includes(span_id) ? ["  and maybe more: see kairos_trace"] : []),
+  ];
+}
+
+export function renderExplored(result: Success<Explored>): string {
+  const { hits, tasks, memory } = result;
+  const well = result.well === null ? "" : `, well ${oneLine(result.well)}`;
+  const heading = `${plural(hits.length, "hit")} in ${renderReading(result)}${well}`;
+  if (hits.length === 0) return `${heading}. No code has these words; try those that the code itself would use.`;
+  const firstPlace = hits.findIndex(({ content }) => content === undefined);
+  return [
+    `${heading}, likeliest first`,
+    ...renderLinks(hits),
+    ...renderAnchored({ tasks, memories: memory }),
+    ...hits.flatMap((hit, at) => [...(at > 0 && at === firstPlace ? ["\nAlso:"] : []), ...renderHit(hit, result)]),
+  ].join("\n");
+}
