@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { maskSecrets } from "../../lib/code/secrets/mask.ts";
 import { formatOf } from "../../lib/indexing/parsers/registry.ts";
-import { isSecretFile } from "../../lib/indexing/secrets/files.ts";
-import { maskSecrets } from "../../lib/indexing/secrets/mask.ts";
+import { isSecretFile } from "../../lib/indexing/upload/secret-files.ts";
 import { ALPHABETS, FORMS } from "./secret-forms.ts";
 
 // Made-up keys are put together here, so that no scanner finds one in this file.

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { maskSecrets } from "../../code/secrets/mask.ts";
 import { messageOf } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { maskingDiagnostic } from "../../model/masking.ts";
@@ -14,7 +15,6 @@ import {
 } from "../../model/upload.ts";
 import { type Structure, UnreadableDocument } from "../parsers/parser.ts";
 import { formatOf, parserFor } from "../parsers/registry.ts";
-import { maskSecrets } from "../secrets/mask.ts";
 import { cover } from "./cover.ts";
 import { decode } from "./decode.ts";
 import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";

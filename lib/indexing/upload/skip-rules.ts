@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { LIMITS } from "../../model/limits.ts";
 import type { Format } from "../parsers/formats.ts";
 import { formatOf } from "../parsers/registry.ts";
-import { isSecretFile, mayBeCommand } from "../secrets/files.ts";
+import { isSecretFile, mayBeCommand } from "./secret-files.ts";
 
 const BINARY_EXTENSIONS = new Set(
   `png jpg jpeg gif webp avif ico bmp tiff psd mp3 wav ogg flac mp4 mov avi mkv webm ttf otf woff woff2 eot zip gz tgz bz2

@@ -1,5 +1,5 @@
 import { MASK } from "../../model/masking.ts";
-import type { Format } from "../parsers/formats.ts";
+import type { FileKind } from "../../model/structure.ts";
 import { maskAssignments } from "./assignments.ts";
 import { isGenerated, looksRandom } from "./randomness.ts";
 import { maskTokens } from "./tokens.ts";
@@ -65,8 +65,14 @@ function maskKubernetesSecrets(text: string, count: () => void): string {
 /** Languages in which a string needs no quotes, or which quote others at length. */
 const BARE_STRINGS = ["bash", "powershell", "html", "jupyter"];
 
+/** What a text is written in. Without one, it is taken for prose. */
+interface TextFormat {
+  kind: FileKind;
+  language: string;
+}
+
 /** Replaces the secrets in any text, and counts them. No line is added or removed. */
-export function maskSecrets(text: string, format?: Format): { text: string; masked: number } {
+export function maskSecrets(text: string, format?: TextFormat): { text: string; masked: number } {
   let masked = 0;
   const count = (): void => void masked++;
   let result = text;
@@ -78,7 +84,7 @@ export function maskSecrets(text: string, format?: Format): { text: string; mask
     });
   }
   result = maskTokens(result, count);
-  if (format?.language === "yaml") result = maskKubernetesSecrets(result, count);
+  if (!format || format.language === "yaml") result = maskKubernetesSecrets(result, count);
   const isCode = format?.kind === "code" && !BARE_STRINGS.includes(format.language);
   return { text: maskAssignments(result, isCode, count), masked };
 }
