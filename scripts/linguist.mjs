@@ -9,4 +9,4 @@ const data = {
   generated: patterns("generated.rb"),
   documentation: patterns("documentation.yml"),
 };
-writeFileSync("lib/code/search/linguist.json", `${JSON.stringify(data, null, 2)}\n`);
+writeFileSync("lib/model/linguist.json", `${JSON.stringify(data, null, 2)}\n`);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { asksFor, roleOf } from "../../lib/code/search/roles.ts";
+import { asksFor } from "../../lib/code/search/asked-roles.ts";
+import { roleOf } from "../../lib/model/file-roles.ts";
 
 test.each([
   ["src/main/java/com/example/Shop.java", undefined],
@@ -7,7 +8,32 @@ test.each([
   ["src/com/example/demo/Shop.java", undefined],
   ["src/cache/store.ts", undefined],
   ["lib/min-heap.ts", undefined],
-  ["src/test/java/com/example/Shop.java", "test"],
+  ["src/latest.ts", undefined],
+  ["src/flask/testing.py", undefined],
+  ["packages/vitest/src/runners/test.ts", undefined],
+  ["numpy/testing/utils.py", undefined],
+  ["src/main/java/com/acme/TypeSpec.java", undefined],
+  ["src/Contest.java", undefined],
+  ["src/test/java/com/example/Shop.java", "test-support"],
+  ["tests/conftest.py", "test-support"],
+  ["tests/helpers.py", "test-support"],
+  ["test/support/hive.ts", "test-support"],
+  ["tests/common/mod.rs", "test-support"],
+  ["test/fixtures/a.test.ts", "test-support"],
+  ["spec/spec_helper.rb", "test-support"],
+  ["src/__mocks__/db.ts", "test-support"],
+  ["vitest.setup.ts", "test-support"],
+  ["tests/page.html", "test-support"],
+  ["CartTest.java", "test"],
+  ["src/utils/cart.test.ts", "test"],
+  ["test/app.js", "test"],
+  ["testing/test_cart.py", "test"],
+  ["tests/test_utils.py", "test"],
+  ["cart_test.go", "test"],
+  ["tests/cart.rs", "test"],
+  ["spec/cart_spec.rb", "test"],
+  ["test/test-fs.c", "test"],
+  ["Shop.Tests/CartTests.cs", "test"],
   ["src/main/java/com/example/ShopTest.java", "test"],
   ["examples/shop/src/main/java/com/acme/Shop.java", "example"],
   ["vendor/github.com/pkg/errors/errors.go", "borrowed"],

@@ -1,8 +1,8 @@
 /** What differs between two snapshots, down to definitions. */
 import type { ChangeStore, FileSource, FileVersion } from "../../model/changes.ts";
+import { roleOfPath } from "../../model/file-roles.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { ListedFile, Snapshot } from "../../model/view.ts";
-import { roleOfPath } from "../search/roles.ts";
 import { changedDefinitions, type DefinitionChange, placeOf } from "./definitions.ts";
 import { changedFiles, type FileChange } from "./files.ts";
 import { type Outline, outlineOf } from "./outline.ts";

@@ -1,5 +1,6 @@
 /** Ranks the test files that a change may break. */
 
+import { servesTests } from "../../model/file-roles.ts";
 import { groupBy } from "../../model/lists.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { View } from "../../model/view.ts";
@@ -11,7 +12,7 @@ import type { Comparison } from "./compare.ts";
 import { placeOf } from "./definitions.ts";
 import { type Dependent, trailOf } from "./dependents.ts";
 import { type Importer, importTrailOf } from "./importers.ts";
-import { folderOf, servesTests, subjectOfFile } from "./test-files.ts";
+import { folderOf, subjectOfFile } from "./test-files.ts";
 
 /** A test's score is the sum of these signals, each a measure of 0 to 1 times its weight. */
 const WEIGHTS = {

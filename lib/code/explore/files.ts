@@ -1,8 +1,10 @@
 /** Measures every file that has a word of the report, and picks those whose spans are worth a look. */
+
+import { isOwnLegacy, roleOf } from "../../model/file-roles.ts";
 import { comparePaths, isWithin } from "../../model/paths.ts";
 import type { Postings } from "../../model/search.ts";
 import type { ListedFile } from "../../model/view.ts";
-import { asksFor, isOwnLegacy, roleOf } from "../search/roles.ts";
+import { asksFor } from "../search/asked-roles.ts";
 import { type Evidence, rarityOf } from "./evidence.ts";
 import { filesOfName, type Pointer } from "./places.ts";
 import type { Report } from "./report.ts";

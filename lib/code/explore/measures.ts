@@ -2,8 +2,8 @@
 import { isDefinition, type Span } from "../../model/code.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Passage } from "../../model/search.ts";
+import { asksFor } from "../search/asked-roles.ts";
 import { asMeant } from "../search/escapes.ts";
-import { asksFor } from "../search/roles.ts";
 import { identifiersOf, tokenize, tokensOf } from "../search/tokenizer.ts";
 import { measureCalls } from "./calls.ts";
 import { type Candidate, isCallable, isTestWithinSource } from "./candidate.ts";

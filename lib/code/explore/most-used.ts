@@ -1,5 +1,6 @@
 /** Finds the definitions of a folder on which the most other files depend. */
 
+import { roleOf } from "../../model/file-roles.ts";
 import { isWithin } from "../../model/paths.ts";
 import type { FileList, ListedFile } from "../../model/view.ts";
 import type { CodeGraph } from "../graph/code-graph.ts";
@@ -7,7 +8,6 @@ import type { LoadedFiles } from "../graph/loaded-files.ts";
 import { confidenceOf, type File, type Node } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
 import { TERMS } from "../graph/terms.ts";
-import { roleOf } from "../search/roles.ts";
 
 /** The users that are read from within the folder, and as many again from outside it. */
 const SAMPLE_FILES = 100;

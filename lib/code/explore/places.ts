@@ -1,7 +1,8 @@
 /** Finds the project's files among the paths that a report has, which are those of another machine. */
+
+import { servesTests } from "../../model/file-roles.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { FileList, ListedFile } from "../../model/view.ts";
-import { roleOf } from "../search/roles.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Report } from "./report.ts";
 import type { Frame } from "./stack-traces.ts";
@@ -103,7 +104,7 @@ function pointersOfFrame(frame: Frame, { files, definitionsOf }: Evidence): Omit
     const byName = name && (definitionsOf(name).has(file.version) ? NAME_CONFIRMS : NAME_CONTRADICTS);
     const certainty = Math.min(1, byPath * (byName || 1));
     // A test's frame shows who noticed the fault. And a build's lines are not those of its source.
-    if (certainty < LEAST_CERTAINTY || roleOf(file) === "test") return [];
+    if (certainty < LEAST_CERTAINTY || servesTests(file.path)) return [];
     const isSameText = file.path.endsWith(frame.path.slice(frame.path.lastIndexOf(".")));
     return [{ file, certainty, name, line: isSameText ? line : undefined, isAnchor: false }];
   });

@@ -1,6 +1,7 @@
 /** Finds what explains the best hits: their callers, callees, implementations and tests. */
 
 import type { Span } from "../../model/code.ts";
+import { servesTests } from "../../model/file-roles.ts";
 import type { Confidence } from "../../model/graph.ts";
 import { splitSpanId } from "../../model/ids.ts";
 import { groupBy } from "../../model/lists.ts";
@@ -9,7 +10,6 @@ import { confidenceOf, type Edge, type Node } from "../graph/nodes.ts";
 import { findEdges } from "../graph/questions.ts";
 import { fileWithId } from "../graph/roots.ts";
 import { TERMS } from "../graph/terms.ts";
-import { roleOfPath } from "../search/roles.ts";
 import { isTestWithinSource } from "./candidate.ts";
 
 /** With how many of each are given for one hit. Trace and references list them all. */
@@ -40,8 +40,7 @@ export interface Neighbourhood {
 function relationOf({ predicate, subject }: Edge, isIncoming: boolean): Relation {
   if (!isIncoming) return predicate === "calls" ? "callee" : "base";
   const isTest =
-    roleOfPath(subject.file.path) === "test" ||
-    isTestWithinSource({ kind: subject.kind, qualified_name: subject.label });
+    servesTests(subject.file.path) || isTestWithinSource({ kind: subject.kind, qualified_name: subject.label });
   if (isTest) return "test";
   return predicate === "calls" || predicate === "references" ? "caller" : "implementation";
 }

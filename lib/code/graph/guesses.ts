@@ -1,3 +1,4 @@
+import { servesTests } from "../../model/file-roles.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Hierarchy } from "./hierarchy.ts";
 import type { LoadedFiles } from "./loaded-files.ts";
@@ -10,11 +11,9 @@ import { isMember } from "./values.ts";
 /** With more candidates than this, a guess by name says too little to be worth an edge. */
 export const MAX_GUESSES = 6;
 
-const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|spec)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$/;
-
 /** What a test defines is there for the tests that see it, and for no other code. */
 function isTestCode({ path }: File): boolean {
-  return TEST_FILE.test(path);
+  return servesTests(path);
 }
 
 /** Finds by its name what a call may mean, where the files do not say. */

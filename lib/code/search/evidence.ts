@@ -1,14 +1,15 @@
 /** Reads the index for a plan, and picks the files that are worth ranking in full. */
 import { SPAN_KINDS } from "../../model/code.ts";
+import { servesTests } from "../../model/file-roles.ts";
 import { pathFilter } from "../../model/globs.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { Match, NamedDefinition, Postings, SpanKey } from "../../model/search.ts";
 import type { ListedFile, View } from "../../model/view.ts";
 import type { Bounds, WellStore } from "../../model/wells.ts";
+import { asksFor } from "./asked-roles.ts";
 import { addTextScores, type Corpus, fileIn, postingsIn, readCorpus, type WordStores } from "./corpus.ts";
 import { exactly } from "./matches.ts";
 import type { Plan } from "./plan.ts";
-import { asksFor } from "./roles.ts";
 
 /** What a match is worth in a file's path, among its symbols and in its body. */
 const FIELD_WEIGHTS = { path: 4, symbols: 2, body: 0.5 } as const;
@@ -73,7 +74,7 @@ function orderFiles(plan: Plan, corpus: Corpus, scores: Map<number, number>, pre
   for (const [version, score] of scores) {
     const file = fileIn(corpus, version);
     const isPreferred = Number(preferred.some((postings) => postings.has(version)));
-    if (file) ranked.push({ file, isPreferred, worth: score * (/test/i.test(file.path) ? testWorth : 1) });
+    if (file) ranked.push({ file, isPreferred, worth: score * (servesTests(file.path) ? testWorth : 1) });
   }
   ranked.sort((a, b) => b.isPreferred - a.isPreferred || b.worth - a.worth || comparePaths(a.file.path, b.file.path));
   return ranked.map(({ file }) => file);

@@ -1,11 +1,12 @@
+import { type FileRole, roleOf } from "../../model/file-roles.ts";
 import type { NamedDefinition } from "../../model/search.ts";
 import { CALLABLE_KINDS, TYPE_KINDS } from "../../model/structure.ts";
+import { asksFor } from "./asked-roles.ts";
 import { symbolsOf } from "./document.ts";
 import type { CandidateFile, Evidence } from "./evidence.ts";
 import { likeness, type Word, wordsOfPath } from "./file-name.ts";
 import { STOP_WORDS } from "./matches.ts";
 import type { Plan, Probe } from "./plan.ts";
-import { asksFor, type Role, roleOf } from "./roles.ts";
 import { type Signals, sum } from "./signals.ts";
 import { identifiersOf, tokenize, wholeOf } from "./tokenizer.ts";
 
@@ -61,7 +62,7 @@ function scale(value: number, low: number, high: number): number {
   return Math.log(Math.min(Math.max(value, low), high) / low) / Math.log(high / low);
 }
 
-function measureRole(role: Role, query: string): Signals {
+function measureRole(role: FileRole, query: string): Signals {
   return asksFor(role, query) ? { asked_for: 1 } : { supporting_file: role === "document" ? DOCUMENT_SETBACK : 1 };
 }
 

@@ -1,9 +1,9 @@
+import { roleOf } from "../../model/file-roles.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { SpanKey } from "../../model/search.ts";
 import type { CandidateFile, Evidence } from "./evidence.ts";
 import { fileMeasurer, measureDefinition, nameFit, type WeighedProbe, weighProbes } from "./measures.ts";
 import type { Plan } from "./plan.ts";
-import { roleOf } from "./roles.ts";
 import { SIGNALS, type Signals, sum, weigh } from "./signals.ts";
 
 export interface Ranked extends SpanKey {
