@@ -37,6 +37,8 @@ interface Route {
   /** The workspace whose settings and data it uses. */
   stores: Workspace;
   args: unknown;
+  /** Set for a step of a larger job, whose reply no agent reads. */
+  quiet?: boolean;
 }
 
 interface Manner extends Pick<Server, "isAwaited"> {
@@ -166,9 +168,9 @@ export class Session {
   }
 
   /** For a local tool that makes many calls in one workspace. Nothing is synced, and a failure is thrown. */
-  sender(workspace: Workspace, agent_id?: string): Send {
+  sender(workspace: Workspace, agent_id?: string, { quiet = true } = {}): Send {
     return async (tool, args) => {
-      const reply = await this.#operate(await this.#route(workspace, args), tool, { agent_id });
+      const reply = await this.#operate({ ...(await this.#route(workspace, args)), quiet }, tool, { agent_id });
       return unwrap(reply as Envelope<ResultOf<typeof tool>>);
     };
   }
@@ -194,7 +196,8 @@ export class Session {
     const isShared = this.isShared(stores);
     const args: Record<string, unknown> = { ...(route.args as object) };
     // In an index of one's own, the default ref that this reads may be the checkout's.
-    if (args.project === EVERY_PROJECT && !isShared) await this.#follow({ ...route, args: { limit: 1 } }, fileHashes);
+    if (args.project === EVERY_PROJECT && !isShared)
+      await this.#follow({ ...route, args: { limit: 1 }, quiet: true }, fileHashes);
     const isOnServer = this.server(stores) !== undefined;
     // The folder holds the sync's lock too, so it must be there first.
     if (!isShared) ensureDataFolder(stores.dataRoot);
@@ -208,7 +211,7 @@ export class Session {
       isRemote: isOnServer || (isShared && !this.env.LIBSQL_URL?.startsWith("file:")),
       call: (digest) => this.#operate(route, tool, { digest }),
       send: async (step, sent) => {
-        const reply = await this.#operate({ ...route, args: sent }, step, { isAwaited: true });
+        const reply = await this.#operate({ ...route, args: sent, quiet: true }, step, { isAwaited: true });
         return unwrap(reply as Envelope<ResultOf<typeof step>>);
       },
       onSynced: (upload) => {
@@ -225,10 +228,14 @@ export class Session {
     } catch {}
   }
 
-  async #operate({ checkout: from, stores, args }: Route, tool: Tool, how: Manner = {}): Promise<Envelope<object>> {
+  async #operate(
+    { checkout: from, stores, args, quiet }: Route,
+    tool: Tool,
+    how: Manner = {},
+  ): Promise<Envelope<object>> {
     const { agent_id = this.options.agent_id, digest, isAwaited } = how;
     const checkout = { ...from.checkout, digest };
-    const defaults: Defaults = { project: from.project, directory: from.root, checkout, agent_id };
+    const defaults: Defaults = { project: from.project, directory: from.root, checkout, agent_id, quiet };
     const { budget } = this.options;
     const server = this.server(stores);
     if (server) {

@@ -1,3 +1,4 @@
+import type { Addressee } from "./notices.ts";
 import type { Selection } from "./paths.ts";
 import type { View } from "./view.ts";
 import type { Well } from "./wells.ts";
@@ -73,6 +74,8 @@ export interface Wanted {
   well?: string;
   /** Whose active well to bring; see `wellHolder`. */
   holder: string;
+  /** Whose notices to look for. Absent for an unnamed caller. */
+  agent_id?: string;
   now: number;
 }
 
@@ -85,6 +88,8 @@ export interface Catalog {
   folders: Wanted["folders"];
   namedWells: Well[];
   activeWells: { token: string; well: Well }[];
+  /** Those of any token and project for whom notices wait. */
+  addressees: Addressee[];
 }
 
 export interface CatalogStore {

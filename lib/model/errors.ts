@@ -1,3 +1,5 @@
+import type { DeliveredNotice } from "./notices.ts";
+
 /** Every error code, with the HTTP status that REST gives it. */
 export const ERROR_STATUS = {
   invalid: 400,
@@ -13,7 +15,12 @@ export const ERROR_STATUS = {
 } as const;
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
-export type Success<Result = unknown> = { status: "ok"; project?: string; warnings?: string[] } & Result;
+export type Success<Result = unknown> = {
+  status: "ok";
+  project?: string;
+  warnings?: string[];
+  notices?: DeliveredNotice[];
+} & Result;
 export type Failure = { status: "error"; code: ErrorCode; error: string; [detail: string]: unknown };
 export type Envelope<Result = unknown> = Success<Result> | Failure;
 

@@ -47,6 +47,9 @@ export const LIMITS = {
   projectsPerAccount: 100,
   /** The patterns that one glob's braces may stand for. */
   globAlternatives: 64,
+  /** More notices than this come with the following replies. */
+  noticesPerReply: 8,
+  noticeChars: 700,
   entryIdChars: 64,
   titleChars: 500,
   /** As JSON. With its title, a task must fit the 16,384 bytes of a document in Chroma Cloud. */

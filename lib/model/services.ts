@@ -7,6 +7,7 @@ import type { CodeStore } from "./code.ts";
 import type { GraphStore } from "./graph.ts";
 import type { GrepStore } from "./grep.ts";
 import type { IndexStore } from "./indexes.ts";
+import type { NoticeStore } from "./notices.ts";
 import type { ProjectStore } from "./projects.ts";
 import type { SearchStore } from "./search.ts";
 import type { SessionStore } from "./sessions.ts";
@@ -44,6 +45,7 @@ export interface Services {
   uploads: UploadStore;
   wells: WellStore;
   activity: ActivityStore;
+  notices: NoticeStore;
   board: BoardStore;
   /** Without one, recall goes by words alone. */
   embedder?: Embedder;

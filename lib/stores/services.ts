@@ -16,6 +16,7 @@ import type { Database } from "./libsql/database.ts";
 import { graphStore } from "./libsql/graph.ts";
 import { grepStore } from "./libsql/grep.ts";
 import { indexStore } from "./libsql/indexes/store.ts";
+import { noticeStore } from "./libsql/notices.ts";
 import { projectStore } from "./libsql/projects.ts";
 import { searchStore } from "./libsql/search.ts";
 import { sessionStore } from "./libsql/sessions.ts";
@@ -57,6 +58,7 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     uploads: uploadStore(db),
     wells: wellStore(db),
     activity: activityStore(db),
+    notices: noticeStore(db),
     board: boardStore(db, options.env ?? {}, log),
     embedder: embedderFrom(options.env ?? {}),
   };

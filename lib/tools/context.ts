@@ -3,6 +3,7 @@ import type { Activity } from "../model/activity.ts";
 import { type Catalog, isDirty, type Project, type Ref } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { EVERY_PROJECT, isPersonalRef } from "../model/names.ts";
+import type { News } from "../model/notices.ts";
 import type { Services } from "../model/services.ts";
 import { iso } from "../model/time.ts";
 import type { Well } from "../model/wells.ts";
@@ -50,6 +51,8 @@ export class Context {
   readonly agent: Agent;
   readonly now: number;
   readonly warnings = new Set<string>();
+  /** What the call has found for its own agent; see `notify`. */
+  readonly news: News[] = [];
   /** Whether something was left out that no cursor leads to. */
   truncated = false;
 
@@ -184,6 +187,11 @@ export class Context {
   /** Adds to the reply's `warnings`. */
   warn(message: string): void {
     this.warnings.add(message);
+  }
+
+  /** Adds to the reply's `notices`, unless this agent has heard news with that key. */
+  notify(news: News): void {
+    this.news.push(news);
   }
 
   /** Marks the reply as truncated, and says what it lacks. */

@@ -7,6 +7,7 @@ import type { Services } from "../model/services.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Connection, Context } from "./context.ts";
 import { requireCurrentRef, syncServedFolder } from "./freshness.ts";
+import { takeNotices } from "./notices.ts";
 import {
   ALL_PROJECTS,
   chooseProject,
@@ -125,7 +126,9 @@ export async function invoke<T extends Tool>(
 
     const result = (await tool.run(args, context)) as ResultOf<T>;
     const warnings = context.warnings.size > 0 ? { warnings: [...context.warnings] } : {};
-    return { status: "ok", ...named, ...result, ...(context.truncated && { truncated: true }), ...warnings };
+    const reply = { ...named, ...result, ...(context.truncated && { truncated: true }), ...warnings };
+    const notices = await takeNotices(context, () => budget - JSON.stringify(reply).length);
+    return { status: "ok", ...reply, ...(notices.length > 0 && { notices }) };
   } catch (error) {
     const report = (cause: unknown): void =>
       services.log({ level: "error", event: "tool_failed", tool: tool.name, cause: messageOf(cause) });

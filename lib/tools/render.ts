@@ -1,13 +1,14 @@
 import { isDefinition, type SpanKind } from "../model/code.ts";
 import type { Envelope } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
+import type { DeliveredNotice } from "../model/notices.ts";
 import { encodePath } from "../model/paths.ts";
 import { inert, oneLine } from "../model/text.ts";
 import type { Reading } from "./context.ts";
 import type { Located, Provenance } from "./links.ts";
 import type { Declaration } from "./tool.ts";
 
-/** The text that the CLI prints and MCP sends. It adds the warnings and the cursor, so no tool has to. */
+/** The text that the CLI prints and MCP sends. It adds the cursor, warnings and notices, so no tool has to. */
 export function renderEnvelope(
   tool: Pick<Declaration, "render" | "commentMark" | "isTextWhole">,
   envelope: Envelope<object>,
@@ -19,11 +20,17 @@ export function renderEnvelope(
       ? []
       : [`Truncated. For the rest, pass cursor ${JSON.stringify(cursor)}.`]),
     ...(envelope.warnings ?? []).map((warning) => `Warning: ${oneLine(warning)}`),
+    ...(envelope.notices ?? []).map((notice) => renderNotice(notice, envelope.project)),
   ];
   const mark = tool.commentMark?.(envelope) ?? "";
   const text = inert([tool.render(envelope), ...notes.map((note) => mark + note)].join("\n"));
   // A line may start with a file's name, and to a CI runner a line that starts with `::` is a command.
   return text.replace(/^([ \t]*)::/gm, "$1\\::");
+}
+
+/** A notice on one line. It names its project where that is not the reply's. */
+export function renderNotice({ project, text }: DeliveredNotice, here = project): string {
+  return `Notice${project === here ? "" : ` (${project})`}: ${oneLine(text)}`;
 }
 
 /** `shop@main (1a2b3c4d, dirty)`: what a reply about code was read from. */

@@ -21,6 +21,8 @@ export interface Defaults {
   ref?: string;
   agent_id?: string;
   checkout?: Checkout;
+  /** Set where no agent reads the reply, as in a sync, so that notices go on waiting. */
+  quiet?: boolean;
 }
 
 export interface ChosenProject {
@@ -99,6 +101,7 @@ export function wantedBy(scope: Defaults, well: string | undefined, now: number)
     folders: folders.map(({ id, folder }) => [id, folder]),
     well,
     holder: wellHolder(scope),
+    agent_id: scope.agent_id,
     now,
   };
 }

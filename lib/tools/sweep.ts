@@ -32,6 +32,7 @@ const STEPS: Record<string, SweepStep> = {
   index_segments: ({ indexes }) => indexes.merge(),
   active_wells: ({ wells }, now) => wells.sweep(now),
   web_sessions: ({ sessions }, now) => sessions.sweep(now),
+  notices: ({ notices }, now) => notices.sweep(now),
   expired_entries: expireEntries,
   embeddings: embedEntries,
   board_ledger: ({ board }, now) => board.tidy(now),

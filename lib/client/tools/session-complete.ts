@@ -31,7 +31,7 @@ export const localSessionComplete = defineLocalTool({
     const folder = statSync(named, { throwIfNoEntry: false })?.isDirectory() ? named : workspace.root;
     const commit = await commitStaged(folder, args.commit_msg);
     try {
-      const result = await session.sender(workspace)(sessionComplete, args);
+      const result = await session.sender(workspace, undefined, { quiet: false })(sessionComplete, args);
       return commit ? { ...result, committed: true, commit } : result;
     } catch (error) {
       if (!commit || !(error instanceof HiveError)) throw error;

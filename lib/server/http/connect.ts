@@ -22,6 +22,7 @@ const defaultsSchema = z.object({
     .string()
     .regex(/^[0-9a-f]{1,64}$/)
     .optional(),
+  quiet: z.stringbool().optional(),
   // `kairos mcp` asks for the smaller replies that MCP has room for.
   budget: z.coerce
     .number()

@@ -99,7 +99,7 @@ export class Visit {
   }
 
   #connection(): Connection {
-    const defaults = { project: this.project || undefined, agent_id: AGENT_ID };
+    const defaults = { project: this.project || undefined, agent_id: AGENT_ID, quiet: true };
     return { ...this.visitor.connection, defaults, budget: PAGE_BUDGET };
   }
 

@@ -2,6 +2,7 @@ import sql, { empty, raw, type Sql } from "sql-template-tag";
 import type { CatalogStore, Fork, Project, Ref, Source, Wanted } from "../../model/catalog.ts";
 import type { View } from "../../model/view.ts";
 import { type Database, json, list } from "./database.ts";
+import { addressees } from "./notices.ts";
 import { viewFields, visible } from "./rows.ts";
 import { requireCurrentSchema } from "./schema.ts";
 import { toWell, WELL_COLUMNS, type WellRow } from "./wells.ts";
@@ -68,7 +69,7 @@ export function catalogStore(db: Database): CatalogStore {
 
   return {
     async lookup(wanted) {
-      const [, projects, refs, folders, named, active] = await Promise.all([
+      const [, projects, refs, folders, named, active, waiting] = await Promise.all([
         requireCurrentSchema(db),
         db.read<Project>(sql`
           SELECT key, id, remote, default_ref, created_at FROM projects WHERE key IN ${keysOf(wanted)} ORDER BY id`),
@@ -79,6 +80,7 @@ export function catalogStore(db: Database): CatalogStore {
           SELECT a.token, ${WELL_COLUMNS}
           FROM active_wells a JOIN wells w ON w.project = a.project AND w.name = a.well
           WHERE a.holder = ${wanted.holder} AND a.until > ${wanted.now} AND +a.project IN ${keysOf(wanted)}`),
+        addressees(db, wanted.agent_id ?? "", wanted.now),
       ]);
       return {
         projects,
@@ -87,6 +89,7 @@ export function catalogStore(db: Database): CatalogStore {
         folders,
         namedWells: named.map(toWell),
         activeWells: active.map((row) => ({ token: row.token, well: toWell(row) })),
+        addressees: waiting,
       };
     },
 
