@@ -22,12 +22,12 @@ const PORTION_SHARE = 0.4;
 export const MAX_ROOTS = 20;
 
 /** Where a page begins: in which portion of the starts' users, and after how many of its steps. */
-export interface Position {
+export interface PageStart {
   portion: number;
   offset: number;
 }
 
-export interface Question extends Position, Pick<RootOptions, "path" | "lines"> {
+export interface Question extends PageStart, Pick<RootOptions, "path" | "lines"> {
   term: string;
   /** When the term is a span's id, that span. It may be a stretch of a definition, or lines outside any. */
   span?: Promise<Span | undefined>;

@@ -1,7 +1,7 @@
 import type { View } from "../../model/view.ts";
 import type { Matcher } from "./matcher.ts";
 import { type MatchedLine, scan } from "./scan.ts";
-import type { Filter, GrepStores, Position } from "./selection.ts";
+import type { Filter, GrepStores, LinePosition } from "./selection.ts";
 
 /** A call reads on for this many round trips to fill its page, and for fewer only to count what follows it. */
 const MAX_READS = 12;
@@ -9,7 +9,7 @@ const MAX_READS_TO_COUNT = 4;
 
 export interface GrepQuestion extends Filter {
   limit: number;
-  from?: Position;
+  from?: LinePosition;
   /** Only the first match of each file. */
   firstOnly?: boolean;
   /** False for a caller that has no use for the number of matches after its page. */
@@ -20,7 +20,7 @@ export interface Matches {
   /** At most `limit`, in order of view, path and line. */
   lines: MatchedLine[];
   /** Where the next page starts, if anything follows or may follow. */
-  next?: Position;
+  next?: LinePosition;
   /** The matches that were seen, these among them. */
   seen: number;
   /** Whether the text was read to its end, so that `seen` is all that there are. */
@@ -37,7 +37,7 @@ export async function grep(
   const found: MatchedLine[] = [];
   let seen = 0;
   let last: MatchedLine | undefined;
-  let unread: Position | undefined;
+  let unread: LinePosition | undefined;
   let reads = 0;
   const firstBlocks = count || firstOnly ? undefined : 2 * (limit + 1);
 

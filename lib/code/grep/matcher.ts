@@ -6,7 +6,7 @@ import { ANY, ASCII, charsMatching, complement, WORD_CLASS } from "./char-sets.t
 import { literalsOf } from "./literals.ts";
 import { parseLiteral, parseRegex } from "./parse.ts";
 import { EXACT_IN_ASCII, mark, re2Syntax, type Target } from "./re2-syntax.ts";
-import { type PatternTree, type Position, positionsIn, sizeOf } from "./tree.ts";
+import { type Boundary, type PatternTree, positionsIn, sizeOf } from "./tree.ts";
 
 export interface PatternOptions {
   regex?: boolean;
@@ -91,7 +91,7 @@ export class Matcher {
   /** Where the matches of a line are, to show them. Next to a letter outside ASCII, `\b` may misplace one. */
   *rangesIn(line: string): Generator<[start: number, end: number]> {
     const write = (tree: PatternTree): string => re2Syntax(tree, TARGETS.unicode);
-    const around = (end: Position): string => (this.word ? write(noWord(end)) : "");
+    const around = (end: Boundary): string => (this.word ? write(noWord(end)) : "");
     this.#locator ??= this.compileSource(`${around("line-start")}(${write(this.pattern)})${around("line-end")}`);
     const search = this.#locator.matcher(line);
     for (let from = 0; from < line.length && search.find(from); from = Math.max(from + 1, search.end(1))) {
@@ -133,7 +133,7 @@ export class Matcher {
 }
 
 /** An end of the line, or a character that is not part of a word. */
-function noWord(end: Position): PatternTree {
+function noWord(end: Boundary): PatternTree {
   const set = complement(charsMatching(WORD_CLASS));
   return {
     is: "choice",

@@ -3,13 +3,13 @@ import { HiveError } from "../../model/errors.ts";
 import { codePointOf, difference, single, withOtherCases } from "./char-sets.ts";
 import { readCharSet } from "./parse-class.ts";
 import { Reader } from "./reader.ts";
-import type { PatternTree, Position } from "./tree.ts";
+import type { Boundary, PatternTree } from "./tree.ts";
 
 const NEWLINE = single(codePointOf("\n"));
 const ONE_LINE_ADVICE = "A match lies within one line. Look for one of the lines, and pass `ctx_lines` for the others.";
 
 /** Longer spellings come before those that they start with. */
-const POSITIONS: [RegExp, Position][] = [
+const POSITIONS: [RegExp, Boundary][] = [
   [/\^|\\A/y, "line-start"],
   [/\$|\\z/y, "line-end"],
   [/\\<|\\b\{start\}/y, "word-start"],

@@ -6,7 +6,7 @@
  * answers for the characters, and its `^` and `$` say that there is no word on that side.
  */
 import { type CharSet, intersection, WORD_CLASS } from "./char-sets.ts";
-import type { PatternTree, Position } from "./tree.ts";
+import type { Boundary, PatternTree } from "./tree.ts";
 
 /** The kind of line that a pattern is written for. */
 export interface Target {
@@ -15,7 +15,7 @@ export interface Target {
   marked: boolean;
 }
 
-const IN_MARKED_LINES: Record<Position, string> = {
+const IN_MARKED_LINES: Record<Boundary, string> = {
   "line-start": "\\A",
   "line-end": "\\z",
   boundary: "\\b",
@@ -27,9 +27,9 @@ const IN_MARKED_LINES: Record<Position, string> = {
 };
 
 /** The positions that a plain line of ASCII has exactly. The others are only near enough for highlighting. */
-export const EXACT_IN_ASCII: ReadonlySet<Position> = new Set(["line-start", "line-end", "boundary", "no-boundary"]);
+export const EXACT_IN_ASCII: ReadonlySet<Boundary> = new Set(["line-start", "line-end", "boundary", "no-boundary"]);
 
-const IN_PLAIN_LINES: Record<Position, string> = {
+const IN_PLAIN_LINES: Record<Boundary, string> = {
   ...IN_MARKED_LINES,
   "word-start": "\\b",
   "word-end": "\\b",

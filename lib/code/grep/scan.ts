@@ -4,7 +4,7 @@ import type { Matcher } from "./matcher.ts";
 import {
   type Filter,
   type GrepStores,
-  type Position,
+  type LinePosition,
   positionIn,
   type SelectedStretch,
   selectStretches,
@@ -19,7 +19,7 @@ const STRETCHES_PER_READ = 8000;
 /** The matching that one scan may do, in characters: about a second of it. */
 const MAX_WORK = 80_000_000;
 
-export interface MatchedLine extends Position {
+export interface MatchedLine extends LinePosition {
   file: ListedFile;
   text: string;
 }
@@ -28,11 +28,11 @@ export interface MatchedLine extends Position {
 export interface Batch {
   lines: MatchedLine[];
   /** Where the text that has not been read yet starts. Undefined when there is none. */
-  next?: Position;
+  next?: LinePosition;
 }
 
 export interface ScanOptions extends Filter {
-  from?: Position;
+  from?: LinePosition;
   /** For a caller that wants few lines: the blocks to fetch in the first round trip. */
   firstBlocks?: number;
 }

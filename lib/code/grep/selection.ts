@@ -19,7 +19,7 @@ export interface Filter {
 }
 
 /** A line of one of the views that are being read. */
-export interface Position {
+export interface LinePosition {
   /** The view's index in their list. */
   view: number;
   /** Whether `codeFirst` has put its file off. */
@@ -28,12 +28,12 @@ export interface Position {
   line: number;
 }
 
-export type SelectedStretch = Stretch & Pick<Position, "view" | "isLate"> & { file: ListedFile };
+export type SelectedStretch = Stretch & Pick<LinePosition, "view" | "isLate"> & { file: ListedFile };
 
 /** Over all views; about 2 MB. With more than this, the index saves little over reading everything. */
 const MAX_CANDIDATES = 100_000;
 
-export function comparePositions(a: Position, b: Position): number {
+export function comparePositions(a: LinePosition, b: LinePosition): number {
   const lateness = Number(a.isLate ?? false) - Number(b.isLate ?? false);
   return a.view - b.view || lateness || comparePaths(a.path, b.path) || a.line - b.line;
 }
@@ -42,7 +42,7 @@ export const comesLate = (file: ListedFile, { codeFirst = false }: Filter): bool
   codeFirst && file.kind !== "code";
 
 /** The place of a line of a stretch, by default its first. */
-export function positionIn({ view, isLate, file, start_line }: SelectedStretch, line = start_line): Position {
+export function positionIn({ view, isLate, file, start_line }: SelectedStretch, line = start_line): LinePosition {
   return { view, isLate, path: file.path, line: Math.max(line, start_line) };
 }
 
@@ -124,7 +124,7 @@ export async function selectStretches(
 }
 
 /** What is left of the stretches from a position on. */
-export function stretchesFrom(stretches: SelectedStretch[], from: Position): SelectedStretch[] {
+export function stretchesFrom(stretches: SelectedStretch[], from: LinePosition): SelectedStretch[] {
   const at = stretches.findIndex((stretch) => comparePositions(positionIn(stretch, stretch.end_line), from) >= 0);
   const first = stretches[at];
   if (!first) return [];

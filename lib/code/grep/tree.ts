@@ -1,7 +1,7 @@
 import type { CharSet } from "./char-sets.ts";
 
 /** A place between two characters. A "word" is a run of what `\w` matches. */
-export type Position =
+export type Boundary =
   | "line-start"
   | "line-end"
   | "boundary"
@@ -14,13 +14,13 @@ export type Position =
 /** A parsed pattern. Flags are already applied: a letter that ignores case is the set of its cases. */
 export type PatternTree =
   | { is: "char"; set: CharSet }
-  | { is: "position"; position: Position }
+  | { is: "position"; position: Boundary }
   | { is: "sequence"; parts: PatternTree[] }
   | { is: "choice"; parts: PatternTree[] }
   | { is: "repeat"; part: PatternTree; min: number; max: number; lazy: boolean };
 
 /** Every position that the pattern asks for. */
-export function positionsIn(tree: PatternTree): Position[] {
+export function positionsIn(tree: PatternTree): Boundary[] {
   if (tree.is === "char") return [];
   if (tree.is === "position") return [tree.position];
   return tree.is === "repeat" ? positionsIn(tree.part) : tree.parts.flatMap(positionsIn);

@@ -15,7 +15,7 @@ import {
   comparePositions,
   type Filter,
   type GrepStores,
-  type Position,
+  type LinePosition,
 } from "../grep/selection.ts";
 import { type AliasedLine, findAliases } from "./aliases.ts";
 import { type Finding, REFERENCE_KINDS, type ReferenceKind } from "./file-sorter.ts";
@@ -29,7 +29,7 @@ export type ReferenceStores = GrepStores & Pick<Services, "graph">;
 const MAX_PORTIONS = { remote: 5, local: 16 };
 const MAX_PORTIONS_TO_COUNT = { remote: 3, local: 8 };
 
-export interface Reference extends Position {
+export interface Reference extends LinePosition {
   file: ListedFile;
   text: string;
   kind: ReferenceKind;
@@ -40,7 +40,7 @@ export interface Reference extends Position {
 
 export interface ReferencesQuestion extends Filter {
   limit: number;
-  from?: Position;
+  from?: LinePosition;
   /** False for a caller that has no use for the counts after its page. */
   count?: boolean;
   /** Leaves out, and does not count, the lines that are only `by_name` or `text`. */
@@ -51,7 +51,7 @@ export interface References {
   /** One more than `limit` if there are more. In each view the code comes first, in order of path and line. */
   lines: Reference[];
   /** Where the text starts that was not read. */
-  unread?: Position;
+  unread?: LinePosition;
   /** The references that were seen, and the lines on which the word means another thing. */
   seen: number;
   elsewhere: number;
@@ -62,7 +62,7 @@ export interface References {
 }
 
 /** A line that was found by an alias, before its text is read. */
-type Aliased = AliasedLine & Position & { file: ListedFile };
+type Aliased = AliasedLine & LinePosition & { file: ListedFile };
 
 /** Keeps each reply of the database small, should every line lie in a block of its own. */
 const LINES_PER_READ = 500;
@@ -96,7 +96,7 @@ export async function findReferences(
   const lines: Reference[] = [];
   const counts = { seen: 0, elsewhere: 0, settled: true };
   let waiting = aliases.lines;
-  let unread: Position | undefined;
+  let unread: LinePosition | undefined;
   let portions = 0;
 
   for await (const portion of sortedPortions(stores, views, target, options)) {
@@ -122,8 +122,8 @@ async function* sortedPortions(
   stores: ReferenceStores,
   views: View[],
   target: Target,
-  options: Filter & { from?: Position },
-): AsyncGenerator<SortedPortion & { next?: Position }> {
+  options: Filter & { from?: LinePosition },
+): AsyncGenerator<SortedPortion & { next?: LinePosition }> {
   const matcher = await compile(target.word, { word: true });
   for await (const batch of scan(stores, views, matcher, options)) {
     const portions = portionsOf(batch.lines);
@@ -140,7 +140,7 @@ async function aliasedLines(
   stores: ReferenceStores,
   views: View[],
   target: Target,
-  { from, ...filter }: Filter & { from?: Position },
+  { from, ...filter }: Filter & { from?: LinePosition },
 ): Promise<{ lines: Aliased[]; complete: boolean }> {
   const [{ lines, complete }, files, clippers] = await Promise.all([
     findAliases(stores.graph, views, target),

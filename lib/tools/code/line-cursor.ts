@@ -23,7 +23,7 @@ export interface LineCursor {
   /** A hash of the question and of the files that it was asked of, for which those counts hold. */
   state: string;
   line: number;
-  /** As in `Position`, and written as a `t` after the line. */
+  /** As in `LinePosition`, and written as a `t` after the line. */
   isLate?: boolean;
   project: string;
   path: string;

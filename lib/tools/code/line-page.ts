@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Matcher } from "../../code/grep/matcher.ts";
 import type { MatchedLine } from "../../code/grep/scan.ts";
-import type { Filter, Position } from "../../code/grep/selection.ts";
+import type { Filter, LinePosition } from "../../code/grep/selection.ts";
 import { enclosingNames, neighboursOf } from "../../code/grep/surroundings.ts";
 import type { Ref } from "../../model/catalog.ts";
 import { pathFilter } from "../../model/globs.ts";
@@ -80,13 +80,13 @@ export class LinePage {
   }
 
   /** Where to look, from where, and whether what follows the page has to be counted. */
-  get scope(): Filter & { from?: Position; count: boolean } {
+  get scope(): Filter & { from?: LinePosition; count: boolean } {
     const cursor = this.#cursor;
     return { ...this.#filter, from: cursor && this.#positionOf(cursor), count: !cursor?.total };
   }
 
   /** The refs are in order of project. Should the cursor's be gone, the list goes on with the next. */
-  #positionOf({ project, isLate, path, line }: LineCursor): Position {
+  #positionOf({ project, isLate, path, line }: LineCursor): LinePosition {
     const projects = this.refs.map((ref) => this.#projectIn(ref) ?? "");
     const view = projects.filter((id) => id < project).length;
     return projects[view] === project ? { view, isLate, path, line } : { view, path: "", line: 0 };
@@ -143,7 +143,7 @@ export class LinePage {
    */
   async end(
     rows: ListedLine[],
-    { shown, seen, next, isExhausted }: { shown: Counts; seen: Counts; next?: Position; isExhausted: boolean },
+    { shown, seen, next, isExhausted }: { shown: Counts; seen: Counts; next?: LinePosition; isExhausted: boolean },
   ): Promise<[Ending, Counts]> {
     const { context, refs } = this;
     const earlier = this.#cursor?.before ?? { listed: 0, elsewhere: 0 };

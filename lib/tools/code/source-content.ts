@@ -26,17 +26,17 @@ export interface Source extends Located {
 }
 
 /** Where a reply starts: a line of one of the targets. */
-interface Position {
+interface ReplyStart {
   target: number;
   line: number;
 }
 
-function positionOf(cursor = "0"): Position {
+function positionOf(cursor = "0"): ReplyStart {
   const [line, target] = cursor.split("@", 2);
   return { target: offsetOf(target), line: offsetOf(line) };
 }
 
-const cursorOf = ({ target, line }: Position): string => (target === 0 ? `${line}` : `${line}@${target}`);
+const cursorOf = ({ target, line }: ReplyStart): string => (target === 0 ? `${line}` : `${line}@${target}`);
 
 /** As many of a target's lines as `room` characters hold. A first line that is longer is cut. */
 function sourceOf(target: Target, start_line: number, all: string[], room: number, context: Context): Source {
@@ -52,10 +52,10 @@ function sourceOf(target: Target, start_line: number, all: string[], room: numbe
 /** The sources from a position on that fit one reply, and where the next reply would start. */
 async function readPage(
   targets: Target[],
-  from: Position,
+  from: ReplyStart,
   ctxLines: number,
   context: Context,
-): Promise<{ sources: Source[]; next?: Position }> {
+): Promise<{ sources: Source[]; next?: ReplyStart }> {
   const page: { target: Target; range: LineRange; last: number }[] = [];
   let linesLeft = MAX_LINES;
   for (const target of targets.slice(from.target)) {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
-import { MAX_ROOTS, type Position, type Trace, trace as traceGraph } from "../../code/graph/trace.ts";
+import { MAX_ROOTS, type PageStart, type Trace, trace as traceGraph } from "../../code/graph/trace.ts";
 import { READERS } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
 import { DIRECTIONS, PREDICATES } from "../../model/graph.ts";
@@ -111,11 +111,11 @@ async function partialNotes({ starts: [start] }: Trace, context: Context): Promi
 }
 
 /** A cursor counts the steps already given: `40`, or `2.40` within a later portion of the term's users. */
-function positionOf(cursor = "0"): Position {
+function positionOf(cursor = "0"): PageStart {
   const [, portion = "0", offset] = /^(?:(\d{1,4})\.)?(.*)$/s.exec(cursor) ?? [];
   return { portion: Number(portion), offset: offsetOf(offset) };
 }
 
-function cursorOf({ portion, offset }: Position): string {
+function cursorOf({ portion, offset }: PageStart): string {
   return portion === 0 ? String(offset) : `${portion}.${offset}`;
 }
