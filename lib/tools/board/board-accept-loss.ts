@@ -3,7 +3,7 @@ import { ADMINS } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
 import { defineTool } from "../tool.ts";
-import { ACTIONS } from "./changes.ts";
+import { ACTIONS } from "./records.ts";
 
 export const boardAcceptLoss = defineTool({
   name: "kairos_board_accept_loss",

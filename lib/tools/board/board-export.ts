@@ -8,7 +8,7 @@ import { LIMITS } from "../../model/limits.ts";
 import { chunksBySize, groupBy } from "../../model/lists.ts";
 import { continuation, cursorArgument } from "../paging.ts";
 import { defineTool } from "../tool.ts";
-import { lookUp } from "./changes.ts";
+import { lookUp } from "./records.ts";
 
 const RECORDS_A_PAGE = 300;
 /** A program reads this and not an agent, so a page may be far larger than other replies. */

@@ -12,9 +12,9 @@ import { LIMITS } from "../../model/limits.ts";
 import { clip, oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { ACTIONS, commit, keyUse, lookUp, retrying } from "./changes.ts";
 import { completion } from "./finish.ts";
 import { checkLinks } from "./links.ts";
+import { ACTIONS, commit, keyUse, lookUp, retrying } from "./records.ts";
 
 export interface ImportReport extends Record<Exclude<Verdict["outcome"], "skipped">, number> {
   skipped: { id: string; title: string; reason: string }[];

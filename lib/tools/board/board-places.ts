@@ -3,7 +3,7 @@ import { FIELDS } from "../../board/fields.ts";
 import { IDS_A_LOOKUP, placeOnBoard } from "../../board/task-identity.ts";
 import { READERS } from "../../model/access.ts";
 import { defineTool } from "../tool.ts";
-import { lookUp } from "./changes.ts";
+import { lookUp } from "./records.ts";
 
 export const boardPlaces = defineTool({
   name: "kairos_board_places",

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ADMINS } from "../../model/access.ts";
 import { DURATIONS, type Duration } from "../../model/board.ts";
 import { defineTool } from "../tool.ts";
-import { ACTIONS } from "./changes.ts";
+import { ACTIONS } from "./records.ts";
 
 export const DEFAULT_TASK_DURATION: Duration = "short";
 

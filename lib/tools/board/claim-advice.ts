@@ -6,7 +6,7 @@ import type { Overlap } from "../../model/changes.ts";
 import { clip } from "../../model/text.ts";
 import { overlapsAt, readTeamWork, renderOverlaps } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
-import { openTasks, warnOfExpiry } from "./changes.ts";
+import { openTasks, warnOfExpiry } from "./records.ts";
 import { mention, type SlimTask, type TaskView } from "./task-view.ts";
 
 const OVERLAPS_SHOWN = 4;

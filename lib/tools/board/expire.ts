@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/lists.ts";
 import type { Services } from "../../model/services.ts";
-import { expiry } from "./changes.ts";
+import { expiry } from "./records.ts";
 
 /** A step of the sweep. An entry that an agent renews meanwhile makes its project wait for the next round. */
 export async function expireEntries({ board }: Services, now: number): Promise<number> {

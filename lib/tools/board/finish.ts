@@ -4,7 +4,7 @@ import { endingOf, isTask } from "../../board/entries.ts";
 import type { Task } from "../../model/board.ts";
 import type { BoardChange } from "../../model/board-store.ts";
 import type { Context } from "../context.ts";
-import { ACTIONS, commit, lookUp, retrying } from "./changes.ts";
+import { ACTIONS, commit, lookUp, retrying } from "./records.ts";
 
 export interface Finished {
   completed: Task[];

@@ -10,9 +10,9 @@ import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { resolveAnchors } from "./anchor-targets.ts";
 import { DEFAULT_TASK_DURATION } from "./board-settings.ts";
-import { ACTIONS, commit, lookUpKey, retrying } from "./changes.ts";
 import { checkLinks, requireLinkedTasks } from "./links.ts";
 import { draftSubtasks, outsideDependencies, subtasksArgument } from "./plan.ts";
+import { ACTIONS, commit, lookUpKey, retrying } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { mention, renderSlim, type SlimTask, type TaskView, viewTask } from "./task-view.ts";
 

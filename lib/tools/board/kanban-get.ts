@@ -2,7 +2,7 @@ import { FIELDS } from "../../board/fields.ts";
 import { READERS } from "../../model/access.ts";
 import { cursorArgument } from "../paging.ts";
 import { defineTool } from "../tool.ts";
-import { requireTask } from "./changes.ts";
+import { requireTask } from "./records.ts";
 import { detailTask } from "./task-details.ts";
 import { renderTask } from "./task-view.ts";
 

@@ -6,8 +6,8 @@ import type { TaskSummary } from "../../model/board.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
-import { lookUp } from "./changes.ts";
 import { continuedAfter, LISTING_ARGUMENTS, listTasks } from "./listing.ts";
+import { lookUp } from "./records.ts";
 import { renderTask, viewTasks } from "./task-view.ts";
 
 /** Bounds the anchors and dependencies that are read for one page. */

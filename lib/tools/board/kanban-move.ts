@@ -11,9 +11,9 @@ import { iso } from "../../model/time.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
-import { ACTIONS, commit, requireTask, retrying, warnOfExpiry } from "./changes.ts";
 import { adviseClaim, type ClaimOverlap } from "./claim-advice.ts";
 import { completion } from "./finish.ts";
+import { ACTIONS, commit, requireTask, retrying, warnOfExpiry } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { renderSlim, renderTask, type TaskView, viewTask } from "./task-view.ts";
 

@@ -10,9 +10,9 @@ import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { type Anchored, anchoredTo, renderAnchored } from "./anchored.ts";
 import { type AnchoredCode, readAnchoredCode, renderAnchoredCode } from "./anchored-code.ts";
-import { commit, lookUp, Overtaken, openTasks, retrying } from "./changes.ts";
 import { adviseClaim, type ClaimOverlap } from "./claim-advice.ts";
 import { moveTo } from "./kanban-move.ts";
+import { commit, lookUp, Overtaken, openTasks, retrying } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { renderTask, type TaskView } from "./task-view.ts";
 

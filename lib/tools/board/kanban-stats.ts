@@ -1,7 +1,7 @@
 import { countByStatus } from "../../board/entries.ts";
 import { READERS } from "../../model/access.ts";
 import { defineTool } from "../tool.ts";
-import { openTasks } from "./changes.ts";
+import { openTasks } from "./records.ts";
 
 export const kanbanStats = defineTool({
   name: "mcp_mem_kanban_stats",

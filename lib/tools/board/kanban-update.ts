@@ -11,9 +11,9 @@ import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { ANCHOR_EDITS, editAnchors } from "./anchor-edits.ts";
-import { ACTIONS, commit, lookUp, lookUpKey, notFound, retrying, warnOfExpiry } from "./changes.ts";
 import { checkLinks, requireLinkedTasks } from "./links.ts";
 import { draftSubtasks, outsideDependencies, subtasksArgument } from "./plan.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, notFound, retrying, warnOfExpiry } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { renderSlim, type TaskView } from "./task-view.ts";
 

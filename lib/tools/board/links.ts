@@ -3,7 +3,7 @@ import { isTask } from "../../board/entries.ts";
 import type { Task } from "../../model/board.ts";
 import type { BoardChange, BoardReads } from "../../model/board-store.ts";
 import type { Context } from "../context.ts";
-import { lookUp, notFound, openTasks } from "./changes.ts";
+import { lookUp, notFound, openTasks } from "./records.ts";
 
 /**
  * Refuses a dependency that was never a task, and a parent that is not open. A dependency that has been finished

@@ -6,7 +6,7 @@ import { hasTags, readyTasks } from "../../board/queue.ts";
 import { PRIORITIES, STATUSES, type TaskSummary } from "../../model/board.ts";
 import type { Context } from "../context.ts";
 import { type Continuation, continuation, cursorArgument, unknownCursor } from "../paging.ts";
-import { openTasks } from "./changes.ts";
+import { openTasks } from "./records.ts";
 
 export const LISTING_ARGUMENTS = {
   status: z.enum(STATUSES).optional(),

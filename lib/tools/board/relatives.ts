@@ -4,7 +4,7 @@ import type { Ending, Task, TaskSummary } from "../../model/board.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Context } from "../context.ts";
-import { lookUp } from "./changes.ts";
+import { lookUp } from "./records.ts";
 
 /** A task that is open, or what is left of one that has ended. */
 type Relative = TaskSummary | Ending;

@@ -4,7 +4,7 @@ import { identifiersOf } from "../../code/search/tokenizer.ts";
 import type { Anchor } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { requireTask } from "../board/changes.ts";
+import { requireTask } from "../board/records.ts";
 import type { Context } from "../context.ts";
 
 /** Of a task's newest notes, which often hold what was found out since it was written. */

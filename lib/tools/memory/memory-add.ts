@@ -13,7 +13,7 @@ import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import { distinctAnchors, resolveAnchors } from "../board/anchor-targets.ts";
-import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/changes.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/records.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { mentionMemory, renderEntryHeading, renderMention, viewEntry } from "./entry-view.ts";

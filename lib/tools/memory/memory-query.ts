@@ -8,7 +8,7 @@ import { READERS } from "../../model/access.ts";
 import { type Entry, MEMORY_TYPES, type Memory } from "../../model/board.ts";
 import type { RecordFilter } from "../../model/board-store.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { lookUp } from "../board/changes.ts";
+import { lookUp } from "../board/records.ts";
 import type { Context } from "../context.ts";
 import { type Continuation, continuation, cursorArgument, fit, offsetOf } from "../paging.ts";
 import { defineTool } from "../tool.ts";

@@ -6,7 +6,7 @@ import { MEMBERS } from "../../model/access.ts";
 import { DURATIONS, type Memory } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
 import { ANCHOR_EDITS, editAnchors } from "../board/anchor-edits.ts";
-import { ACTIONS, commit, lookUp, lookUpKey, notFound, retrying } from "../board/changes.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, notFound, retrying } from "../board/records.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { type EntryView, renderEntryHeading, viewEntry } from "./entry-view.ts";

@@ -6,7 +6,7 @@ import type { RecordedActivity } from "../../model/activity.ts";
 import type { Memory } from "../../model/board.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
-import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/changes.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/records.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { type EntryView, renderEntry, viewEntry } from "./entry-view.ts";
