@@ -10,6 +10,8 @@ export interface Project {
   /** Normalised: `github.com/acme/shop`. */
   remote: string | null;
   default_ref: string | null;
+  /** 1 when everyone who may read the project may read its personal refs' text. */
+  shares_personal_refs: 0 | 1;
   created_at: number;
 }
 
@@ -19,6 +21,8 @@ export type Forge = (typeof FORGES)[number];
 /** Where a snapshot's files came from: what a permalink needs, and what a sync compares. */
 export interface Source {
   commit?: string;
+  /** The commits before it, newest first, each by its first digits. */
+  history?: string[];
   remote?: string;
   /** The software at the remote's host, where the host's name does not tell. */
   forge?: Forge;

@@ -42,6 +42,11 @@ export function isPersonalRef(name: string): boolean {
   return name.startsWith("~");
 }
 
+/** The branch that a ref is, or that a personal one follows: `feat/x` for `~ann/shop/feat/x`. */
+export function branchOfRef(name: string): string {
+  return isPersonalRef(name) ? name.split("/").slice(2).join("/") : name;
+}
+
 export function isPullRequestRef(name: string): boolean {
   return name.startsWith("pr/");
 }

@@ -15,6 +15,7 @@ export interface ProjectStore {
   /** Without a repository, the project has no link any more. */
   link(project: number, repositoryId: string | undefined, activity: Activity): Promise<void>;
   setDefaultRef(project: number, ref: string, activity: Activity): Promise<void>;
+  setSharing(project: number, shares: boolean, activity: Activity): Promise<void>;
   /** Takes the project, its refs and its wells out of sight at once. The sweep frees its files. */
   delete(project: number, activity: Activity): Promise<void>;
   /** Creates a well with all its members. False when the name is taken; a glob that is past the limits is refused. */

@@ -8,6 +8,7 @@ import type { Services } from "../model/services.ts";
 import { iso } from "../model/time.ts";
 import type { Well } from "../model/wells.ts";
 import { type Located, locate, type Place } from "./links.ts";
+import { mayReadText, privateText, type Reader, readableCatalog, readableStore } from "./privacy.ts";
 import {
   ALL_PROJECTS,
   type ChosenProject,
@@ -46,7 +47,9 @@ export function readingOf({ name, source }: Ref): Reading {
 
 /** One call's surroundings: who asks, about which project and ref, and when. No getter here costs a round trip. */
 export class Context {
+  /** Neither its catalog store nor `catalog` has the refs whose text is not the caller's to read. */
   readonly services: Services;
+  readonly catalog: Catalog;
   readonly caller: Caller;
   readonly agent: Agent;
   readonly now: number;
@@ -55,17 +58,24 @@ export class Context {
   readonly news: News[] = [];
   /** Whether something was left out that no cursor leads to. */
   truncated = false;
+  readonly #reader: Reader;
+  readonly #wholeCatalog: Catalog;
+  #isOutlineOnly = false;
 
   constructor(
     readonly connection: Connection,
     /** The call's scope arguments over the connection's defaults. */
     readonly scope: Defaults,
-    readonly catalog: Catalog,
+    catalog: Catalog,
     readonly chosen: ChosenProject | undefined,
     readonly budget: number,
   ) {
-    this.services = connection.services;
-    this.caller = connection.caller;
+    const { services, caller } = connection;
+    this.caller = caller;
+    this.#reader = { caller, checkout: scope.checkout };
+    this.#wholeCatalog = catalog;
+    this.catalog = readableCatalog(this.#reader, catalog);
+    this.services = { ...services, catalog: readableStore(this.#reader, services.catalog, catalog.projects) };
     this.now = connection.services.clock();
     const id = scope.agent_id || undefined;
     this.agent = { token: this.caller.name, id, label: id ? `${this.caller.name}/${id}` : this.caller.name };
@@ -131,18 +141,40 @@ export class Context {
     throw new HiveError("not_found", `There is no project "${this.projectId}". ${advice}`);
   }
 
+  mayReadText(ref: Ref): boolean {
+    return mayReadText(this.#reader, ref, this.catalog.projects);
+  }
+
+  requireText(ref: Ref): void {
+    if (!this.mayReadText(ref)) throw privateText(ref.name);
+  }
+
+  /** The project's refs, newest first, with private ones. Of those, show only paths, names and signatures. */
+  async everyRef(names?: string[]): Promise<Ref[]> {
+    const project = this.chosen?.record;
+    return project ? this.connection.services.catalog.refs(project.key, names) : [];
+  }
+
+  /** Lets the ref being read be a private one, for a tool that shows only paths, names and signatures. */
+  outlineOnly(): void {
+    this.#isOutlineOnly = true;
+  }
+
   /** The ref being read, if there is one. */
   findRef(): Ref | undefined {
     const project = this.chosen?.record;
-    return project && chooseRef(this.scope, project, this.catalog, this.caller);
+    const ref = project && chooseRef(this.scope, project, this.#wholeCatalog, this.caller);
+    return ref && (this.#isOutlineOnly || this.mayReadText(ref)) ? ref : undefined;
   }
 
   /** The ref being read. It stays the same snapshot for the whole call. */
   get ref(): Ref {
-    const { id, default_ref } = this.project;
+    const { key, id, default_ref } = this.project;
     const { ref: asked, checkout } = this.scope;
     const ref = this.findRef();
     if (!ref && asked) {
+      if (this.#wholeCatalog.refs.some(({ project, name }) => project === key && name === asked))
+        throw privateText(asked);
       throw new HiveError("not_found", `The project "${id}" has no ref "${asked}". kairos_status lists its refs.`);
     }
     if (!ref) {

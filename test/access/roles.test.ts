@@ -87,6 +87,8 @@ const OPERATIONS = {
   kairos_project_create: ["admin", { name: "new" }],
   kairos_project_link: ["admin", { name: "vault", repository_id: "7" }],
   kairos_project_unlink: ["admin", { name: "vault" }],
+  kairos_project_share: ["admin", { name: "vault" }],
+  kairos_project_unshare: ["admin", { name: "vault" }],
   kairos_project_delete: ["admin", { name: "vault", confirm: true }],
   kairos_token_create: ["admin", { name: "new", role: "admin" }],
   kairos_token_list: ["admin"],

@@ -9,6 +9,8 @@ import { toWell, WELL_COLUMNS, type WellRow } from "./wells.ts";
 
 type RefRow = Omit<Ref, keyof View | "source" | "fork"> & { view: string; source: string; fork: string | null };
 
+const PROJECT_COLUMNS = raw("key, id, remote, default_ref, shares_personal_refs, created_at");
+
 const SELECT_REFS = raw(`
   SELECT json_object(${viewFields("s")}) AS "view",
          r.name, r.updated_at AS indexed_at, s.source, r.changed_since, s.plan ->> 'writer' AS writer,
@@ -72,7 +74,7 @@ export function catalogStore(db: Database): CatalogStore {
       const [, projects, refs, folders, named, active, waiting] = await Promise.all([
         requireCurrentSchema(db),
         db.read<Project>(sql`
-          SELECT key, id, remote, default_ref, created_at FROM projects WHERE key IN ${keysOf(wanted)} ORDER BY id`),
+          SELECT ${PROJECT_COLUMNS} FROM projects WHERE key IN ${keysOf(wanted)} ORDER BY id`),
         db.read<RefRow>(selectRefs(wanted)),
         indexedFolders(wanted.folders),
         namedWells(wanted),
@@ -104,7 +106,7 @@ export function catalogStore(db: Database): CatalogStore {
         sql`
           INSERT INTO projects (id, created_at) VALUES (${id}, ${now})
           ON CONFLICT (id) DO UPDATE SET id = id
-          RETURNING key, id, remote, default_ref, created_at`,
+          RETURNING ${PROJECT_COLUMNS}`,
       ]);
       return project;
     },

@@ -44,6 +44,13 @@ export function projectStore(db: Database): ProjectStore {
       ]);
     },
 
+    async setSharing(project, shares, activity) {
+      await db.write([
+        sql`UPDATE projects SET shares_personal_refs = ${shares} WHERE key = ${project}`,
+        insertActivity([activity]),
+      ]);
+    },
+
     async delete(project, activity) {
       await db.write([
         ...release(project),

@@ -2,7 +2,15 @@ import { activityList } from "./activity.ts";
 import { checkStores } from "./check-stores.ts";
 import { closeTasks } from "./close-tasks.ts";
 import { memberAdd, memberList, memberRemove, memberUpdate } from "./members.ts";
-import { projectCreate, projectDelete, projectLink, projectList, projectUnlink } from "./projects.ts";
+import {
+  projectCreate,
+  projectDelete,
+  projectLink,
+  projectList,
+  projectShare,
+  projectUnlink,
+  projectUnshare,
+} from "./projects.ts";
 import { refDrop, refList, refSetDefault } from "./refs.ts";
 import { sweepNow } from "./sweep-now.ts";
 import { tokenCreate, tokenList, tokenRevoke } from "./tokens.ts";
@@ -22,6 +30,8 @@ export const ADMIN_TOOLS = [
   projectCreate,
   projectLink,
   projectUnlink,
+  projectShare,
+  projectUnshare,
   projectDelete,
   refList,
   refDrop,

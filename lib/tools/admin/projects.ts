@@ -36,10 +36,11 @@ export const projectList = defineTool({
   async run({ cursor }, context) {
     const [catalog, linked] = await Promise.all([context.allProjects(), context.services.projects.links()]);
     const links = new Map(linked.map((link) => [link.project, link.repository_id]));
-    const all = catalog.projects.map(({ key, id, remote, default_ref, created_at }) => {
+    const all = catalog.projects.map(({ key, id, remote, default_ref, shares_personal_refs, created_at }) => {
       const ref = catalog.refs.find(({ project, name }) => project === key && name === default_ref);
       const times = { created_at: iso(created_at), indexed_at: ref ? iso(ref.indexed_at) : null };
-      return { id, remote, default_ref, repository_id: links.get(id) ?? null, ...times };
+      const settings = { repository_id: links.get(id) ?? null, shares_personal_refs: shares_personal_refs === 1 };
+      return { id, remote, default_ref, ...settings, ...times };
     });
     const [projects, rest] = page(all, cursor, context.budget);
     return { projects, ...rest };
@@ -47,10 +48,11 @@ export const projectList = defineTool({
 
   render: ({ projects }) =>
     projects
-      .map(({ id, remote, default_ref, repository_id }) => {
+      .map(({ id, remote, default_ref, repository_id, shares_personal_refs }) => {
         const link = repository_id ? `, linked to repository ${repository_id}` : "";
         const ref = default_ref ? `default ref ${default_ref}` : "no default ref";
-        return `${id}: ${remote ?? "no remote"}, ${ref}${link}`;
+        const sharing = shares_personal_refs ? ", shares uncommitted work" : "";
+        return `${id}: ${remote ?? "no remote"}, ${ref}${link}${sharing}`;
       })
       .join("\n") || "There are no projects yet.",
 });
@@ -122,6 +124,39 @@ export const projectUnlink = defineTool({
   },
 
   render: ({ project }) => `No repository's jobs may sign in to ${project} now.`,
+});
+
+async function setSharing(context: Context, name: string, shares: boolean): Promise<{ project: string }> {
+  const { key } = await findProject(context, name);
+  const action = shares ? "project.shared" : "project.unshared";
+  await context.services.projects.setSharing(key, shares, activityIn(context, name, action));
+  return { project: name };
+}
+
+export const projectShare = defineTool({
+  name: "kairos_project_share",
+  description: "Let everyone who may read a project read the text of its personal refs: uncommitted work.",
+  command: "project share",
+  roles: ADMINS,
+  effect: "update",
+  scope: "workspace",
+  input: { name: nameArgument },
+  positional: ["name"],
+  run: ({ name }, context) => setSharing(context, name, true),
+  render: ({ project }) => `Everyone who may read ${project} can now read its uncommitted work.`,
+});
+
+export const projectUnshare = defineTool({
+  name: "kairos_project_unshare",
+  description: "Keep the text of a project's personal refs to their owners and admins, as it is by default.",
+  command: "project unshare",
+  roles: ADMINS,
+  effect: "update",
+  scope: "workspace",
+  input: { name: nameArgument },
+  positional: ["name"],
+  run: ({ name }, context) => setSharing(context, name, false),
+  render: ({ project }) => `Uncommitted work in ${project} is read only by its owner and by admins.`,
 });
 
 export const projectDelete = defineTool({

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import { ADMINS, READERS, UPLOADERS } from "../../model/access.ts";
-import { isDirty } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
 import { isBranchRef, refNameSchema } from "../../model/names.ts";
 import { iso } from "../../model/time.ts";
+import { listedRef } from "../listed-ref.ts";
 import { cursorArgument, page } from "../paging.ts";
 import { IDLE_REFS_KEPT } from "../sweep.ts";
 import { defineTool } from "../tool.ts";
@@ -22,14 +22,12 @@ export const refList = defineTool({
   scope: "project",
   input: { cursor: cursorArgument },
 
-  async run({ cursor }, { project, services, budget }) {
-    const all = (await services.catalog.refs(project.key)).map(({ name, source, indexed_at }) => ({
-      name,
-      commit: source.commit ?? null,
-      ...(isDirty(source) && { dirty: true }),
-      indexed_at: iso(indexed_at),
-      default: name === project.default_ref,
-      expires_at: name === project.default_ref ? null : iso(indexed_at + IDLE_REFS_KEPT),
+  async run({ cursor }, context) {
+    const { project, budget } = context;
+    const all = (await context.everyRef()).map((ref) => ({
+      ...listedRef(ref, context),
+      default: ref.name === project.default_ref,
+      expires_at: ref.name === project.default_ref ? null : iso(ref.indexed_at + IDLE_REFS_KEPT),
     }));
     const [refs, rest] = page(all, cursor, budget);
     return { default_ref: project.default_ref, refs, ...rest };

@@ -33,7 +33,7 @@ export interface AnchorView {
   moved_to?: string;
 }
 
-/** An anchor as it stands, and where its text is if it has any. */
+/** An anchor as it stands, and where its text is if it has any that the caller may read. */
 export interface LocatedAnchor {
   view: AnchorView;
   range?: LineRange;
@@ -177,7 +177,7 @@ async function locateOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promi
     const { start_line, end_line } = range;
     const { source_link } = context.locate({ ...range, path: anchor.path }, ref);
     const id = anchor.lines ? `${anchor.path}#${start_line},${end_line}` : view.id;
-    return { view: { ...view, id, start_line, end_line, source_link }, range };
+    return { view: { ...view, id, start_line, end_line, source_link }, ...(context.mayReadText(ref) && { range }) };
   }
   return anchors.map((anchor) => [anchor, locate(anchor)]);
 }
@@ -187,7 +187,7 @@ export async function refsOf(context: Context, anchors: Anchor[]): Promise<(anch
   const project = context.chosen?.record;
   if (!project || anchors.length === 0) return () => undefined;
   const names = new Set([...anchors.map((anchor) => anchor.ref), project.default_ref ?? ""]);
-  const refs = await context.services.catalog.refs(project.key, [...names]);
+  const refs = await context.everyRef([...names]);
   const named = (name: string | null): Ref | undefined => refs.find((ref) => ref.name === name);
   return (anchor) => named(anchor.ref) ?? named(project.default_ref);
 }

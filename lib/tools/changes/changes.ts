@@ -46,6 +46,7 @@ export const changes = defineTool({
   },
 
   async run({ tests_only, cursor, ...args }, context) {
+    context.outlineOnly();
     const { ref } = context;
     const base = await baseOf(context, ref, args.base);
     const [{ comparison, impact, lists }, team] = await Promise.all([

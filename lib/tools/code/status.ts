@@ -2,7 +2,7 @@ import { READERS } from "../../model/access.ts";
 import { isDirty } from "../../model/catalog.ts";
 import type { IndexTotals } from "../../model/code.ts";
 import { plural } from "../../model/text.ts";
-import { iso } from "../../model/time.ts";
+import { listedRef } from "../listed-ref.ts";
 import { continuation, cursorArgument, fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 
@@ -39,7 +39,7 @@ export const status = defineTool({
       ref ? services.code.totals(ref) : NOTHING,
       ref ? services.code.skipped(ref, cursor, SKIPPED_PER_PAGE + 1) : [],
       ref ? services.code.partial(ref, PARTIAL_FILES_LISTED) : [],
-      services.catalog.refs(project.key),
+      context.everyRef(),
       services.wells.list(project.key),
       context.projectIds(),
     ]);
@@ -47,12 +47,7 @@ export const status = defineTool({
     const refs = fit(
       allRefs
         .toSorted((a, b) => Number(b.name === project.default_ref) - Number(a.name === project.default_ref))
-        .map(({ name, source, indexed_at }) => ({
-          name,
-          commit: source.commit ?? null,
-          ...(isDirty(source) && { dirty: true }),
-          indexed_at: iso(indexed_at),
-        })),
+        .map((each) => listedRef(each, context)),
       budget / 4,
     );
     if (refs.length < allRefs.length)

@@ -9,10 +9,11 @@ import { INDEX_CHANGES } from "./v2-index.ts";
 import { PARSER_CHANGES } from "./v2-parsers.ts";
 import { REF_CHANGES } from "./v2-refs.ts";
 import { NOTICE_TABLES } from "./v3-notices.ts";
+import { PRIVACY_CHANGES } from "./v3-refs.ts";
 
 /** The statements that take the schema from each version to the next. A released entry never changes. */
 export const MIGRATIONS: string[][] = [
   [...INDEX_TABLES, ...BOARD_TABLES, ...GRAPH_TABLES, ...ACCESS_TABLES, ...WEB_TABLES],
   [...PARSER_CHANGES, ...INDEX_CHANGES, ...GRAPH_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
-  [...NOTICE_TABLES],
+  [...NOTICE_TABLES, ...PRIVACY_CHANGES],
 ];

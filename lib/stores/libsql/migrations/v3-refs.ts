@@ -1,0 +1,34 @@
+/** The versions that a personal ref has as uncommitted files, at paths that its fork lacks. */
+const NEW_FILES_OF_PERSONAL_REFS = `
+  SELECT v.id
+  FROM refs r
+  JOIN snapshots s ON s.id = r.snapshot
+  JOIN versions v ON v.project = r.project AND v.origin = s.plan ->> 'origin'
+  LEFT JOIN snapshots fork ON fork.id = s.fork
+  WHERE r.name LIKE '~%'
+    AND (s.source ->> 'uncommitted' = 'all'
+         OR v.path IN (SELECT value FROM json_each(s.source, '$.uncommitted')))
+    AND NOT EXISTS (
+      SELECT 1
+      FROM versions earlier CROSS JOIN snapshot_files f ON f.version = earlier.id
+      WHERE earlier.project = v.project AND earlier.path = v.path
+        AND f.snapshot IN (fork.id, fork.base) AND f.present)`;
+
+export const PRIVACY_CHANGES: string[] = [
+  "ALTER TABLE projects ADD COLUMN shares_personal_refs INTEGER NOT NULL DEFAULT 0",
+
+  // Earlier syncs sent every untracked file, and nothing records which files were untracked. So
+  // all new ones leave their snapshots, the sweep erases them, and the next sync sends those that
+  // it may.
+  `CREATE TABLE unsent AS ${NEW_FILES_OF_PERSONAL_REFS}`,
+  `UPDATE snapshots
+   SET source = json_remove(source, '$.digest', '$.rules'),
+       outcome = json_remove(outcome, '$.total'),
+       stamp = hex(randomblob(8))
+   WHERE EXISTS (
+     SELECT 1
+     FROM unsent CROSS JOIN snapshot_files f ON f.version = unsent.id
+     WHERE f.snapshot IN (snapshots.id, snapshots.base))`,
+  "DELETE FROM snapshot_files WHERE version IN (SELECT id FROM unsent)",
+  "DROP TABLE unsent",
+];
