@@ -94,7 +94,7 @@ const importSchema = z.object({
 });
 export type Import = z.infer<typeof importSchema>;
 
-/** How many arguments a call passes or, where functions can be overloaded, an expression for each. */
+/** How many arguments a call passes or, where they have names or choose an overload, an expression for each. */
 const argumentsSchema = z.union([z.int().min(0).max(MAX_ARGUMENTS), z.array(text).max(MAX_ARGUMENTS)]);
 export type Arguments = z.infer<typeof argumentsSchema>;
 
@@ -138,6 +138,14 @@ export const fileReferencesSchema = z.object({
   parameters: declarations(
     z.tuple([definition, z.int().min(0), z.int().min(ANY_NUMBER), z.array(text).max(MAX_ARGUMENTS).optional()]),
   ),
+  /** `[definition, signature]`, as `signatures.ts` describes it, where that says more than `parameters`. */
+  signatures: declarations(z.tuple([definition, text])),
+  /** The members without a body, which a type that derives from theirs has to supply. */
+  required: declarations(definition),
+  /** `[definition, name]`: the fields that `fields` lacks, because what they hold is unknown. */
+  untypedFields: declarations(z.tuple([definition, text])),
+  /** The names that it uses and the language provides. Absent where the parser has no list of those. */
+  builtins: declarations(text),
   /** The members that it calls and that the language's own types have too. They are guessed only in its imports. */
   commonplace: declarations(text),
   /** `[first, last]`: the lines of each comment or string that has several. */

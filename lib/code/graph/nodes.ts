@@ -9,6 +9,7 @@ import {
   type Use,
   type UsePredicate,
 } from "../../model/references.ts";
+import { splitArgument } from "../../model/signatures.ts";
 import { usedName } from "./terms.ts";
 
 const BASE_PREDICATES: UsePredicate[] = ["extends", "implements"];
@@ -47,6 +48,8 @@ export interface StatedUse {
   /** For a call, where the parser could tell. */
   argumentCount?: number;
   argumentValues?: Expression[];
+  /** Of the arguments that are passed by name. */
+  argumentNames?: string[];
 }
 
 /** The arguments that a function takes. */
@@ -233,6 +236,7 @@ export class File {
         continue;
       }
       const target = parseExpression(text);
+      const listed = Array.isArray(passed) ? passed.map(splitArgument) : undefined;
       stated.set(key, {
         user: this.node(user),
         predicate,
@@ -241,7 +245,8 @@ export class File {
         name: target.kind === "definition" ? this.node(target.index).name : usedName(use),
         lines: [line],
         argumentCount: Array.isArray(passed) ? passed.length : passed,
-        argumentValues: Array.isArray(passed) ? passed.map(parseExpression) : undefined,
+        argumentValues: listed?.map(({ expression }) => parseExpression(expression)),
+        argumentNames: listed?.flatMap(({ name }) => name ?? []),
       });
     }
     return [...stated.values()];

@@ -19,7 +19,9 @@ const TOKENS = {
     [STRING, String.raw`'''[\s\S]*?'''|'(?:\\.|[^'\\\n])*'|#.*`, CLOSURE_HEAD, BRACKET_OR_COMMA].join("|"),
     "g",
   ),
+  "// '": new RegExp([STRING, String.raw`'(?:\\.|[^'\\])*'`, C_COMMENT, BRACKET_OR_COMMA].join("|"), "g"),
 };
+/** With `'`, single quotes hold strings and not characters. */
 export type CommentMark = keyof typeof TOKENS;
 
 /** A pair of brackets: the offsets of the opening one, of each comma directly inside, and of the closing one. */

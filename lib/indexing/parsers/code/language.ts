@@ -3,6 +3,13 @@ import type { CommentMark } from "./brackets.ts";
 
 export type ParameterStyle = "type name" | "name: type" | "name type";
 
+export interface Calling {
+  /** What its first parameter gets, whatever that is called: the instance, the type, or an argument as any other. */
+  first: "instance" | "type" | "argument";
+  /** Whether a decorator may give it other parameters. */
+  isDecorated: boolean;
+}
+
 /** Where a file stands: its path from the project's root, and the text of its `@package` capture. */
 export interface Place {
   path: string;
@@ -28,6 +35,12 @@ export interface Language {
   wrapperTypes?: string[];
   /** How a parameter is written. Without it, neither parameters nor arguments are counted. */
   parameterStyle?: ParameterStyle;
+  /** What stands between the name and the value of an argument, where a call can name them. */
+  argumentNameMark?: "=" | ":";
+  /** What is particular to a function that is declared so. `head` is the text before its name. */
+  callingOf?(head: string, isMethod: boolean): Calling;
+  /** The functions and types that need no import, separated by spaces. With it, any other name has to be defined. */
+  builtins?: string;
   /** What starts a comment in a list of arguments. Default: `//` and `/*`. */
   commentMark?: CommentMark;
   /** Whether a block after a call's brackets is its last argument. */

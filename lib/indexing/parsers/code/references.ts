@@ -13,7 +13,7 @@ import { Expressions, isKnown, LITERAL, type ParsedFile } from "./expressions.ts
 import { fits, readImports } from "./imports.ts";
 import { fileKey } from "./module-keys.ts";
 import type { Region } from "./outline.ts";
-import { type Parameters, Signatures } from "./signatures.ts";
+import { Signatures, type Taken } from "./signatures.ts";
 import { MAX_SPELLING_LENGTH } from "./spelling.ts";
 import { UseReader } from "./uses.ts";
 
@@ -37,19 +37,32 @@ export class ReferenceReader {
     const declared = matches.package[0];
     const place = { path, package: declared && source.of(declared.node) };
     const imports = readImports(matches.import, source, language, place);
+    const uses = this.uses();
+    const fields = this.fields();
+    const taken = this.parameters();
     const references: FileReferences = {
       family: language.family ?? language.language,
       lookups: language.lookups,
       modules: (language.modules?.(place) ?? [fileKey(path)]).filter(fits),
-      uses: this.bounded(this.uses(), MAX_USES),
+      uses: this.bounded(uses, MAX_USES),
       imports: this.bounded(imports),
       exports: this.bounded(this.exports()),
       hidden: this.bounded(this.hidden()),
       values: this.bounded(this.values()),
-      fields: this.bounded(this.fields()),
+      fields: this.bounded(fields.filter(([, , value]) => value !== UNKNOWN)),
+      untypedFields: this.bounded(
+        fields.flatMap(([index, name, value]): [number, string][] => (value === UNKNOWN ? [[index, name]] : [])),
+      ),
       owners: this.bounded(this.typesOf(({ owner, match }) => owner ?? match?.parts.extended)),
       implemented: this.bounded(this.typesOf(({ outer }) => outer?.match?.parts.base)),
-      parameters: this.bounded(this.parameters()),
+      parameters: this.bounded(taken.map(([index, { counts }]) => [index, ...counts])),
+      signatures: this.bounded(
+        taken.flatMap(([index, { signature = "" }]): [number, string][] =>
+          fits(signature) ? [[index, signature]] : [],
+        ),
+      ),
+      required: this.bounded(this.required()),
+      builtins: this.builtins(uses),
       commonplace: this.bounded(this.commonplace()),
       quotations: this.bounded(this.quotations()),
       shadows: this.bounded(this.shadows(imports)),
@@ -111,9 +124,9 @@ export class ReferenceReader {
       const holder = receiver ? this.expressions.value(receiver) : this.expressions.self(match.node.start);
       if (holder.kind !== "instance" || holder.of.kind !== "definition") continue;
       const name = this.file.source.of(match.node);
-      const value = textOf(this.expressions.declared(match));
+      const value = textOf(this.expressions.declared(match)) ?? UNKNOWN;
       const key = `${holder.of.index} ${name}`;
-      if (fits(name) && value && !fields.has(key)) fields.set(key, [holder.of.index, name, value]);
+      if (fits(name) && (fields.get(key)?.[2] ?? UNKNOWN) === UNKNOWN) fields.set(key, [holder.of.index, name, value]);
     }
     return [...fields.values()];
   }
@@ -127,14 +140,26 @@ export class ReferenceReader {
     });
   }
 
-  /** Those of methods, which a call may be guessed to mean, and of whatever else can be overloaded. */
-  private parameters(): [number, ...Parameters][] {
-    const hasOverloads = this.file.language.lookups?.includes("overloads");
-    return this.file.outline.defined.flatMap(({ match, definition }, index): [number, ...Parameters][] => {
-      const isWanted = definition?.kind === "method" || (hasOverloads && definition?.kind === "function");
-      const parameters = match && isWanted ? this.signatures.parameters(match) : undefined;
-      return parameters ? [[index, ...parameters]] : [];
+  private parameters(): [number, Taken][] {
+    return this.file.outline.defined.flatMap(({ match, definition }, index): [number, Taken][] => {
+      const isMethod = definition?.kind === "method";
+      const isWanted = match && (isMethod || definition?.kind === "function");
+      const taken = isWanted ? this.signatures.parameters(match, isMethod) : undefined;
+      return taken ? [[index, taken]] : [];
     });
+  }
+
+  private required(): number[] {
+    return this.file.outline.defined.flatMap(({ match, definition, outer }, index) => {
+      if (!match || match.spelling || definition?.kind !== "method") return [];
+      const isInInterface = outer?.definition?.kind === "interface" || outer?.definition?.kind === "trait";
+      return this.signatures.isRequired(match, isInInterface) ? [index] : [];
+    });
+  }
+
+  private builtins(uses: Use[]): string[] | undefined {
+    const targets = new Set(uses.map(([, , target]) => target));
+    return this.file.language.builtins?.split(/\s+/).filter((name) => targets.has(name));
   }
 
   private commonplace(): string[] {

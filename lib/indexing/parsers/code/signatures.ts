@@ -1,9 +1,10 @@
 /** The parameters that a function takes and the arguments that a call passes, read from their text. */
 import { type Expression, printExpression, UNKNOWN } from "../../../model/expressions.ts";
 import { ANY_NUMBER, type Arguments, MAX_ARGUMENTS } from "../../../model/references.ts";
+import { NO_NAME, namedArgument, SIGNATURE_MARKS } from "../../../model/signatures.ts";
 import { type Capture, type Match, nameOf } from "./captures.ts";
 import { type Expressions, endOf, isKnown, LITERAL, type ParsedFile } from "./expressions.ts";
-import type { ParameterStyle } from "./language.ts";
+import type { Calling, ParameterStyle } from "./language.ts";
 import { MAX_SPELLING_LENGTH } from "./spelling.ts";
 
 /** An argument that is longer to say is not worth the room. */
@@ -15,7 +16,12 @@ const SPREAD = /^(?:\*|\.\.\.)|(?:\.\.\.|: ?_\*)$/;
 const VARIADIC = /\.\.\.|^(?:params|vararg) |: [\w.[\]]+\*$/;
 const DEFAULT_VALUE = /\s*(?:(?<![=!<>])=(?![=>])|\\\\)[\s\S]*$/;
 const ANNOTATIONS = /^(?:(?:@[\w.]+(?:\([^)]*\))?|\[\w[^\]]*\](?= )|final|ref|out|in|params)\s+)+/;
-const RECEIVER = /^(?:this |(?:&(?:'\w+ )?)?(?:mut )?(?:self|cls)\b)/;
+const RECEIVER = /^(?:this |(?:&(?:'\w+ )?)?(?:mut )?self\b)/;
+/** `Self::total(self)` is stored as `self.total(self)` would be, so its count would mislead. */
+const CALL_ON_OWN_TYPE = /^Self::\w+\(\s*[&*]*(?:mut )?self\s*[,)]/;
+const NAMED_ARGUMENT = { "=": /([\p{L}_][\p{L}\p{N}_]*)\s*=(?![=>])\s*/uy, ":": /([\p{L}_][\p{L}\p{N}_]*):(?!:)\s*/uy };
+/** More than the decorators and modifiers that people write before a name. */
+const MAX_HEAD_LENGTH = 2000;
 
 /** The names that the resolver knows the types of literals by. */
 const LITERAL_TYPES: [RegExp, string][] = [
@@ -30,6 +36,12 @@ const LITERAL_TYPES: [RegExp, string][] = [
 
 export type Parameters = [least: number, most: number, types?: string[]];
 
+/** What a function takes. `signature` is absent where `counts` say as much. */
+export interface Taken {
+  counts: Parameters;
+  signature?: string;
+}
+
 export class Signatures {
   /** Types matter where they choose an overload, or decide whether a type has an interface's method. */
   private readonly hasTypes: boolean;
@@ -42,25 +54,55 @@ export class Signatures {
       file.language.lookups?.some((way) => way === "overloads" || way === "structural-interfaces") ?? false;
   }
 
-  parameters({ parts }: Match): Parameters | undefined {
+  parameters(match: Match, isMethod: boolean): Taken | undefined {
     const { language, source, brackets } = this.file;
-    const list = parts.parameters ?? parts.signature;
-    if (!language.parameterStyle || !list || source.text[list.start] !== "(") return undefined;
+    const { parameterStyle: style } = language;
+    const list = match.parts.parameters ?? match.parts.signature;
+    if (!style || !list || source.text[list.start] !== "(") return undefined;
     const written = brackets.items(list.start, list.end)?.map((item) => source.of(item));
     if (!written || written.length > MAX_ARGUMENTS) return undefined;
-    // Python marks with `*` and `/` which parameters have names, and C says `void` for none.
-    const all = written.filter((text, at) => !/^(?:[*/]|void)$/.test(text) && !(at === 0 && RECEIVER.test(text)));
-    const bare = all.map((text) => text.replace(ANNOTATIONS, (found) => (/params/.test(found) ? "params " : "")));
-    const heads = bare.map((text) => text.replace(DEFAULT_VALUE, ""));
-    const isVariadic = (text: string): boolean =>
-      VARIADIC.test(text) || (language.parameterStyle === "name: type" && text.startsWith("*"));
-    const least = bare.filter((text, at) => text === heads[at] && !isVariadic(text)).length;
-    const most = heads.some(isVariadic) ? ANY_NUMBER : all.length;
-    if (!this.hasTypes) return [least, most];
-    const types = typesOf(heads, language.parameterStyle).map((type) =>
-      this.expressions.instance(type, list.start + 1),
-    );
-    return [least, most, types.map(printArgument)];
+    const [first = ""] = written;
+    const calling: Calling = language.callingOf?.(this.head(match), isMethod) ?? {
+      first: RECEIVER.test(first) ? "instance" : "argument",
+      isDecorated: false,
+    };
+    // C says `void` for none.
+    const listed = written
+      .slice(first === "void" || (calling.first !== "argument" && !first.startsWith("*")) ? 1 : 0)
+      .map((text) => text.replace(ANNOTATIONS, (found) => (/params/.test(found) ? "params " : "")));
+    // Python marks with `*` and `/` which parameters have names.
+    const all = listed.filter((text) => !/^[*/](?:\s|$)/.test(text));
+    const heads = all.map((text) => text.replace(DEFAULT_VALUE, ""));
+    const least = all.filter((text, at) => text === heads[at] && !isVariadic(text, style)).length;
+    const most = heads.some((text) => isVariadic(text, style)) ? ANY_NUMBER : all.length;
+
+    const marks = [
+      ...(calling.first === "instance" ? [SIGNATURE_MARKS.receiver] : []),
+      ...(calling.isDecorated ? [SIGNATURE_MARKS.decorated] : []),
+    ];
+    const saysMore = marks.length > 0 || language.argumentNameMark !== undefined;
+    const signature = saysMore ? [...marks, ...listed.map((text) => wordsOf(text, style))].join(" ") : undefined;
+    const needsTypes = this.hasTypes && (isMethod || language.lookups?.includes("overloads"));
+    if (!needsTypes) return { counts: [least, most], signature };
+    const types = typesOf(heads, style).map((type) => this.expressions.instance(type, list.start + 1));
+    return { counts: [least, most, types.map(printArgument)], signature };
+  }
+
+  /** Whether a method leaves its body to the types that derive from its own. */
+  isRequired(match: Match, isInInterface: boolean): boolean {
+    const head = this.head(match);
+    if (/@(?:\w+\.)?abstractmethod\b/.test(head)) return true;
+    const { parameters, signature } = match.parts;
+    const from = (parameters ?? signature ?? nameOf(match)).end;
+    const tail = this.file.source.text.slice(from, Math.min(match.node.end, from + MAX_SPELLING_LENGTH));
+    if (/^[\w\s]*=\s*0\s*;$/.test(tail)) return true;
+    const hasBody = /[{]|(?<!<[^>]*)=/.test(tail) || from + tail.length < match.node.end;
+    return !hasBody && (isInInterface || /\babstract\s/.test(head));
+  }
+
+  private head(match: Match): string {
+    const { start } = nameOf(match);
+    return this.file.source.text.slice(match.node.start, Math.min(start, match.node.start + MAX_HEAD_LENGTH));
   }
 
   /** Undefined where the text does not tell, as with a spread. */
@@ -82,9 +124,21 @@ export class Signatures {
     // In Go, the several results of one call can be the arguments of another.
     if (language.parameterStyle === "name type" && items.length === 1 && source.text[close - 2] === ")")
       return undefined;
-    if (!language.lookups?.includes("overloads")) return items.length;
-    const values = items.map((item) => printArgument(this.argument(item)));
+    if (CALL_ON_OWN_TYPE.test(source.text.slice(call.node.start, Math.min(close, open + MAX_ARGUMENT_LENGTH))))
+      return undefined;
+    const values = items.map((item) => this.storedArgument(item));
     return values.every((value) => value === UNKNOWN) ? items.length : values;
+  }
+
+  private storedArgument(item: Capture): string {
+    const { language, source } = this.file;
+    const pattern = language.argumentNameMark && NAMED_ARGUMENT[language.argumentNameMark];
+    if (pattern) pattern.lastIndex = item.start;
+    const [prefix = "", name] = pattern?.exec(source.text) ?? [];
+    const value = language.lookups?.includes("overloads")
+      ? printArgument(this.argument({ ...item, start: item.start + prefix.length }))
+      : UNKNOWN;
+    return name ? namedArgument(name.slice(0, MAX_ARGUMENT_LENGTH), value) : value;
   }
 
   private argument(item: Capture): Expression {
@@ -93,6 +147,23 @@ export class Signatures {
     const name = isMore ? undefined : LITERAL_TYPES.find(([pattern]) => pattern.test(text))?.[1];
     return name ? { kind: "instance", of: { kind: "name", name } } : this.expressions.value(item);
   }
+}
+
+function isVariadic(parameter: string, style: ParameterStyle): boolean {
+  const isStarred = style === "name: type" && parameter.startsWith("*");
+  // Python's `tuple[int, ...]` is one parameter.
+  return isStarred || VARIADIC.test(parameter.replace(/\[.*\.\.\..*\]/s, ""));
+}
+
+/** A parameter as lib/model/signatures.ts has it. */
+function wordsOf(parameter: string, style: ParameterStyle): string {
+  const marks = SIGNATURE_MARKS;
+  const head = parameter.replace(DEFAULT_VALUE, "");
+  if (/^[*/](?:\s|$)/.test(head)) return head.startsWith("*") ? marks.startOfNamed : marks.endOfUnnamed;
+  if (head.startsWith("**")) return marks.namedRest;
+  if (isVariadic(head, style)) return `${marks.rest} ${marks.startOfNamed}`;
+  const named = style === "name: type" ? /([\p{L}\p{N}_]+)`?\s*(?::|#|$)/u : /([\p{L}\p{N}_]+)\s*$/u;
+  return (named.exec(head)?.[1] ?? NO_NAME) + (head === parameter ? "" : marks.optional);
 }
 
 /** The first and last few characters, which are enough to tell a spread. */

@@ -62,9 +62,7 @@ export class UseReader {
     const name = nameOf(call);
     if (this.taken.has(name.end) || this.expressions.isVariable(call)) return;
     const target = this.expressions.target(call);
-    // Arguments choose among overloads, and among the methods that a call may be guessed to mean.
-    const passed =
-      target.kind === "member" || language.lookups?.includes("overloads") ? this.signatures.arguments(call) : undefined;
+    const passed = this.signatures.arguments(call);
     const word = source.of(name);
     if (!call.parts.receiver && language.selfNames?.includes(word) && target.kind === "instance") {
       // `this(…)` and `cls()` call the class. A call of any other value is no call of its type.

@@ -1,7 +1,8 @@
 /** What each definition holds, takes and returns, for the files that use it. */
 import type { Node } from "oxc-parser";
 import { definitionExpression, definitionIndex, INSTANCE, RESULT } from "../../../model/expressions.ts";
-import { ANY_NUMBER, type FileReferences, MAX_REFERENCE_LENGTH } from "../../../model/references.ts";
+import { ANY_NUMBER, type FileReferences, MAX_ARGUMENTS, MAX_REFERENCE_LENGTH } from "../../../model/references.ts";
+import { NO_NAME, SIGNATURE_MARKS } from "../../../model/signatures.ts";
 import type { Declaration } from "./declarations.ts";
 import { expectedAt } from "./expectations.ts";
 import { annotationOf, closest, isSignature, keyName, parametersOf, type Signature, unwrapped } from "./tree.ts";
@@ -18,11 +19,21 @@ import {
   type Value,
 } from "./value.ts";
 
-export type Holdings = Required<Pick<FileReferences, "values" | "fields" | "owners" | "implemented" | "parameters">>;
+type Held = "values" | "fields" | "untypedFields" | "owners" | "implemented";
+export type Holdings = Required<Pick<FileReferences, Held | "parameters" | "signatures" | "required">>;
 
 export function readHoldings(script: Script, isTyped: boolean): Holdings {
   const { outline, inference } = script;
-  const holdings: Holdings = { values: [], fields: [], owners: [], implemented: [], parameters: [] };
+  const holdings: Holdings = {
+    values: [],
+    fields: [],
+    untypedFields: [],
+    owners: [],
+    implemented: [],
+    parameters: [],
+    signatures: [],
+    required: [],
+  };
   const stored = new Set<string>();
 
   function addField(index: number, name: string, value: Value): void {
@@ -55,6 +66,16 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
     }
   }
 
+  /** JavaScript lets a call leave out any argument, so what a function expects is only its signature. */
+  function addParameters(index: number, signatures: Signature[]): void {
+    const [least, most] = arityOf(signatures);
+    holdings.parameters.push([index, isTyped ? least : 0, most]);
+    if (isTyped || Math.max(least, most) > MAX_ARGUMENTS) return;
+    const { unenforced, optional, rest } = SIGNATURE_MARKS;
+    const words = Array.from({ length: Math.max(least, most) }, (_, at) => (at < least ? NO_NAME : NO_NAME + optional));
+    holdings.signatures.push([index, [unenforced, ...words, ...(most === ANY_NUMBER ? [rest] : [])].join(" ")]);
+  }
+
   const readsArguments = new Set(
     script.nodes
       .filter((node) => node.type === "Identifier" && node.name === "arguments")
@@ -70,6 +91,8 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
     const base = node.type === "Property" && node.parent ? expectedAt(node.parent, inference) : UNKNOWN_VALUE;
     if (kind === "method" && isTraceable(base)) holdings.implemented.push([index, base.text]);
 
+    if (declarations.every((each) => isRequiredMember(each.node))) holdings.required.push(index);
+
     const signatures = signaturesOf(declarations);
     if (kind === "function" || kind === "method") {
       const written = annotationOf(node.type === "VariableDeclarator" ? node.id : node);
@@ -79,22 +102,32 @@ export function readHoldings(script: Script, isTyped: boolean): Holdings {
       addValue(index, result);
       addSteps(index, callable, isParameterStep);
       const takesAny = written !== undefined || signatures.some((each) => readsArguments.has(each));
-      if (!takesAny) holdings.parameters.push([index, ...arityOf(signatures, isTyped)]);
+      if (!takesAny && signatures.length > 0) addParameters(index, signatures);
     } else if (kind === "class") {
       addSteps(index, inference.callable(constructorsOf(declaration)), isParameterStep);
     } else addValue(index, heldBy(declaration, script));
   }
 
   // `this.cart = new Cart()` says what a field holds that has no type, or no declaration at all.
+  const untyped = new Map<string, [number, string]>();
   for (const node of script.nodes) {
     if (node.type !== "AssignmentExpression" || node.left.type !== "MemberExpression") continue;
     const { object, property, computed } = node.left;
     const name = keyName(property, computed);
     if (object.type !== "ThisExpression" || !name) continue;
     const index = definitionIndex(inference.self(object).text.replace(` ${INSTANCE}`, ""));
-    if (index !== undefined) addField(index, name, inference.value(node.right));
+    if (index === undefined || name.length > MAX_REFERENCE_LENGTH) continue;
+    addField(index, name, inference.value(node.right));
+    if (!stored.has(`${index} ${name}`)) untyped.set(`${index} ${name}`, [index, name]);
   }
+  holdings.untypedFields = [...untyped].flatMap(([key, field]) => (stored.has(key) ? [] : [field]));
   return holdings;
+}
+
+/** Whether it is abstract, or stands in an interface without a `?`. */
+function isRequiredMember(node: Node): boolean {
+  const isDeclaredOnly = node.type.startsWith("TSAbstract") || node.parent?.type === "TSInterfaceBody";
+  return isDeclaredOnly && !("optional" in node && node.optional);
 }
 
 /** Callers see a function's overloads, and not the signature of its body. */
@@ -127,12 +160,11 @@ function heldBy({ node, key, value }: Declaration, { inference, scopes }: Script
   return value ? inference.value(value) : UNKNOWN_VALUE;
 }
 
-/** JavaScript lets a call leave out any argument. */
-function arityOf(signatures: Signature[], isTyped: boolean): [least: number, most: number] {
+function arityOf(signatures: Signature[]): [least: number, most: number] {
   const lists = signatures.map(parametersOf);
   const isRequired = (node: Node): boolean =>
     node.type !== "RestElement" && node.type !== "AssignmentPattern" && !("optional" in node && node.optional);
-  const least = isTyped ? Math.min(...lists.map((list) => list.findLastIndex(isRequired) + 1)) : 0;
+  const least = Math.min(...lists.map((list) => list.findLastIndex(isRequired) + 1));
   const hasRest = lists.some((list) => list.at(-1)?.type === "RestElement");
   return [least, hasRest ? ANY_NUMBER : Math.max(...lists.map(({ length }) => length))];
 }

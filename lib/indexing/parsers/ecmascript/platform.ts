@@ -28,6 +28,18 @@ export const COMMONPLACE = words(`
   reverse shift slice some sort splice unshift values
   charAt endsWith match padEnd padStart repeat replace replaceAll split startsWith substring toLowerCase toUpperCase trim`);
 
+/** The functions and classes that runtimes and test runners provide most often. Browsers have many more. */
+const PROVIDED = words(`
+  Object Array Function Promise Proxy Map Set WeakMap WeakSet WeakRef Error TypeError RangeError SyntaxError EvalError
+  ReferenceError URIError AggregateError Event EventTarget CustomEvent DOMException Worker Image MessageChannel
+  parseInt parseFloat isNaN isFinite eval escape unescape encodeURI encodeURIComponent decodeURI decodeURIComponent
+  atob btoa structuredClone queueMicrotask setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate
+  requestAnimationFrame cancelAnimationFrame addEventListener removeEventListener getComputedStyle matchMedia alert
+  confirm prompt postMessage require define describe suite context it test expect assert before after beforeAll
+  afterAll beforeEach afterEach`);
+
+export const isBuiltIn = (name: string): boolean => SELF_CONTAINED.has(name) || PROVIDED.has(name);
+
 /** A name that the file neither declares nor imports. */
 export function globalValue(name: string): Value {
   if (name === "undefined") return BUILT_IN;

@@ -22,7 +22,7 @@ import { Inference } from "./inference.ts";
 import { moduleKeys } from "./module-keys.ts";
 import { Modules } from "./modules.ts";
 import { type Component, Outline } from "./outline.ts";
-import { COMMONPLACE } from "./platform.ts";
+import { COMMONPLACE, isBuiltIn } from "./platform.ts";
 import { repair } from "./repair.ts";
 import { Scopes } from "./scopes.ts";
 import { type Dialect, fatalErrorAt, parseSyntax } from "./syntax.ts";
@@ -57,7 +57,10 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       return items.length > 0 ? items.slice(0, limit) : undefined;
     }
     const uses = readUses(script);
-    const { values, fields, owners, implemented, parameters } = readHoldings(script, isTyped);
+    const { values, fields, untypedFields, owners, implemented, parameters, signatures, required } = readHoldings(
+      script,
+      isTyped,
+    );
     const globals = globalsIn(script, path, result);
     const references: FileReferences = {
       family: "javascript",
@@ -72,7 +75,11 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       fields: bounded(fields),
       owners: bounded(owners),
       implemented: bounded(implemented),
+      untypedFields: bounded(untypedFields),
       parameters: bounded(parameters),
+      signatures: bounded(signatures),
+      required: bounded(required),
+      builtins: [...new Set(uses.map(([, , target]) => target))].filter(isBuiltIn),
       commonplace: bounded(commonplaceIn(uses)),
       quotations: bounded(quotationsIn(script, result)),
       shadows: bounded(shadowsIn(script, result.program)),

@@ -82,6 +82,9 @@ class UseReader {
       case "JSXAttribute":
         this.#readKey(node.name, keyName(node.name), expectedAt(node, inference));
         break;
+      case "Super":
+        this.#readSuperCall(node);
+        break;
       case "NewExpression":
         // `new this()` calls the class.
         if (node.callee.type === "ThisExpression") {
@@ -119,6 +122,15 @@ class UseReader {
     // A local variable is no definition, but a call of it is a call of what it holds.
     if (isLocal && !roleOf(node) && !isTakenFromModule(binding.key)) return;
     this.#use(node, node, node.name, inference.named(node, meaning), meaning);
+  }
+
+  /** `super(…)` calls the base class. */
+  #readSuperCall(node: Node): void {
+    const role = node.parent?.type === "CallExpression" ? roleOf(node) : undefined;
+    const around = role && closest(node, ({ type }) => type === "ClassDeclaration" || type === "ClassExpression");
+    const base =
+      around && "superClass" in around && around.superClass && this.script.inference.value(around.superClass);
+    if (base && isTraceable(base)) this.#add("calls", base.text, node, role?.count);
   }
 
   /** The keys of `const { total } = cart`, and of an object whose type its place gives. */
@@ -164,7 +176,7 @@ class UseReader {
     if (!namesSomething || target.length > MAX_REFERENCE_LENGTH) return;
     const user = this.#userOf(key);
     const line = this.script.source.lineAt(key.start);
-    const identity = `${user} ${predicate} ${target} ${line}`;
+    const identity = `${user} ${predicate} ${target} ${line} ${predicate === "calls" ? count : ""}`;
     if (this.uses.has(identity)) return;
     this.uses.set(
       identity,

@@ -11,7 +11,7 @@ export function pointerTo(declarator: string): string {
   return `${declarator} ${pointer} (pointer_declarator declarator: ${pointer})`;
 }
 
-const FUNCTION = `[${pointerTo("(function_declarator declarator: (identifier) @name)")}]`;
+const FUNCTION = `[${pointerTo("(function_declarator declarator: (identifier) @name parameters: (_) @parameters)")}]`;
 const TYPE_NAME = `[${pointerTo("(type_identifier) @name")}]`;
 const CALLBACK = `[${pointerTo(`(function_declarator (parenthesized_declarator ${TYPE_NAME}))`)}]`;
 const PROTOTYPE = `[${pointerTo("(function_declarator parameters: (_) @scope)")}]`;
@@ -76,4 +76,5 @@ export const c = codeParser({
   grammar: "c",
   query: query + COMMON_QUERY,
   lookups: ["globals", "transitive-imports"],
+  parameterStyle: "type name",
 });

@@ -80,6 +80,7 @@ export const csharp = codeParser({
   prepare: withoutConditionals,
   lookups: ["implicit-self", "qualified-names", "overloads", "reopened-types", "extension-methods"],
   parameterStyle: "type name",
+  argumentNameMark: ":",
   amend: (references) =>
     references.imports?.some(({ exported }) => exported)
       ? { ...references, modules: [...(references.modules ?? []), GLOBAL_USINGS] }

@@ -15,8 +15,8 @@ const RECEIVER = "receiver: (parameter_list (parameter_declaration type: (_) @ow
 
 const query = `
 (package_clause (package_identifier) @package)
-(function_declaration name: (_) @name ${RESULT}) @definition.function
-(function_declaration name: (_) @name) @definition.function
+(function_declaration ${METHOD} ${RESULT}) @definition.function
+(function_declaration ${METHOD}) @definition.function
 (method_declaration ${RECEIVER} ${METHOD} ${RESULT}) @definition.method
 (method_declaration ${RECEIVER} ${METHOD}) @definition.method
 (method_elem ${METHOD} ${RESULT}) @definition.method
@@ -89,6 +89,9 @@ export const go = codeParser({
   query,
   lookups: ["structural-interfaces", "build-variants"],
   parameterStyle: "name type",
+  builtins: `append cap clear close complex copy delete imag len make max min new panic print println real recover
+    any bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
+    uint uint8 uint16 uint32 uint64 uintptr`,
   commonMembers: "String Error Len Read Write Close Lock Unlock",
   isPrivate: (name) => !/^\p{Lu}/u.test(name),
   modules: (place) => [packageKey(place)],

@@ -80,6 +80,17 @@ export const java = codeParser({
   query,
   lookups: ["implicit-self", "qualified-names", "overloads", "methods-apart"],
   parameterStyle: "type name",
+  builtins: `clone equals finalize getClass hashCode notify notifyAll toString wait name ordinal values valueOf compareTo
+    AbstractMethodError ArithmeticException ArrayIndexOutOfBoundsException ArrayStoreException AssertionError Boolean Byte
+    Character ClassCastException ClassLoader ClassNotFoundException ClassValue CloneNotSupportedException Cloneable
+    Comparable Double Error Exception ExceptionInInitializerError Float IllegalAccessError IllegalAccessException
+    IllegalArgumentException IllegalMonitorStateException IllegalStateException IndexOutOfBoundsException
+    InheritableThreadLocal InstantiationException Integer InternalError InterruptedException Iterable LinkageError Long
+    NegativeArraySizeException NoClassDefFoundError NoSuchFieldError NoSuchFieldException NoSuchMethodError
+    NoSuchMethodException NullPointerException Number NumberFormatException Object OutOfMemoryError ProcessBuilder
+    Runnable RuntimeException SecurityException Short StackOverflowError StackTraceElement String StringBuffer
+    StringBuilder StringIndexOutOfBoundsException Thread ThreadGroup ThreadLocal Throwable UnknownError
+    UnsatisfiedLinkError UnsupportedOperationException AutoCloseable CharSequence Appendable`,
   commonMembers: JVM_MEMBERS,
   selfNames: ["this"],
   baseNames: ["super"],

@@ -79,6 +79,7 @@ export const kotlin = codeParser({
   prepare,
   lookups: ["implicit-self", "qualified-names", "overloads", "extension-methods"],
   parameterStyle: "name: type",
+  argumentNameMark: "=",
   hasTrailingBlocks: true,
   callOperator: "invoke",
   commonMembers: JVM_MEMBERS,

@@ -9,8 +9,8 @@ const query = `
 (interface_declaration name: (_) @name) @definition.interface
 (trait_declaration name: (_) @name) @definition.trait
 (enum_declaration name: (_) @name) @definition.enum
-(function_definition name: (_) @name return_type: (_)? @type) @definition.function
-(method_declaration name: (_) @name return_type: (_)? @type) @definition.method
+(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
+(method_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.method
 (property_declaration type: (_)? @type (property_element name: (variable_name (name) @name))) @definition.property
 (const_declaration (const_element . (name) @name)) @definition.constant
 (enum_case name: (_) @name) @definition.constant
@@ -54,6 +54,9 @@ export const php = codeParser({
   grammar: "php",
   query,
   lookups: ["qualified-names", "globals"],
+  parameterStyle: "type name",
+  argumentNameMark: ":",
+  commentMark: "// '",
   callOperator: "__invoke",
   selfNames: ["$this", "self", "static"],
   baseNames: ["parent"],

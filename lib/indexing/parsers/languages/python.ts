@@ -1,5 +1,6 @@
 import { IMPORT_ROOT } from "../../../model/references.ts";
 import { codeParser } from "../code/engine.ts";
+import type { Calling } from "../code/language.ts";
 import { fileKey, folderKey, relativeKey, segmentsKey } from "../code/module-keys.ts";
 
 const FUNCTION = "(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type)";
@@ -58,12 +59,42 @@ ${FUNCTION} @definition.function
 (import_from_statement module_name: (_) @import.all (wildcard_import))
 `;
 
+const BUILTINS = `abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile
+  complex delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash
+  help hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow
+  print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip
+  __import__ _ reveal_type unicode xrange long unichr raw_input execfile cmp basestring buffer file
+  ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
+  BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
+  ConnectionResetError DeprecationWarning EOFError EncodingWarning EnvironmentError Exception ExceptionGroup
+  FileExistsError FileNotFoundError FloatingPointError FutureWarning GeneratorExit IOError ImportError ImportWarning
+  IndentationError IndexError InterruptedError IsADirectoryError KeyError KeyboardInterrupt LookupError MemoryError
+  ModuleNotFoundError NameError NotADirectoryError NotImplementedError OSError OverflowError PendingDeprecationWarning
+  PermissionError ProcessLookupError PythonFinalizationError RecursionError ReferenceError ResourceWarning RuntimeError
+  RuntimeWarning StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError
+  TimeoutError TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError
+  UnicodeWarning UserWarning ValueError Warning WindowsError ZeroDivisionError`;
+
+/** The decorators that leave a function's parameters as they are. */
+const PLAIN_DECORATOR =
+  /^(?:staticmethod|classmethod|abstractmethod|override|final|(?:async)?contextmanager|(?:lru_)?cache|deprecated)$/;
+
+function callingOf(head: string, isMethod: boolean): Calling {
+  const decorators = [...head.matchAll(/^\s*@(?:\w+\.)*(\w+)/gm)].map(([, name = ""]) => name);
+  const isDecorated = decorators.some((name) => !PLAIN_DECORATOR.test(name));
+  if (!isMethod || decorators.includes("staticmethod")) return { first: "argument", isDecorated };
+  return { first: decorators.includes("classmethod") ? "type" : "instance", isDecorated };
+}
+
 export const python = codeParser({
   language: "python",
   grammar: "python",
   query,
   lookups: ["transitive-imports", "submodules", "top-level-modules"],
   parameterStyle: "name: type",
+  argumentNameMark: "=",
+  callingOf,
+  builtins: BUILTINS,
   commentMark: "#",
   hoistsLocals: true,
   callOperator: "__call__",

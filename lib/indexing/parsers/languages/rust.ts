@@ -74,6 +74,10 @@ export const rust = codeParser({
   query,
   lookups: ["submodules", "transitive-imports", "global-macros", "methods-apart"],
   parameterStyle: "name: type",
+  builtins: `Some Ok Err drop size_of size_of_val align_of align_of_val Fn FnMut FnOnce
+    assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env
+    eprint eprintln file format format_args include include_bytes include_str line matches module_path option_env panic
+    print println stringify thread_local todo try unimplemented unreachable vec write writeln`,
   commonMembers: "clone len is_empty iter next map get insert push into as_ref as_str to_string fmt unwrap",
   selfNames: ["self", "Self"],
   wrapperTypes: ["Box", "Rc", "Arc", "Pin", "Result", "Option"],

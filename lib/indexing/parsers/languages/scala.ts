@@ -58,6 +58,7 @@ export const scala = codeParser({
   query,
   lookups: ["implicit-self", "qualified-names", "overloads"],
   parameterStyle: "name: type",
+  argumentNameMark: "=",
   callOperator: "apply",
   commonMembers: JVM_MEMBERS,
   selfNames: ["this"],
