@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globby } from "globby";
-import { formatOf } from "../lib/indexing/parsers/registry.ts";
+import { formatOf, loadParser } from "../lib/indexing/parsers/registry.ts";
 import { decode } from "../lib/indexing/upload/decode.ts";
 import type { Definition } from "../lib/model/structure.ts";
 
@@ -31,8 +31,8 @@ const definitions = new Map<string, Definition[]>();
 let clean = 0;
 for (const path of await globby("**", { cwd: root, followSymbolicLinks: false })) {
   const format = formatOf(path);
-  if (!format?.load || !languages.includes(format.language)) continue;
-  const parser = await format.load();
+  if (!format?.parser || !languages.includes(format.language)) continue;
+  const parser = await loadParser(format);
   const structure = await parser.parse(decode(readFileSync(join(root, path))).replaceAll("\r\n", "\n"), path);
   definitions.set(path, structure.definitions);
   if (structure.diagnostics.length === 0) clean++;

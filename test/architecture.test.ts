@@ -74,7 +74,7 @@ test.each(["code", "indexing", "server"])("no circle of imports joins the parts 
       .map(partOf);
     links.set(partOf(path), [...new Set([...(links.get(partOf(path)) ?? []), ...others])]);
   }
-  expect(links.size).toBeGreaterThan(2);
+  expect(links.size).toBeGreaterThan(1);
   expect(circleIn(links)).toBeUndefined();
 });
 

@@ -1,6 +1,7 @@
 /** What a file is for, going by its path. Every feature that treats tests, examples or documents apart asks here. */
+
+import { FORMATS } from "./formats.ts";
 import linguist from "./linguist.json" with { type: "json" };
-import { COLLECTED_TESTS } from "./test-conventions.ts";
 import type { ListedFile } from "./view.ts";
 
 /**
@@ -51,6 +52,8 @@ const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench|benches|benchmarks?)\/
 /** On the JVM the folders below a source root spell a package, such as `com.example.demo`, and say nothing of a role. */
 const PACKAGE_FOLDERS =
   /(?<=(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/).*\/|(?<=^|\/)(?:com|org)\/example\/(?:.*\/)?/;
+
+const COLLECTED_TESTS = [...new Set(FORMATS.flatMap(({ tests }) => tests ?? []))];
 
 function isCollected(path: string): boolean {
   if (TEST_DATA.test(path) || !COLLECTED_TESTS.some((pattern) => pattern.test(path))) return false;

@@ -2,19 +2,42 @@ import type { FileReferences, Use, UsePredicate } from "./references.ts";
 import type { DefinitionKind } from "./structure.ts";
 import type { View } from "./view.ts";
 
-/** In the order in which a walk takes them when it cannot take all. */
-export const PREDICATES = [
-  "calls",
-  "extends",
-  "implements",
-  "overrides",
-  "imports",
-  "links_to",
-  "mentions",
-  "references",
-  "contains",
-] as const;
-export type Predicate = (typeof PREDICATES)[number];
+interface EdgeKind {
+  /** How it reads from its object. */
+  passive: string;
+  /** What its subject is written in. `outline` is the nesting of definitions, which nobody writes. */
+  from: "code" | "prose" | "outline";
+  /** Whether its object is a base of its subject, or a member of one. */
+  derives?: true;
+}
+
+/** A new kind is a row here and the code that finds it. A walk that cannot take all takes them in this order. */
+const KINDS = {
+  calls: { passive: "called by", from: "code" },
+  extends: { passive: "extended by", from: "code", derives: true },
+  implements: { passive: "implemented by", from: "code", derives: true },
+  overrides: { passive: "overridden by", from: "code", derives: true },
+  imports: { passive: "imported by", from: "code" },
+  links_to: { passive: "linked from", from: "prose" },
+  mentions: { passive: "mentioned in", from: "prose" },
+  references: { passive: "referenced by", from: "code" },
+  contains: { passive: "in", from: "outline" },
+} satisfies Record<string, EdgeKind>;
+
+export type Predicate = keyof typeof KINDS;
+export const EDGE_KINDS: Record<Predicate, EdgeKind> = KINDS;
+export const PREDICATES = Object.keys(KINDS) as Predicate[];
+
+/** The edges along which a change to code can break other code. */
+export const CODE_PREDICATES = PREDICATES.filter((predicate) => EDGE_KINDS[predicate].from === "code");
+
+export function isInProse({ predicate }: { predicate: Predicate }): boolean {
+  return EDGE_KINDS[predicate].from === "prose";
+}
+
+export function derives({ predicate }: { predicate: Predicate }): boolean {
+  return EDGE_KINDS[predicate].derives === true;
+}
 
 export const DIRECTIONS = ["both", "in", "out"] as const;
 export type Direction = (typeof DIRECTIONS)[number];

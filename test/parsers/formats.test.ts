@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { FORMATS } from "../../lib/indexing/parsers/formats.ts";
-import { formatOf, parserFor } from "../../lib/indexing/parsers/registry.ts";
+import { formatOf, loadParser, parserFor } from "../../lib/indexing/parsers/registry.ts";
+import { FORMATS } from "../../lib/model/formats.ts";
 
 test.each([
   ["logs/app.log", "log", "log"],
@@ -17,7 +17,7 @@ test("no two formats claim the same files", () => {
 });
 
 test("every parser loads, and extracts text exactly if its format says so", async () => {
-  for (const { load, extracted = false, files } of FORMATS.filter((format) => format.load)) {
-    expect((await load()).extractText !== undefined, files).toBe(extracted);
+  for (const format of FORMATS.filter(({ parser }) => parser)) {
+    expect((await loadParser(format)).extractText !== undefined, format.files).toBe(format.extracted ?? false);
   }
 });

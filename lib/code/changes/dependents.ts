@@ -1,13 +1,13 @@
 /** Walks from changed definitions to the code that uses them, nearest first. */
 
-import type { Predicate } from "../../model/graph.ts";
+import { CODE_PREDICATES } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { CodeGraph } from "../graph/code-graph.ts";
 import { confidenceOf, type Edge, type File, type Node } from "../graph/nodes.ts";
 import { findDefinitions, findEdges } from "../graph/questions.ts";
 import { isType } from "../graph/values.ts";
 
-const DEPENDENCIES: Predicate[] = ["calls", "references", "extends", "implements", "overrides"];
+const DEPENDENCIES = CODE_PREDICATES.filter((predicate) => predicate !== "imports");
 /** For each step from the change: the definitions whose users are looked for, and the files read for each. */
 const STEPS = [
   { nodes: 150, maxFiles: 100 },

@@ -1,4 +1,4 @@
-import type { Predicate } from "../../model/graph.ts";
+import { isInProse, type Predicate } from "../../model/graph.ts";
 import type { Found } from "./hierarchy.ts";
 import type { Edge, Node, Rule, StatedUse } from "./nodes.ts";
 import { edgeOf, type Resolver } from "./resolver.ts";
@@ -84,9 +84,9 @@ export class Neighbours {
 
   /** The links and mentions that go by a name or a path. */
   #inDocuments(name: string, findFiles: FindFiles): Edge[] {
-    if (!this.predicates.has("links_to") && !this.predicates.has("mentions")) return [];
+    if (![...this.predicates].some((predicate) => isInProse({ predicate }))) return [];
     return this.#wanted(findFiles(TERMS.uses(name)).flatMap((file) => file.usesOf(name)))
-      .filter(({ predicate }) => predicate === "links_to" || predicate === "mentions")
+      .filter(isInProse)
       .flatMap((use) => this.resolver.edgesOfUse(use));
   }
 

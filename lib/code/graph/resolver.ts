@@ -1,4 +1,5 @@
 import { type Expression, printExpression } from "../../model/expressions.ts";
+import { derives, isInProse } from "../../model/graph.ts";
 import { artifactId } from "../../model/ids.ts";
 import { AS_VALUE, EVERY_NAME, type Import } from "../../model/references.ts";
 import { linkedNode, mentionedNodes } from "./documents.ts";
@@ -47,10 +48,7 @@ export class Resolver {
   }
 
   resolveUse(use: StatedUse): Resolution {
-    return this.#resolutions.get(use, () => {
-      const isInProse = use.predicate === "links_to" || use.predicate === "mentions";
-      return isInProse ? this.#resolveProse(use) : this.#resolveCode(use);
-    });
+    return this.#resolutions.get(use, () => (isInProse(use) ? this.#resolveProse(use) : this.#resolveCode(use)));
   }
 
   /** To the module's files, and to the definition that the import takes. */
@@ -99,8 +97,9 @@ export class Resolver {
     const { user, predicate, target } = use;
     const { evaluator, loaded } = this;
     const misses = loaded.misses;
-    const isBase = predicate === "extends" || predicate === "implements";
-    const value = evaluator.settle(evaluator.evaluate(isBase ? (user.parent ?? user) : user, target, senseOf(use)));
+    const value = evaluator.settle(
+      evaluator.evaluate(derives(use) ? (user.parent ?? user) : user, target, senseOf(use)),
+    );
     if (value.is === "definition") return this.#resolved(use, value.node, value.rule);
     const options = optionsOf(value).flatMap((option) => (option.is === "definition" ? option.node : []));
     if (options.length > 0) return { meaning: "project", nodes: [...new Set(options)], rule: "type" };

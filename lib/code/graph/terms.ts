@@ -1,7 +1,7 @@
 /** The terms under which a file is stored, and by which a walk asks for files. */
 
 import { isName, lastName, parseExpression, startOf } from "../../model/expressions.ts";
-import type { Term } from "../../model/graph.ts";
+import { derives, type Term } from "../../model/graph.ts";
 import { artifactId, quickHash } from "../../model/ids.ts";
 import { EVERY_NAME, type FileReferences, type Import, type Use } from "../../model/references.ts";
 import type { Definition } from "../../model/structure.ts";
@@ -107,7 +107,7 @@ function renamedNames(definitions: Named[], { imports = [], exports = [] }: File
 
 /** The expressions that the file gives as bases. */
 function statedBases({ uses = [], implemented = [] }: FileReferences): string[] {
-  const declared = uses.filter(([, predicate]) => predicate === "extends" || predicate === "implements");
+  const declared = uses.filter(([, predicate]) => derives({ predicate }));
   return [...declared.map(([, , target]) => target), ...implemented.map(([, base]) => base)];
 }
 

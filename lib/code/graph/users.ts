@@ -37,7 +37,9 @@ export class UserSearch {
   }
 
   #isNew(key: string): boolean {
-    return this.#visited.size < this.#visited.add(key).size;
+    if (this.#visited.has(key)) return false;
+    this.#visited.add(key);
+    return true;
   }
 
   #inFile(file: File, name: string): void {

@@ -1,6 +1,6 @@
 /** Finds the references that do not have the target's word, because an import or an export gave it another name. */
 
-import type { GraphStore, Term } from "../../model/graph.ts";
+import { type GraphStore, isInProse, type Term } from "../../model/graph.ts";
 import type { Import } from "../../model/references.ts";
 import type { View } from "../../model/view.ts";
 import { CodeGraph } from "../graph/code-graph.ts";
@@ -101,8 +101,8 @@ class AliasSearch {
   }
 
   #linesOfUse(use: StatedUse): AliasedLine[] {
-    const { user: place, target: expression, name, predicate } = use;
-    if (name === this.target.word || predicate === "mentions" || predicate === "links_to") return [];
+    const { user: place, target: expression, name } = use;
+    if (name === this.target.word || isInProse(use)) return [];
     const meaning = this.#meanings.ofExpression(place, expression, senseOf(use, this.target));
     // Under another name, a value of unknown type has nothing to do with the target.
     if (meaning === "other" || (meaning !== "target" && !this.#isImportedAs(place.file, use))) return [];

@@ -1,4 +1,5 @@
 import type { Expression } from "../../model/expressions.ts";
+import { derives, isInProse } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { File, Node, StatedUse } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
@@ -130,10 +131,9 @@ export class FileSorter {
   #uses(): LineFinding[] {
     return this.file
       .usesSpelt(this.target.word)
-      .filter(({ predicate }) => predicate !== "mentions" && predicate !== "links_to")
+      .filter((use) => !isInProse(use))
       .flatMap((use) => {
-        const isBase = use.predicate === "extends" || use.predicate === "implements";
-        const place = isBase ? (use.user.parent ?? use.user) : use.user;
+        const place = derives(use) ? (use.user.parent ?? use.user) : use.user;
         const meaning = this.#meanings.ofExpression(place, use.target, senseOf(use, this.target));
         const kind = kindOf(use, this.target);
         return use.lines.map((line) => ({ line, kind, meaning, stated: { place, expression: use.target } }));

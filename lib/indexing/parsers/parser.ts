@@ -21,7 +21,7 @@ export interface Structure {
   provisional?: boolean;
 }
 
-/** One language or format. `formats.ts` says which files it gets. */
+/** One language or format. lib/model/formats.ts says which files it gets. */
 export interface Parser {
   /** For a format that is not text: the text that is stored and parsed in place of its bytes. */
   extractText?(bytes: Uint8Array): Promise<string>;

@@ -1,4 +1,4 @@
-import { ENGINE_VERSION, FORMATS, type Format } from "./formats.ts";
+import { ENGINE_VERSION, FORMATS, type Format } from "../../model/formats.ts";
 import type { Parser } from "./parser.ts";
 
 const FORMAT_BY_PATTERN = new Map(
@@ -18,7 +18,19 @@ export function formatOf(path: string, head = ""): Format | undefined {
 
 /** Loads the parser for a file, if its format has one. */
 export async function parserFor(path: string, head = ""): Promise<Parser | undefined> {
-  return formatOf(path, head)?.load?.();
+  const format = formatOf(path, head);
+  return format?.parser ? loadParser(format) : undefined;
+}
+
+export async function loadParser({ language, parser = "" }: Format): Promise<Parser> {
+  const [folder, file = "", exported = file] = parser.split(/[/#]/);
+  // The bundler takes in every module that one of these paths can name.
+  const module: Record<string, Parser> = await (folder === "documents"
+    ? import(`./documents/${file}.ts`)
+    : import(`./languages/${file}.ts`));
+  const loaded = module[exported];
+  if (!loaded) throw new Error(`The parser of ${language}, "${parser}", is not exported.`);
+  return loaded;
 }
 
 /** A file whose name says nothing may be a script in any of these languages. The sum rises with each of them. */
@@ -31,7 +43,7 @@ const SCRIPTS_VERSION = FORMATS.filter(({ files }) => files.includes("#!")).redu
 export function parserVersionOf(path: string): string {
   const format = formatOf(path);
   if (!format) return `script.${ENGINE_VERSION}.${SCRIPTS_VERSION}`;
-  const { language, kind, version, load } = format;
-  if (!load) return `${language}.lines`;
+  const { language, kind, version, parser } = format;
+  if (!parser) return `${language}.lines`;
   return kind === "code" ? `${language}.${ENGINE_VERSION}.${version}` : `${language}.${version}`;
 }

@@ -14,7 +14,7 @@ import {
   uploadedFileSchema,
 } from "../../model/upload.ts";
 import { type Structure, UnreadableDocument } from "../parsers/parser.ts";
-import { formatOf, parserFor } from "../parsers/registry.ts";
+import { formatOf, loadParser, parserFor } from "../parsers/registry.ts";
 import { cover } from "./cover.ts";
 import { decode } from "./decode.ts";
 import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";
@@ -87,7 +87,7 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
   const extractText = extracted ? (await parserFor(scanned.path))?.extractText : undefined;
   const decoded = extractText ? await extractText(bytes) : decode(bytes);
   const format = formatOf(scanned.path, decoded.slice(0, 200));
-  const { kind = "text", language = "text", load } = format ?? {};
+  const { kind = "text", language = "text" } = format ?? {};
   const binary = skipBinary(decoded, format);
   if (binary) return skipped(scanned, binary);
   const storable = withNewlines(decoded.toWellFormed()).replaceAll("\0", VISIBLE_NUL);
@@ -113,10 +113,10 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
     text,
     spans: [],
   };
-  if (!load) return { ...plain, spans: cover(lines, [], kind) };
+  if (!format?.parser) return { ...plain, spans: cover(lines, [], kind) };
   try {
     if (crashed) throw new Error(crashed);
-    return structured(plain, lines, await (await load()).parse(text, scanned.path));
+    return structured(plain, lines, await (await loadParser(format)).parse(text, scanned.path));
   } catch (error) {
     return { ...byLines(plain, lines, messageOf(error)), provisional: true };
   }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
+import type { Format } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
-import type { Format } from "../parsers/formats.ts";
 import { formatOf } from "../parsers/registry.ts";
 import { isSecretFile, mayBeCommand } from "./secret-files.ts";
 

@@ -1,8 +1,8 @@
 import type { Source } from "../../model/catalog.ts";
+import { ENGINE_VERSION, FORMATS } from "../../model/formats.ts";
 import { isWithin } from "../../model/paths.ts";
 import { mergeUncommitted, sourceSchema } from "../../model/upload.ts";
 import { folderKey } from "../../tools/scope.ts";
-import { ENGINE_VERSION, FORMATS } from "../parsers/formats.ts";
 import { readStatus, type Status, Tracked } from "./git-state.ts";
 import { type HashCache, listedName, type Scanned, scanner, sha256Of } from "./scan.ts";
 import { MASKING_VERSION, TEXT_VERSION } from "./versions.ts";

@@ -1,23 +1,10 @@
-import type { Predicate } from "../../model/graph.ts";
+import { EDGE_KINDS } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { renderLinks, renderPlace, renderReading } from "../render.ts";
 import type { TraceEdge, TraceGraph, TraceNode } from "./trace-reply.ts";
 
 type Drawn = TraceGraph & Parameters<typeof renderReading>[0] & { well: string | null };
-
-/** How an edge reads from its object. */
-const PASSIVE: Record<Predicate, string> = {
-  calls: "called by",
-  extends: "extended by",
-  implements: "implemented by",
-  overrides: "overridden by",
-  imports: "imported by",
-  links_to: "linked from",
-  mentions: "mentioned in",
-  references: "referenced by",
-  contains: "in",
-};
 
 interface Branch {
   edge: TraceEdge;
@@ -69,7 +56,7 @@ export function drawTree(graph: Drawn): string {
 }
 
 function verbOf({ edge, from }: Branch): string {
-  return edge.subject_id === from.id ? edge.predicate.replace("_", " ") : PASSIVE[edge.predicate];
+  return edge.subject_id === from.id ? edge.predicate.replace("_", " ") : EDGE_KINDS[edge.predicate].passive;
 }
 
 function describe({ id, kind, label, provenance }: TraceNode, note = ""): string {
