@@ -1,4 +1,4 @@
-import type { Overlap } from "../model/changes.ts";
+import { type Collision, renderCollisionPlace } from "../model/changes.ts";
 import { oneLine } from "../model/text.ts";
 import type { BriefAnchor, BriefLists, BriefMemory, BriefTask, Recommendation } from "./briefing.ts";
 import { byteLength } from "./fields.ts";
@@ -19,7 +19,7 @@ const SECTIONS: Record<Section, [heading: string, share: number]> = {
   expiring: ["Expiring Within 48 Hours", 1 / 2],
   expired: ["Expired Unfinished (update with `restore` to bring one back)", 1 / 3],
   changed_anchors: ["Anchored Code That Changed", 1 / 2],
-  overlaps: ["Definitions That Two Refs Are Changing", 1 / 3],
+  overlaps: ["Collisions Between Refs", 1 / 3],
   summaries: ["Recent Sessions", 1 / 6],
   decisions: ["Decisions", 1 / 2],
   conventions: ["Conventions", 1 / 2],
@@ -55,8 +55,8 @@ function memoryLine({ id, content, created_by, created_at }: BriefMemory): strin
   return `- ${id} (${plain(created_by)}, ${created_at.slice(0, 10)}): ${plain(content)}`;
 }
 
-function overlapLine({ qualified_name, source_path, ref, writer, since }: Overlap): string {
-  return plain(`- ${qualified_name} in ${source_path}, on ${ref} (${writer}, since ${since.slice(0, 16)}Z)`);
+function overlapLine({ ref, writer, since, ...place }: Collision): string {
+  return plain(`- ${renderCollisionPlace(place)}, on ${ref} (${writer}, since ${since.slice(0, 16)}Z)`);
 }
 
 function anchorLine({ id, title, path, name, state, moved_to }: BriefAnchor): string {

@@ -1,6 +1,6 @@
 import type { Agent } from "../model/access.ts";
 import type { Priority, Status, TaskSummary } from "../model/board.ts";
-import type { Overlap } from "../model/changes.ts";
+import type { Collision } from "../model/changes.ts";
 import { clip } from "../model/text.ts";
 import { DAY, iso } from "../model/time.ts";
 import { activeClaim, isHolder, isStale } from "./claims.ts";
@@ -49,7 +49,7 @@ export interface BriefLists {
   expiring: BriefTask[];
   expired: Pick<BriefTask, "id" | "title">[];
   changed_anchors: BriefAnchor[];
-  overlaps: Overlap[];
+  overlaps: Collision[];
   summaries: BriefMemory[];
   decisions: BriefMemory[];
   conventions: BriefMemory[];

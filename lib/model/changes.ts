@@ -35,10 +35,47 @@ export interface Overlap {
   since: string;
 }
 
+/**
+ * Worst first. `conflict`: git would not merge the two. `breaks`: it would, but one side uses what the
+ * other removes, renames or gives another signature. `same_definition`: neither, but both change it.
+ */
+export const COLLISION_KINDS = ["conflict", "breaks", "same_definition"] as const;
+export type CollisionKind = (typeof COLLISION_KINDS)[number];
+
+/** Where two refs collide. For `breaks`, that is the definition which is used. */
+export interface CollisionPlace {
+  kind: CollisionKind;
+  source_path: string;
+  /** Absent outside every definition. */
+  qualified_name?: string;
+  /** For `breaks`: what happened to the definition, and the first new use that no longer works. */
+  reason?: string;
+  use?: { ref: string; source_path: string; line: number };
+}
+
+/** A collision as one of its sides is told of it. `ref` is the other side. */
+export interface Collision extends CollisionPlace, Pick<Overlap, "ref" | "writer" | "since"> {
+  /** In the asking side's own text. */
+  line?: number;
+}
+
+/** `breaks: cart.py:4 total (renamed), used at pay.py:9` */
+export function renderCollisionPlace(place: CollisionPlace & { line?: number }): string {
+  const { kind, source_path, line, qualified_name, reason, use } = place;
+  const what = [line ? `${source_path}:${line}` : source_path, qualified_name].filter(Boolean).join(" ");
+  return `${kind}: ${what}${use ? ` (${reason}), used at ${use.source_path}:${use.line}` : ""}`;
+}
+
 /** Calls made in one tick share a round trip. */
 export interface ChangeStore {
   /** Between two deltas on one base, this reads the deltas alone. */
   differences(before: Snapshot, after: Snapshot): Promise<Differences>;
+  /** The files that a snapshot has at any of these paths. */
+  versionsAt(snapshot: Snapshot, paths: string[]): Promise<FileVersion[]>;
+  /** Those of some changes, by their keys, that the default ref was once seen to have. */
+  merged(project: number, keys: string[]): Promise<Set<string>>;
+  /** Records that it has these, and forgets the records that have been kept long enough. */
+  recordMerged(project: number, keys: string[], now: number): Promise<void>;
   /** By version. */
   sources(versions: number[]): Promise<Map<number, FileSource>>;
 }

@@ -69,6 +69,8 @@ test("two agents learn that they change one definition before either has committ
       ref: other,
       qualified_name: "total",
       source_path: "cart.py",
+      kind: "conflict",
+      line: 2,
       writer: "bob",
       since: new Date(hive.now).toISOString(),
     },
@@ -104,7 +106,7 @@ test("merged, idle and identical work makes no noise", async () => {
   writeFiles(root, { "cart.py": cart({ total: 3, clear: 4 }) });
   commitAll(root);
   await hive.ingest(root);
-  expect(overlapping(await hive.ok("kairos_changes", { ref }))).toEqual([]);
+  expect((await hive.ok("kairos_changes", { ref })).overlaps).toMatchObject([{ ref: "main", kind: "conflict" }]);
 });
 
 test("where the fork point is not indexed, the reply says what it compared", async () => {

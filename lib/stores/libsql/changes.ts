@@ -1,6 +1,7 @@
 import sql, { raw } from "sql-template-tag";
 import type { ChangeStore, DefinitionSpan, FileVersion } from "../../model/changes.ts";
 import { groupBy } from "../../model/lists.ts";
+import { DAY } from "../../model/time.ts";
 import type { Snapshot } from "../../model/view.ts";
 import { type Database, json, list } from "./database.ts";
 import { readPages } from "./pages.ts";
@@ -9,6 +10,13 @@ import { readBlocks } from "./text.ts";
 
 /** About 3 MB. */
 const ROWS_PER_PAGE = 12_000;
+/** Longer than a merged branch goes on being written. */
+const MERGES_KEPT = 60 * DAY;
+
+/** The arguments of `json_object` that make a `FileVersion` of `versions v`. */
+const VERSION_FIELDS = raw(`
+  'version', v.id, 'path', v.path, 'sha256', v.sha256, 'kind', v.kind, 'language', v.language,
+  'size_bytes', v.size_bytes, 'line_count', v.line_count, 'parse_status', v.parse_status`);
 
 /** The snapshots in whose rows two can differ: all but a base that they share. */
 function unshared(one: Snapshot, other: Snapshot): number[] {
@@ -42,10 +50,7 @@ export function changeStore(db: Database): ChangeStore {
         db,
         ROWS_PER_PAGE,
         (last, limit) => sql`
-          SELECT json_object(
-            'version', v.id, 'path', v.path, 'sha256', v.sha256, 'kind', v.kind, 'language', v.language,
-            'size_bytes', v.size_bytes, 'line_count', v.line_count, 'parse_status', v.parse_status,
-            'is_after', ${visible(after, "v.id")}) AS item
+          SELECT json_object(${VERSION_FIELDS}, 'is_after', ${visible(after, "v.id")}) AS item
           FROM versions v
           WHERE v.id IN (
             SELECT f.version FROM snapshot_files f
@@ -55,6 +60,38 @@ export function changeStore(db: Database): ChangeStore {
           LIMIT ${limit}`,
       );
       return { before: rows.filter((row) => !row.is_after), after: rows.filter((row) => row.is_after) };
+    },
+
+    async versionsAt(snapshot, paths) {
+      if (paths.length === 0) return [];
+      return readPages<FileVersion>(
+        db,
+        ROWS_PER_PAGE,
+        (last, limit) => sql`
+          SELECT json_object(${VERSION_FIELDS}) AS item
+          FROM versions v
+          WHERE v.project = ${snapshot.project} AND v.path IN ${list(paths)}
+            AND v.path > ${last?.path ?? ""} AND ${visible(snapshot, "v.id")}
+          ORDER BY v.path
+          LIMIT ${limit}`,
+      );
+    },
+
+    async merged(project, keys) {
+      if (keys.length === 0) return new Set();
+      const rows = await db.read<{ key: string }>(sql`
+        SELECT key FROM merged_changes WHERE project = ${project} AND key IN ${list(keys)}`);
+      return new Set(rows.map(({ key }) => key));
+    },
+
+    async recordMerged(project, keys, now) {
+      if (keys.length === 0) return;
+      await db.write([
+        sql`DELETE FROM merged_changes WHERE until <= ${now}`,
+        sql`
+          INSERT OR IGNORE INTO merged_changes (project, key, until)
+          SELECT ${project}, value, ${now + MERGES_KEPT} FROM json_each(${json(keys)})`,
+      ]);
     },
 
     async sources(wanted) {

@@ -8,17 +8,17 @@ import { baseArgument, baseOf } from "./base.ts";
 import { readCodeReport } from "./code-report.ts";
 import { pageLists, type Room } from "./lists.ts";
 import { affectedElsewhere } from "./other-projects.ts";
-import { overlapsOfChanges, readTeamWork, renderOverlaps } from "./overlaps.ts";
+import { overlapsOfRef, readTeamWork, renderCollisions } from "./overlaps.ts";
 import { renderCodeReport, section } from "./report-text.ts";
 
 /** The board's two lists take the rest. */
 const ROOMS = {
   files: { share: 0.1, most: 100 },
-  symbols: { share: 0.25, most: 100 },
+  symbols: { share: 0.2, most: 100 },
   dangling: { share: 0.15, most: 50 },
   affected: { share: 0.13, most: 25 },
   tests: { share: 0.15, most: 40 },
-  overlaps: { share: 0.07, most: 20 },
+  overlaps: { share: 0.12, most: 20 },
 };
 const NO_ROOM: Room = { share: 0, most: 0 };
 const ROOMS_FOR_TESTS = {
@@ -33,7 +33,7 @@ export const changes = defineTool({
   name: "kairos_changes",
   description:
     "What your branch and uncommitted edits change: definitions, dangling uses, affected code, the tests to run, " +
-    "and who else is changing the same.",
+    "and who you collide with.",
   toolset: "code",
   command: "changes",
   roles: READERS,
@@ -68,7 +68,7 @@ export const changes = defineTool({
     };
     const [elsewhere, overlaps, { tasks, memories }] = await Promise.all([
       affectedElsewhere(context, comparison, impact),
-      overlapsOfChanges(context, team, ref, definitions),
+      overlapsOfRef(context, team, ref),
       anchoredTo(context, places, ANCHORED_SHOWN),
     ]);
     const affected = [...lists.affected, ...elsewhere].sort((a, b) => a.depth - b.depth);
@@ -85,7 +85,7 @@ export const changes = defineTool({
     if ("tests_only" in result) return result.tests.map(({ source_path }) => source_path).join("\n");
     return [
       ...renderCodeReport(result),
-      ...section("Overlaps", totals.overlaps, overlaps.length, renderOverlaps(overlaps)),
+      ...section("Overlaps", totals.overlaps, overlaps.length, renderCollisions(overlaps)),
       ...renderAnchored({ tasks, memories: memory }),
     ].join("\n");
   },

@@ -1,22 +1,19 @@
-/** Tells an agent of the other refs that are changing the same definitions. */
-
-import type { DefinitionChange } from "../../code/changes/definitions.ts";
-import {
-  collide,
-  collisionsIn,
-  type Edit,
-  liveRefs,
-  MAX_LIVE_REFS,
-  subjectOf,
-  TeamWork,
-} from "../../code/changes/team-work.ts";
+/** Tells an agent what other refs are changing, and where that collides with its own work. */
+import { collisionsInTeam, collisionsOf, type FoundCollision } from "../../code/collisions/collisions.ts";
+import { arePushedCopies, authorOf, hasCommitOf, isUncommitted, liveRefs } from "../../code/collisions/live-refs.ts";
+import { originOf, TeamWork, type WorkFile } from "../../code/collisions/team-work.ts";
 import type { Ref } from "../../model/catalog.ts";
-import type { Overlap } from "../../model/changes.ts";
+import { type Collision, type CollisionPlace, type Overlap, renderCollisionPlace } from "../../model/changes.ts";
+import { messageOf } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
+import { isPersonalRef } from "../../model/names.ts";
 import { isWithin } from "../../model/paths.ts";
 import { oneLine } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
 import type { Context } from "../context.ts";
+
+/** The most recently written. */
+const MAX_LIVE_REFS = 100;
 
 /** Code to ask about: a file or a folder, or a definition in a file. */
 export interface Place {
@@ -24,52 +21,66 @@ export interface Place {
   qualified_name?: string;
 }
 
-function shownOverlap({ ref, change }: Edit): Overlap {
-  const { file, span } = subjectOf(change);
-  const { name, writer, changed_since } = ref;
-  return { ref: name, qualified_name: span.qualified_name, source_path: file.path, writer, since: iso(changed_since) };
+export function shownSide({ name, writer, changed_since }: Ref): Pick<Overlap, "ref" | "writer" | "since"> {
+  return { ref: name, writer, since: iso(changed_since) };
 }
 
-/** Overloads have one name, and one line tells of them all. */
-function shownOverlaps(edits: Edit[]): Overlap[] {
-  return [...new Map(edits.map(shownOverlap).map((overlap) => [JSON.stringify(overlap), overlap])).values()];
-}
-
-/** The work of the project's live refs: one round trip, and another if there are any. Start it early, and it shares both. */
+/** The work of the project's live refs. Start it early, and it shares its round trips. */
 export async function readTeamWork(context: Context): Promise<TeamWork> {
-  const { services, now, chosen } = context;
-  const project = chosen?.record;
-  const refs = project ? await services.catalog.refs(project.key) : [];
-  const live = liveRefs(refs, project?.default_ref ?? null, now);
-  if (live.length > MAX_LIVE_REFS)
+  const { services, now, chosen, caller } = context;
+  const defaultRef = chosen?.record?.default_ref ?? null;
+  const refs = chosen?.record ? await context.everyRef() : [];
+  const live = liveRefs(refs, defaultRef, now);
+  if (live.length > MAX_LIVE_REFS) {
     context.warn(`Only the ${MAX_LIVE_REFS} refs that were written last are checked for overlaps.`);
-  return TeamWork.read(
-    services,
-    live.slice(0, MAX_LIVE_REFS),
-    refs.find(({ name }) => name === project?.default_ref),
-  );
+  }
+  // Of refs with the same commits the first is named. A checkout says who it is, but CI may not name one.
+  const rankOf = ({ name }: Ref): number => Number(isPersonalRef(name) === (caller.role === "ci"));
+  const named = live.slice(0, MAX_LIVE_REFS).sort((a, b) => rankOf(a) - rankOf(b));
+  const main = refs.find(({ name }) => name === defaultRef);
+  return TeamWork.read(services, named, main);
 }
 
-function warnIfPartial(context: Context, team: TeamWork): void {
-  if (team.isPartial) context.warn("Other refs change more code here than was read, so there may be more overlaps.");
+export function warnIfPartial(context: Context, team: TeamWork): void {
+  if (team.isPartial) context.warn("Other refs change more than was read, so there may be more overlaps. Ask again.");
 }
 
-/** The other refs' edits of the definitions that `ref` changes. */
-export async function overlapsOfChanges(
-  context: Context,
-  team: TeamWork,
-  ref: Ref,
-  changes: DefinitionChange[],
-): Promise<Overlap[]> {
-  const own = changes.filter(({ change }) => change !== "moved").map((change) => ({ ref, change }));
-  const paths = own.map(({ change }) => subjectOf(change).file.path);
-  const others = await team.edits(paths, ({ name }) => name !== ref.name);
+/** For a new snapshot of the default ref. The upload has succeeded, so a failure here is only logged. */
+export async function recordMergedWork(context: Context): Promise<void> {
+  const { services, project, now } = context;
+  try {
+    const team = await readTeamWork(context);
+    await services.changes.recordMerged(project.key, await team.mergedKeys(), now);
+  } catch (error) {
+    services.log({ level: "error", event: "merged_work_failed", cause: messageOf(error) });
+  }
+}
+
+export function shownPlace({ kind, source_path, qualified_name, reason, use }: FoundCollision): CollisionPlace {
+  return { kind, source_path, ...(qualified_name && { qualified_name }), ...(use && { reason, use }) };
+}
+
+function shownCollision(found: FoundCollision): Collision {
+  return { ...shownSide(found.other), ...shownPlace(found), ...(found.line && { line: found.line }) };
+}
+
+/** Where a ref collides with any other, the default ref too. Worst first. */
+export async function overlapsOfRef(context: Context, team: TeamWork, ref: Ref): Promise<Collision[]> {
+  const found = await collisionsOf(team, await team.workOf(ref));
   warnIfPartial(context, team);
-  const colliding = collisionsIn([...own, ...others]).flatMap((edits) => {
-    const mine = edits.filter((edit) => edit.ref === ref);
-    return edits.filter((edit) => mine.some((one) => collide(one, edit)));
-  });
-  return shownOverlaps(colliding);
+  return found.map(shownCollision);
+}
+
+/** The caller's own collisions if it has work of its own. Otherwise the team's, once for each side. */
+export async function overlapsInTeam(context: Context, team: TeamWork): Promise<Collision[]> {
+  const ref = context.findRef();
+  if (ref && (await team.workOf(ref)).files.length > 0) return overlapsOfRef(context, team, ref);
+  const found = await collisionsInTeam(team);
+  warnIfPartial(context, team);
+  const sides = found.flatMap((each) =>
+    [each.own, each.other].map((side) => ({ ...shownSide(side), ...shownPlace(each) })),
+  );
+  return [...new Map(sides.map((side) => [JSON.stringify(side), side])).values()];
 }
 
 export function isAt({ path, qualified_name }: Place, overlap: Overlap): boolean {
@@ -78,28 +89,30 @@ export function isAt({ path, qualified_name }: Place, overlap: Overlap): boolean
   return overlap.source_path === path && (overlap.qualified_name === qualified_name || isMember);
 }
 
-/** The edits at these places by any ref that is not the caller's own work. One round trip, if there are any. */
+/** The edits at these places by any ref that is not the caller's own work. */
 export async function overlapsAt(context: Context, team: TeamWork, places: Place[]): Promise<Overlap[]> {
-  const paths = team.paths.filter((path) => places.some((place) => isWithin(path, place.path)));
-  const edits = await team.edits(paths);
-  warnIfPartial(context, team);
-  const ref = context.findRef();
-  const own = edits.filter((edit) => edit.ref.name === ref?.name);
-  const isOwnToo = (edit: Edit): boolean =>
-    own.some((mine) => subjectOf(mine.change).span.id === subjectOf(edit.change).span.id && !collide(mine, edit));
-  return shownOverlaps(edits.filter((edit) => !isOwnToo(edit))).filter((overlap) =>
-    places.some((place) => isAt(place, overlap)),
+  const own = context.findRef();
+  const isOwn = (ref: Ref, { path }: WorkFile): boolean =>
+    own !== undefined &&
+    (own.name === ref.name ||
+      arePushedCopies(own, ref, team.refs) ||
+      (hasCommitOf(own, ref) && !isUncommitted(ref, path)));
+  const others = team.works.flatMap(({ ref, files }) =>
+    files
+      .filter((file) => !isOwn(ref, file) && places.some(({ path }) => isWithin(originOf(file), path)))
+      .map((file) => ({ ref, file })),
   );
-}
-
-/** Every edit that collides with another. Where the caller's own ref has a part, those come first and it is left out. */
-export async function overlapsInTeam(context: Context, team: TeamWork): Promise<Overlap[]> {
-  const collisions = collisionsIn(await team.edits(team.sharedPaths));
+  await team.read(others.map(({ file }) => file));
   warnIfPartial(context, team);
-  const name = context.findRef()?.name;
-  const isOwn = (edit: Edit): boolean => edit.ref.name === name;
-  collisions.sort((a, b) => Number(b.some(isOwn)) - Number(a.some(isOwn)));
-  return shownOverlaps(collisions.flat().filter((edit) => !isOwn(edit)));
+  const edits = others.flatMap(({ ref, file }) =>
+    (team.pending(file)?.definitions ?? []).map(({ qualified_name }) => ({
+      key: `${authorOf(ref, file.path)} ${file.path} ${qualified_name}`,
+      overlap: { ...shownSide(ref), qualified_name, source_path: originOf(file) },
+    })),
+  );
+  return [...groupBy(edits, ({ key }) => key).values()]
+    .flatMap(([first]) => first?.overlap ?? [])
+    .filter((overlap) => places.some((place) => isAt(place, overlap)));
 }
 
 /** `~ann/shop/tax (ann, since 2026-03-01T09:30Z)` */
@@ -114,5 +127,12 @@ export function renderOverlaps(overlaps: Overlap[]): string[] {
   );
   return [...byDefinition].map(
     ([place, same]) => `${place} is being changed on ${same.map(renderWriter).join(" and ")}`,
+  );
+}
+
+/** A line for each place and kind. */
+export function renderCollisions(collisions: Collision[]): string[] {
+  return [...groupBy(collisions, renderCollisionPlace)].map(
+    ([place, same]) => `${oneLine(place)}, with ${same.map(renderWriter).join(" and ")}`,
   );
 }

@@ -4,6 +4,7 @@ import { HiveError } from "../../model/errors.ts";
 import { plural } from "../../model/text.ts";
 import { commitSchema } from "../../model/upload.ts";
 import type { Upload, UploadCounts } from "../../model/upload-store.ts";
+import { recordMergedWork } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
 import { fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
@@ -38,7 +39,10 @@ async function publish(upload: Upload, fork_commit: string | undefined, context:
     throw nothingToIndex(subtree ?? "the project", skipped);
   }
   const activity = context.activity("ref.published", ref, renderCounts(counts));
-  if (await uploads.publish(upload, { counts, fork_commit, activity })) return counts;
+  if (await uploads.publish(upload, { counts, fork_commit, activity })) {
+    if (ref === context.project.default_ref && !fork) await recordMergedWork(context);
+    return counts;
+  }
   // A repeat of this very request may have won.
   const { outcome } = await openUpload(upload.id, context);
   if (outcome) return outcome;

@@ -8,6 +8,7 @@ import { GRAPH_CHANGES } from "./v2-graph.ts";
 import { INDEX_CHANGES } from "./v2-index.ts";
 import { PARSER_CHANGES } from "./v2-parsers.ts";
 import { REF_CHANGES } from "./v2-refs.ts";
+import { COLLISION_TABLES } from "./v3-collisions.ts";
 import { NOTICE_TABLES } from "./v3-notices.ts";
 import { PRIVACY_CHANGES } from "./v3-refs.ts";
 
@@ -15,5 +16,5 @@ import { PRIVACY_CHANGES } from "./v3-refs.ts";
 export const MIGRATIONS: string[][] = [
   [...INDEX_TABLES, ...BOARD_TABLES, ...GRAPH_TABLES, ...ACCESS_TABLES, ...WEB_TABLES],
   [...PARSER_CHANGES, ...INDEX_CHANGES, ...GRAPH_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
-  [...NOTICE_TABLES, ...PRIVACY_CHANGES],
+  [...NOTICE_TABLES, ...COLLISION_TABLES, ...PRIVACY_CHANGES],
 ];
