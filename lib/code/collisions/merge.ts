@@ -33,15 +33,19 @@ function slide(hunk: Hunk, limit: number, before: string[], after: string[]): Hu
   return { start: hunk.start + by, end: hunk.end + by, at, lines: after.slice(at, at + added) };
 }
 
-/** Makes one hunk of those that have no unchanged line between them. */
-function joined(hunks: Hunk[]): Hunk[] {
-  const runs: Hunk[] = [];
-  for (const hunk of hunks) {
-    const last = runs.at(-1);
-    if (last?.end === hunk.start) Object.assign(last, { end: hunk.end, lines: last.lines.concat(hunk.lines) });
-    else runs.push({ ...hunk });
+/** Places each run as git does: it joins the run above where it can, and then stands as low as possible. */
+function settled(pieces: Hunk[], before: string[], after: string[]): Hunk[] {
+  const hunks: Hunk[] = [];
+  for (const [index, piece] of pieces.entries()) {
+    const above = hunks.at(-1);
+    let hunk = slide(piece, above?.end ?? 0, before, after);
+    if (above?.end === hunk.start) {
+      hunks.pop();
+      hunk = { ...above, end: hunk.end, lines: above.lines.concat(hunk.lines) };
+    }
+    hunks.push(slide(hunk, pieces[index + 1]?.start ?? before.length, before, after));
   }
-  return runs;
+  return hunks;
 }
 
 export function hunksBetween(before: string[], after: string[]): Hunk[] {
@@ -50,16 +54,14 @@ export function hunksBetween(before: string[], after: string[]): Hunk[] {
   const pieces: Hunk[] = [];
   let [start, at] = [0, 0];
   for (const { added, removed, count, value } of parts) {
+    const last = pieces.at(-1);
     if (removed) pieces.push({ start, end: start + count, at, lines: [] });
-    if (added) pieces.push({ start, end: start, at, lines: value });
+    else if (added && last?.end === start) last.lines = value;
+    else if (added) pieces.push({ start, end: start, at, lines: value });
     if (!added) start += count;
     if (!removed) at += count;
   }
-  // As git does: up, to join the run above where it can, and then as low as possible.
-  const raised = joined(pieces).map((hunk, index, all) => slide(hunk, all[index - 1]?.end ?? 0, before, after));
-  return joined(
-    joined(raised).map((hunk, index, all) => slide(hunk, all[index + 1]?.start ?? before.length, before, after)),
-  );
+  return settled(pieces, before, after);
 }
 
 /** Git needs an unchanged line between two edits. */
