@@ -12,6 +12,14 @@ export function timeSpan(milliseconds: number): string | undefined {
   return unit ? `${Math.round(milliseconds / unit)}${letter}` : undefined;
 }
 
+const DATE_AND_TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+
+/** `31 Dec 2026, 09:05 UTC`. */
+export function dateAndTime(at: string): string {
+  const time = Date.parse(at);
+  return Number.isNaN(time) ? at : `${DATE_AND_TIME.format(time)} UTC`;
+}
+
 export function count(number: number, noun?: string): string {
   const digits = number.toLocaleString("en-US");
   return noun ? `${digits} ${noun}${number === 1 ? "" : "s"}` : digits;
@@ -38,4 +46,8 @@ export function traceTerm(id: string, path: string, name: string): string {
 
 export function anchorLabel({ path, name }: { path: string; name?: string }): string {
   return name ? `${path} › ${name}` : path;
+}
+
+export function tagLabel(tag: string): string {
+  return tag.startsWith("#") ? tag : `#${tag}`;
 }

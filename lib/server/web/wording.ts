@@ -1,4 +1,4 @@
-import { capitalised } from "./format.ts";
+import { capitalised, dateAndTime } from "./format.ts";
 
 /**
  * Operations word their messages for agents, who pass arguments to tools. A person fills in fields
@@ -39,8 +39,11 @@ function reword(message: string, [pattern, replacement]: (typeof REWORDINGS)[num
   return message.replace(quotedOrWanted, (_, quoted?: string) => quoted ?? replacement);
 }
 
+const ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.]*Z/g;
+
 export function forPeople(message: string): string {
   const label = (_: string, name: string): string =>
     Object.hasOwn(LABELS, name) ? (LABELS[name] as string) : capitalised(name.replaceAll("_", " "));
-  return REWORDINGS.reduce(reword, message).replace(ARGUMENT, label).trim() || message;
+  const withTimes = message.replace(ISO_TIME, (at) => dateAndTime(at));
+  return REWORDINGS.reduce(reword, withTimes).replace(ARGUMENT, label).trim() || message;
 }

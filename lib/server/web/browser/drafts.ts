@@ -5,7 +5,7 @@ import { recall, remember } from "./storage.ts";
 /** A form marked `data-draft` keeps what was typed into it until it is sent or discarded. */
 const DRAFT_FORM = "form[data-draft]";
 /** `attempt` belongs to the draft, so that sending it again after a reload is still a retry. */
-const KEPT_FIELDS = "input[type=text], input[name=attempt], textarea, select";
+const KEPT_FIELDS = "input[type=text]:not([role=combobox]), input[name=attempt], textarea, select";
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
@@ -29,6 +29,13 @@ export function dropDraft(form: HTMLFormElement): void {
   remember(keyOf(form), undefined);
 }
 
+/** Text that came along from another way of searching is newer than a draft, unless it is that draft's start. */
+function hasNewerQuestion(field: Field, draft: string): boolean {
+  if (!field.matches(".question textarea")) return false;
+  const withoutSpaces = (text: string): string => text.replace(/\s/g, "");
+  return !withoutSpaces(draft).startsWith(withoutSpaces(field.value));
+}
+
 export function restoreDrafts(within: ParentNode): void {
   for (const form of findAll<HTMLFormElement>(DRAFT_FORM, within)) {
     const draft = recall<Draft>(keyOf(form));
@@ -36,7 +43,7 @@ export function restoreDrafts(within: ParentNode): void {
     for (const field of findAll<Field>(KEPT_FIELDS, form)) {
       const value = draft.values[field.name] ?? field.value;
       // Setting even the same value would move the caret.
-      if (value !== field.value) field.value = value;
+      if (value !== field.value && !hasNewerQuestion(field, value)) field.value = value;
     }
     for (const picker of findAll(".picker", form)) {
       find(".picks", picker)?.replaceChildren();

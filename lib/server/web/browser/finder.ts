@@ -2,6 +2,7 @@ import { go } from "fuzzysort";
 import { showBlankDialog } from "./dialogs.ts";
 import { create, find, on, onShortcut } from "./dom.ts";
 import { type Option, showOptions } from "./listbox.ts";
+import { placeOf } from "./places.ts";
 import { fetchJson, NO_ANSWER } from "./requests.ts";
 
 const BOX = ".finder [role=combobox]";
@@ -16,10 +17,10 @@ export interface FileList {
 /** Fetched each time that the finder opens, and searched here at each key. */
 const lists = new WeakMap<HTMLInputElement, Promise<FileList | undefined>>();
 
-function open(box: HTMLInputElement, path: string, line?: string): void {
+function open(box: HTMLInputElement, path: string, lines: string): void {
   const url = new URL(box.dataset.source ?? "", location.href);
   url.pathname += `/${path.split("/").map(encodeURIComponent).join("/")}`;
-  url.hash = line ? `L${line}` : "";
+  url.hash = lines;
   find<HTMLDialogElement>("dialog.finder")?.close();
   location.assign(url);
 }
@@ -27,12 +28,14 @@ function open(box: HTMLInputElement, path: string, line?: string): void {
 async function showMatches(box: HTMLInputElement): Promise<void> {
   if (!lists.has(box)) lists.set(box, fetchJson<FileList>(box.dataset.files ?? ""));
   const list = await lists.get(box);
-  if (!list) return showOptions(box, [], NO_ANSWER);
-  // As a stack trace has it: `cart.py:12`.
-  const [, typed = "", line] = /^(.*?)(?::(\d*))?$/.exec(box.value.trim()) ?? [];
+  if (!list) {
+    lists.delete(box);
+    return showOptions(box, [], NO_ANSWER);
+  }
+  const { path: typed, lines } = placeOf(box.value, list.paths);
   const option = (path: string, content: Option["content"]): Option => ({
     content,
-    choose: () => open(box, path, line),
+    choose: () => open(box, path, lines),
   });
   const options = typed
     ? go(typed, list.paths, { limit: FILES_SHOWN, threshold: 0 }).map((match) =>

@@ -11,9 +11,16 @@ import { forgetAll } from "./storage.ts";
 const QUESTION = "form.question";
 const UNCERTAIN = "The server did not answer, so this may or may not be saved. It is safe to try again.";
 
+/** What an address shows, however its query is ordered or spelt. */
+function pageAt(address: string): string {
+  const { pathname, searchParams } = new URL(address);
+  const given = [...searchParams].filter(([, value]) => value.trim() !== "");
+  return JSON.stringify([pathname, given.sort()]);
+}
+
 function succeed({ response, page }: Reply): void {
   // The script never rewrites history, so Back always finds the page that an address stands for.
-  if (new URL(response.url).pathname !== location.pathname) {
+  if (response.redirected && pageAt(response.url) !== pageAt(location.href)) {
     notifyOnNextPage(noticeOf(page));
     location.assign(response.url);
     return;

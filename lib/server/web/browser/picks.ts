@@ -15,9 +15,11 @@ export function picksOf(picker: HTMLElement): Pick[] {
 
 export function addPick(picker: HTMLElement, { value, label }: Pick): void {
   const { name, single } = picker.dataset;
-  for (const box of findAll<HTMLInputElement>(".picks input", picker)) {
+  for (const box of findAll<HTMLInputElement>(".picks [type=checkbox]", picker)) {
     if (single !== undefined || box.value === value) box.closest("li")?.remove();
   }
   const box = create("input", { type: "checkbox", name, value, checked: true });
-  find(".picks", picker)?.append(create("li", {}, create("label", { className: "check" }, box, label)));
+  // The server draws the dialog again after a clash, and then needs the name.
+  const named = create("input", { type: "hidden", name: `label_${value}`, value: label });
+  find(".picks", picker)?.append(create("li", {}, create("label", { className: "check" }, box, label), named));
 }

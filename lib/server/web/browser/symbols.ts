@@ -67,9 +67,11 @@ async function showCard(code: HTMLElement, event: MouseEvent): Promise<void> {
   if (!name || !getSelection()?.isCollapsed) return;
   const waiting = create("p", { className: "muted" }, `Looking up ${name.text}…`);
   const card = create("section", { className: "symbol", ariaLabel: name.text, tabIndex: -1 }, waiting);
+  const line = Number(code.parentElement?.id.slice(1));
+  card.dataset.line = String(line);
   document.body.append(card);
   place(card, name);
-  const reply = await fetchPage(addressOf(name.text, Number(code.parentElement?.id.slice(1))));
+  const reply = await fetchPage(addressOf(name.text, line));
   if (!card.isConnected) return;
   const found = reply && find("main .symbol", reply.page);
   card.replaceChildren(...(found?.children ?? [problemOf(reply)]));
@@ -83,7 +85,11 @@ async function showCard(code: HTMLElement, event: MouseEvent): Promise<void> {
 export function startSymbols(): void {
   on("pointerdown", "body", (_, { target }) => (target as Element).closest(".symbol") || closeCard());
   on("keydown", "body", (_, { key }) => key === "Escape" && closeCard());
-  on("click", "body > .symbol a", () => setTimeout(closeCard));
+  on("click", "body > .symbol a", (link) => {
+    // Back then leads to the use, and not to wherever the page was opened.
+    history.replaceState(null, "", `#L${link.closest<HTMLElement>(".symbol")?.dataset.line}`);
+    setTimeout(closeCard);
+  });
   on("click", ".listing .line > code", showCard);
   on("mousemove", ".listing .line > code", (_, event) => underline(nameAt(event)));
   on("mouseout", ".listing", () => underline(undefined));

@@ -6,7 +6,7 @@ import { kanbanMove } from "../../../tools/board/kanban-move.ts";
 import type { TaskView } from "../../../tools/board/task-view.ts";
 import type { ResultOf } from "../../../tools/tool.ts";
 import type { AppEnv } from "../../http/env.ts";
-import { count } from "../format.ts";
+import { count, tagLabel } from "../format.ts";
 import { unlessUnchanged } from "../live.ts";
 import { Filters, Form, Hidden } from "../parts/controls.tsx";
 import { BlankDialog, OpensNew } from "../parts/dialog.tsx";
@@ -15,7 +15,7 @@ import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
 import { NewTask } from "../parts/task-dialogs.tsx";
 import { PriorityMark, STATUS_NAMES, TaskMarks } from "../parts/tasks.tsx";
-import { More, Tab, When } from "../parts/text.tsx";
+import { More, Tab, Until } from "../parts/text.tsx";
 import { useVisit, type Visit } from "../visit.ts";
 
 /** However large the board, the page holds no more than this of each column, most urgent first. */
@@ -54,7 +54,7 @@ function Card({ task }: { task: TaskView }): Html {
       <footer>
         <PriorityMark priority={task.priority} />
         <span class="mono grow">{task.id}</span>
-        {task.expires_at && <When at={task.expires_at} />}
+        {task.expires_at && <Until at={task.expires_at} />}
       </footer>
     </li>
   );
@@ -104,7 +104,7 @@ function Editing(): Html {
 function AppliedFilters({ tasks }: { tasks: TaskView[] }): Html | null {
   const { tag, assignee, parent } = useVisit().query;
   const labels = {
-    tag: tag && `#${tag}`,
+    tag: tag && tagLabel(tag),
     assignee: assignee && `For ${assignee}`,
     parent: parent && `Part of ${tasks[0]?.parent_title ?? parent}`,
   };
@@ -127,7 +127,13 @@ function Actions(): Html {
   return (
     <>
       <Filters class="filter">
-        <input type="search" name="q" value={q} aria-label="Filter by title, holder or id" placeholder="Filter" />
+        <input
+          type="search"
+          name="q"
+          value={q}
+          aria-label="Filter by title, holder, assignee, tag or id"
+          placeholder="Filter"
+        />
         <Hidden values={{ tag, assignee, parent, ref }} />
       </Filters>
       <a class="button" href={visit.to("expired")}>

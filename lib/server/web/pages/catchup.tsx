@@ -8,7 +8,7 @@ import { AnchorState } from "../parts/anchors.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
 import { Holder, TaskRow } from "../parts/tasks.tsx";
-import { Copyable, Empty, Panel, When } from "../parts/text.tsx";
+import { Copyable, Empty, Panel, Until, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 /** A panel that is left out when it would be empty. */
@@ -26,7 +26,7 @@ function taskRow(task: BriefTask): Html {
     <TaskRow task={task}>
       {task.holder && <Holder name={task.holder} lapsed={task.lapsed} />}
       {task.age_days && <span class="muted">{task.age_days}d old</span>}
-      {task.expires_at && <When at={task.expires_at} />}
+      {task.expires_at && <Until at={task.expires_at} />}
     </TaskRow>
   );
 }

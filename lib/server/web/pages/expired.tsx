@@ -4,7 +4,7 @@ import type { AppEnv } from "../../http/env.ts";
 import { unlessUnchanged } from "../live.ts";
 import { page } from "../parts/layout.tsx";
 import { Restore } from "../parts/tasks.tsx";
-import { Empty, Table, When } from "../parts/text.tsx";
+import { Empty, Table, Until, When } from "../parts/text.tsx";
 
 export const expired = new Hono<AppEnv>().get("/expired", unlessUnchanged, async (c) => {
   const { visit } = c.var;
@@ -32,7 +32,7 @@ export const expired = new Hono<AppEnv>().get("/expired", unlessUnchanged, async
               <td>
                 <When at={expired_at} />
               </td>
-              <td class="muted">{restorable_until ? <When at={restorable_until} /> : "Its text is gone"}</td>
+              <td class="muted">{restorable_until ? <Until at={restorable_until} /> : "Its text is gone"}</td>
               <td class="actions">{restorable_until && <Restore id={id} />}</td>
             </tr>
           ))}

@@ -105,7 +105,7 @@ function ReportForm(): Html {
         required
         autofocus
       >
-        {`\n${visit.form.report ?? ""}`}
+        {`\n${visit.form.report ?? visit.query.q ?? ""}`}
       </textarea>
       <footer class="row">
         <button type="submit" class="primary">

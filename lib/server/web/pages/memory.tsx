@@ -5,7 +5,7 @@ import { memoryAdd } from "../../../tools/memory/memory-add.ts";
 import { memoryList } from "../../../tools/memory/memory-list.ts";
 import { memoryUpdate } from "../../../tools/memory/memory-update.ts";
 import type { AppEnv } from "../../http/env.ts";
-import { capitalised } from "../format.ts";
+import { capitalised, tagLabel } from "../format.ts";
 import { unlessUnchanged } from "../live.ts";
 import { Anchor } from "../parts/anchors.tsx";
 import { Filters, Hidden, Lookup } from "../parts/controls.tsx";
@@ -13,7 +13,7 @@ import { BlankDialog, Opens, OpensNew } from "../parts/dialog.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
 import { NewMemory } from "../parts/memory-dialogs.tsx";
-import { Empty, More, Tab, When } from "../parts/text.tsx";
+import { Empty, More, Tab, Until, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 const ENTRIES_PER_PAGE = 30;
@@ -55,7 +55,7 @@ function Entry({ entry }: Props): Html {
         )}
         <span class="grow">
           {entry.created_by} · <When at={entry.created_at} /> ·{" "}
-          {entry.expires_at ? <When at={entry.expires_at} /> : "kept for good"}
+          {entry.expires_at ? <Until at={entry.expires_at} /> : "kept for good"}
         </span>
         {mayEdit && <Editing entry={entry} />}
       </div>
@@ -63,7 +63,7 @@ function Entry({ entry }: Props): Html {
       <div class="marks">
         {entry.tags.map((tag) => (
           <a class="tag" href={visit.to("memory", { tag })}>
-            #{tag}
+            {tagLabel(tag)}
           </a>
         ))}
         {entry.anchors?.map((anchor) => (
@@ -91,7 +91,7 @@ function MemoryFilters(): Html {
         </Tab>
         {tag && (
           <Tab query={{ tag: "" }} current>
-            #{tag} ×
+            {tagLabel(tag)} ×
           </Tab>
         )}
       </nav>

@@ -42,7 +42,11 @@ export const suggestions = new Hono<AppEnv>()
       }));
     const named = paths.filter(isTyped).slice(0, FILES_SUGGESTED).map(asFile);
     const others = paths.filter((path) => !isTyped(path)).map(asFile);
-    return c.json<Suggestion[]>([...named, ...definitions, ...others].slice(0, SUGGESTIONS));
+    const found = [...named, ...definitions, ...others].slice(0, SUGGESTIONS);
+    // A folder, a glob, some lines or a file that is still to be written.
+    const typed = visit.query.q?.trim() ?? "";
+    const isPath = /[/.*]/.test(typed) && !paths.includes(typed);
+    return c.json<Suggestion[]>(isPath ? [...found, { value: typed, label: typed, detail: "as typed" }] : found);
   })
 
   .get("/files", async (c) => {

@@ -16,7 +16,7 @@ import type { Html } from "../parts/html.ts";
 import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
 import { isHeldByAnother, Override, PriorityMark, Restore, STATUS_NAMES, TaskMarks, TaskRow } from "../parts/tasks.tsx";
-import { Empty, Message, Panel, When } from "../parts/text.tsx";
+import { Empty, Message, Panel, Until, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 type Props = { task: TaskView };
@@ -49,11 +49,11 @@ function Summary({ task }: Props): Html {
       </div>
       <p class="muted">
         Created by {task.created_by} <When at={task.created_at} /> ·{" "}
-        {task.expires_at ? <When at={task.expires_at} /> : "kept for good"}
+        {task.expires_at ? <Until at={task.expires_at} /> : "kept for good"}
         {task.lease?.state === "active" && (
           <>
             {" "}
-            · the claim has <When at={task.lease.expires_at} />
+            · the claim has <Until at={task.lease.expires_at} />
           </>
         )}{" "}
         · <a href={visit.to("explore", { task: task.id })}>Find its code</a>
@@ -72,10 +72,11 @@ function Moving({ task }: Props): Html {
   const visit = useVisit();
   const { id, revision } = task;
   const action = visit.toTask(id, "move");
+  const isHeld = isHeldByAnother(task, visit);
   return (
     <div class="row" id="moving">
-      {isHeldByAnother(task, visit) && (
-        <Form id="take-over" action={action} values={{ status: "doing", force: "true", revision }}>
+      {(isHeld || task.lease?.state === "lapsed") && (
+        <Form id="take-over" action={action} values={{ status: "doing", force: isHeld ? "true" : null, revision }}>
           <button type="submit" title={`Claim it in place of ${task.holder}`}>
             <Icon name="person" />
             Take over

@@ -10,7 +10,8 @@ import { type Choice, Field } from "../parts/controls.tsx";
 import { BlankDialog, Dialog, Opens, OpensNew } from "../parts/dialog.tsx";
 import type { Html } from "../parts/html.ts";
 import { dialogPage, page } from "../parts/layout.tsx";
-import { Copyable, Empty, Table, When } from "../parts/text.tsx";
+import { Banner, Copyable, Empty, Table, Until } from "../parts/text.tsx";
+import { useVisit } from "../visit.ts";
 
 const PAGE = "/admin/tokens";
 
@@ -28,7 +29,7 @@ function Row({ token }: { token: ResultOf<typeof tokenList>["tokens"][number] })
       <AccountCells account={token} />
       <td>
         {expired && <span class="tag bad">Expired</span>}{" "}
-        {expires_at ? <When at={expires_at} /> : <span class="muted">Never expires</span>}
+        {expires_at ? <Until at={expires_at} /> : <span class="muted">Never expires</span>}
       </td>
       <td class="actions">
         <Opens href={`${PAGE}/revoke`} query={{ name, revision }} class="quiet">
@@ -51,12 +52,19 @@ function NewToken(): Html {
 
 /** A dialog is in view however the list is scrolled, and stays until it is closed on purpose. */
 function Created({ created: { name, token } }: { created: ResultOf<typeof tokenCreate> }): Html {
+  const { visitor, warnings } = useVisit();
+  const { origin } = visitor.connection;
   return (
     <dialog open aria-label={`The token of ${name}`}>
       <div class="stack">
         <h2>The token of {name}</h2>
+        {[...warnings].map((warning) => (
+          <Banner text={warning} />
+        ))}
         <p>Copy it now. It is not shown again.</p>
         <Copyable label="the token" text={token} />
+        <p>Send this address with it. The token signs in there, and the page “Connect an agent” has the next steps.</p>
+        <Copyable label="the address" text={origin} />
         <footer class="row">
           <button type="button" data-close>
             Done

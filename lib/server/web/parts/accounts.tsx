@@ -1,12 +1,12 @@
 import type { Account, Role } from "../../../model/access.ts";
 import { HiveError } from "../../../model/errors.ts";
 import { changedMeanwhile, type ShownAccount } from "../../../tools/admin/accounts.ts";
-import type { Fields } from "../visit.ts";
+import { type Fields, useVisit } from "../visit.ts";
 import { Field } from "./controls.tsx";
 import type { Html } from "./html.ts";
 
 const ROLE_MEANINGS: Record<Role, string> = {
-  reader: "Reader: reads everything",
+  reader: "Reader: reads code and the board",
   member: "Member: also writes tasks and memory",
   ci: "CI: uploads code, reads nothing",
   admin: "Admin: may do everything",
@@ -52,6 +52,13 @@ export function GrantFields({ roles, account }: { roles: readonly Role[]; accoun
         placeholder="Every project, or ids with commas between them"
         tracked={tracked}
       />
+      <div class="marks">
+        {useVisit().visitor.projects.map((id) => (
+          <button type="button" class="tag" data-adds="projects" value={id} aria-label={`Add ${id}`}>
+            + {id}
+          </button>
+        ))}
+      </div>
     </>
   );
 }

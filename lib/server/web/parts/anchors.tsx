@@ -11,13 +11,14 @@ export function AnchorState({ state }: { state: string }): Html | null {
   return <span class={state === "gone" ? "tag bad" : "tag warn"}>Code {state}</span>;
 }
 
-/** `editAt` takes the form that accepts changed code, or removes an anchor whose code is gone. */
+/** `editAt` takes the form that accepts changed code, follows code that has moved, or removes an anchor whose code is gone. */
 export function Anchor({ anchor, editAt }: { anchor: AnchorView; editAt?: string }): Html {
   const visit = useVisit();
   const { id, path, name, ref, state, start_line, end_line, moved_to } = anchor;
   const label = anchorLabel(anchor);
   const lines = id !== path && start_line ? `#L${start_line}-L${end_line}` : "";
   const next = visit.here();
+  const accept = moved_to ? "Follow" : "Accept the change to";
   return (
     <div class="anchor">
       {state === "gone" && <s>{label}</s>}
@@ -26,10 +27,10 @@ export function Anchor({ anchor, editAt }: { anchor: AnchorView; editAt?: string
       <span class="clip">on {ref}</span>
       <AnchorState state={state} />
       {moved_to && <a href={visit.toSource(moved_to, 0, ref)}>now at {moved_to}</a>}
-      {editAt && state === "changed" && (
+      {editAt && (state === "changed" || moved_to) && (
         <Form action={editAt} values={{ accept: id, next }}>
-          <button type="submit" class="quiet" aria-label={`Accept the change to ${name ?? path}`}>
-            Accept the change
+          <button type="submit" class="quiet" aria-label={`${accept} ${name ?? path}`}>
+            {moved_to ? "Follow it" : "Accept the change"}
           </button>
         </Form>
       )}

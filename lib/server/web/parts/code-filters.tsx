@@ -70,11 +70,13 @@ export function SearchModes({ current }: { current: keyof typeof SEARCH_MODES })
   const visit = useVisit();
   const kept = { ...visit.query, cursor: "", limit: "" };
   const addressOf = (mode: string): string =>
-    mode === "report" ? visit.to("explore") : visit.to("search", { ...kept, mode: mode === "words" ? "" : mode });
+    mode === "report"
+      ? visit.to("explore", { q: visit.query.q })
+      : visit.to("search", { ...kept, mode: mode === "words" ? "" : mode });
   return (
     <nav class="tabs" aria-label="Ways to search">
       {Object.entries(SEARCH_MODES).map(([mode, label]) => (
-        <a href={addressOf(mode)} aria-current={mode === current ? "true" : undefined}>
+        <a href={addressOf(mode)} aria-current={mode === current ? "true" : undefined} data-keeps-text>
           {label}
         </a>
       ))}

@@ -59,9 +59,11 @@ interface FieldProps {
   choices?: readonly Choice[];
   /** Sends `value` along too, so that `edited` can tell whether it was changed. */
   tracked?: boolean;
+  /** What is stored, for a field that starts from "As it is" and not from that. */
+  current?: string;
 }
 
-function Control({ value, rows, choices, ...attributes }: Omit<FieldProps, "label" | "tracked">): Html {
+function Control({ value, rows, choices, ...attributes }: Omit<FieldProps, "label" | "tracked" | "current">): Html {
   // HTML drops a text area's first newline.
   if (rows) return <textarea rows={rows} {...attributes}>{`\n${value ?? ""}`}</textarea>;
   if (!choices) return <input type="text" autocomplete="off" value={value} {...attributes} />;
@@ -84,19 +86,23 @@ function labelOf(value: string, choices: readonly Choice[] = []): string {
 }
 
 /** After a clash, a tracked field that was edited holds what was typed, and shows what is stored if that is news. */
-export function Field({ label, tracked, value: stored = "", ...control }: FieldProps): Html {
+export function Field({ label, tracked, value = "", current, ...control }: FieldProps): Html {
   const { form, clashed } = useVisit();
-  const { name, choices } = control;
+  const { name, choices, rows } = control;
+  // A box of one line drops line breaks, which would make a field that nobody touched look edited.
+  const shown = rows ? value : value.replace(/[\r\n]+/g, " ");
+  const stored = current ?? shown;
+  const storedBefore = form[`${current === undefined ? "was" : "stored"}_${name}`];
   const typed = tracked && clashed ? edited(form)[name] : undefined;
-  const clashes = typed !== undefined && stored !== typed && stored !== form[`was_${name}`];
+  const clashes = typed !== undefined && stored !== typed && stored !== storedBefore;
   return (
     <div class="field">
       {/* biome-ignore lint/a11y/noLabelWithoutControl: `Control` is the control. */}
       <label>
         <span>{label}</span>
-        <Control value={typed ?? stored} {...control} />
+        <Control value={typed ?? shown} {...control} />
       </label>
-      {tracked && <Hidden values={{ [`was_${name}`]: stored }} />}
+      {tracked && <Hidden values={{ [`was_${name}`]: shown, [`stored_${name}`]: current }} />}
       {clashes && (
         <p class="clash prose">
           <strong>Changed meanwhile to:</strong> {labelOf(stored, choices) || "nothing"}
@@ -104,6 +110,12 @@ export function Field({ label, tracked, value: stored = "", ...control }: FieldP
       )}
     </div>
   );
+}
+
+/** Choosing a time starts it again, so an edit must be able to leave it alone. */
+export function KeepFor({ current }: { current: Duration }): Html {
+  const choices: Choice[] = [["", "As it is"], ...DURATION_CHOICES];
+  return <Field label="Keep for" name="duration" choices={choices} current={current} tracked />;
 }
 
 /** A form whose fields go into the address. The browser must not refill them after Back. */

@@ -3,7 +3,7 @@ import { clip } from "../../../model/text.ts";
 import type { EntryView } from "../../../tools/memory/entry-view.ts";
 import { useVisit } from "../visit.ts";
 import { AnchorPicker } from "./anchors.tsx";
-import { DURATION_CHOICES, Field } from "./controls.tsx";
+import { DURATION_CHOICES, Field, KeepFor } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
 import type { Html } from "./html.ts";
 
@@ -33,18 +33,18 @@ export function NewMemory({ replaces }: { replaces?: EntryView }): Html {
         <Field label="Keep for" name="duration" choices={DURATION_CHOICES} value={replaces?.duration ?? "long"} />
       </div>
       <Field label="Tags" name="tags" value={replaces?.tags.join(", ")} placeholder="With commas between them" />
-      <AnchorPicker />
+      <AnchorPicker anchors={replaces?.anchors} />
     </Dialog>
   );
 }
 
-export function EditMemory({ entry: { id, type, content, tags, anchors, revision } }: Props): Html {
+export function EditMemory({ entry: { id, type, content, tags, duration, anchors, revision } }: Props): Html {
   return (
     <Dialog title={`Edit this ${type}`} action={useVisit().toMemory(id)} values={{ revision }} submit="Save">
       <Field label="Content" name="content" value={String(content)} rows={6} required tracked />
       <div class="fields">
         <Field label="Tags" name="tags" value={tags.join(", ")} tracked />
-        <Field label="Keep for" name="duration" choices={[["", "As it is"], ...DURATION_CHOICES]} tracked />
+        <KeepFor current={duration} />
       </div>
       <AnchorPicker anchors={anchors} />
     </Dialog>

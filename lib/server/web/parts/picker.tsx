@@ -46,13 +46,14 @@ interface PickerProps {
 
 const PLACEHOLDERS = { tasks: "Find a task by its title", code: "Find a definition or a file" };
 
-/** Chooses tasks or code by name. The form sends each ticked pick, and whatever is left in the box. */
+/** Chooses tasks or code by name. The form sends each ticked pick. Without the script, the box takes an id. */
 export function Picker({ label, name, of, picked = [], single }: PickerProps): Html {
   const visit = useVisit();
   // After a clash, this person's picks are laid over the list as it is now.
   const { added, removed } = listEdits(visit.form, name);
   const isNew = (value: string): boolean => !picked.some((pick) => pick.value === value);
-  const shown = [...picked, ...added.filter(isNew).map((value) => ({ value, label: value }))];
+  const labelOf = (value: string): string => visit.form[`label_${value}`] ?? value;
+  const shown = [...picked, ...added.filter(isNew).map((value) => ({ value, label: labelOf(value) }))];
   const isTicked = (value: string): boolean =>
     single && added.length > 0 ? added.includes(value) : !removed.includes(value);
   return (
@@ -65,6 +66,7 @@ export function Picker({ label, name, of, picked = [], single }: PickerProps): H
               <input type="checkbox" name={name} value={pick.value} checked={isTicked(pick.value)} />
               {pick.label}
             </label>
+            {isNew(pick.value) && <Hidden values={{ [`label_${pick.value}`]: pick.label }} />}
           </li>
         ))}
       </ul>

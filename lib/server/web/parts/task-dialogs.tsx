@@ -4,7 +4,7 @@ import type { Pick } from "../browser/picks.ts";
 import { count } from "../format.ts";
 import { useVisit } from "../visit.ts";
 import { AnchorPicker } from "./anchors.tsx";
-import { DURATION_CHOICES, Field } from "./controls.tsx";
+import { DURATION_CHOICES, Field, KeepFor } from "./controls.tsx";
 import { Dialog } from "./dialog.tsx";
 import type { Html } from "./html.ts";
 import { Picker } from "./picker.tsx";
@@ -29,6 +29,7 @@ function Labels({ task }: { task?: TaskView }): Html {
 /** `anchor` and `parent` are where it was asked for: on some lines of source, or on another task's page. */
 export function NewTask({ anchor, parent }: { anchor?: string; parent?: SlimTask }): Html {
   const visit = useVisit();
+  const unlessChosen = parent ? "As long as its parent" : "The project's default";
   return (
     <Dialog
       title={parent ? "New subtask" : "New task"}
@@ -40,8 +41,8 @@ export function NewTask({ anchor, parent }: { anchor?: string; parent?: SlimTask
       <Field label="Title" name="title" required />
       <Field label="Context" name="context" rows={4} placeholder="What an agent needs to know to start" />
       <div class="fields">
-        <Field label="Priority" name="priority" choices={PRIORITIES} value="medium" />
-        <Field label="Keep for" name="duration" choices={[["", "The project's default"], ...DURATION_CHOICES]} />
+        <Field label="Priority" name="priority" choices={PRIORITIES} value={parent?.priority ?? "medium"} />
+        <Field label="Keep for" name="duration" choices={[["", unlessChosen], ...DURATION_CHOICES]} />
       </div>
       <Labels />
       <AnchorPicker anchors={anchor ? [{ id: anchor, path: anchor }] : []} />
@@ -77,7 +78,7 @@ export function EditTask({ task }: { task: TaskView }): Html {
       <Field label="Context" name="context" value={task.context} rows={6} tracked />
       <div class="fields">
         <Field label="Priority" name="priority" choices={PRIORITIES} value={task.priority} tracked />
-        <Field label="Keep for" name="duration" choices={[["", "As it is"], ...DURATION_CHOICES]} tracked />
+        <KeepFor current={task.duration} />
       </div>
       <Labels task={task} />
       <AnchorPicker anchors={task.anchors} />

@@ -2,6 +2,7 @@ import type { Priority, Status } from "../../../model/board.ts";
 import type { AnchorView } from "../../../tools/board/anchors.ts";
 import { kanbanUpdate } from "../../../tools/board/kanban-update.ts";
 import type { SlimTask, TaskView } from "../../../tools/board/task-view.ts";
+import { tagLabel } from "../format.ts";
 import { useVisit, type Visit } from "../visit.ts";
 import { Form } from "./controls.tsx";
 import type { Html, Wrapping } from "./html.ts";
@@ -58,7 +59,7 @@ export function TaskMarks({ task }: { task: TaskView }): Html {
       {has("gone") && <span class="tag bad">Code gone</span>}
       {tags.map((tag) => (
         <a class="tag" href={visit.to("board", { tag })}>
-          <span class="clip">#{tag}</span>
+          <span class="clip">{tagLabel(tag)}</span>
         </a>
       ))}
     </>

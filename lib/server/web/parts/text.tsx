@@ -1,5 +1,5 @@
 import type { Child } from "hono/jsx";
-import { shortCommit, timeSpan } from "../format.ts";
+import { dateAndTime, shortCommit, timeSpan } from "../format.ts";
 import { type Query, useVisit } from "../visit.ts";
 import { forPeople } from "../wording.ts";
 import type { Html, Wrapping } from "./html.ts";
@@ -45,15 +45,24 @@ export function Panel({ title, aside, children }: Wrapping<{ title: string; asid
   );
 }
 
-/** `3h ago`, or `2d left` for a time to come. */
-export function When({ at }: { at: string }): Html {
-  const ahead = Date.parse(at) - useVisit().now;
-  const span = timeSpan(Math.abs(ahead));
+function Time({ at, children }: Wrapping<{ at: string }>): Html {
   return (
-    <time datetime={at} title={`${at.slice(0, 16).replace("T", " ")} UTC`}>
-      {ahead > 0 ? `${span ?? "seconds"} left` : span ? `${span} ago` : "just now"}
+    <time datetime={at} title={dateAndTime(at)}>
+      {children}
     </time>
   );
+}
+
+/** `3h ago`, for what has happened. It may have happened after the request for this page began. */
+export function When({ at }: { at: string }): Html {
+  const span = timeSpan(useVisit().now - Date.parse(at));
+  return <Time at={at}>{span ? `${span} ago` : "just now"}</Time>;
+}
+
+/** `2d left`, for a deadline. */
+export function Until({ at }: { at: string }): Html {
+  const ahead = Date.parse(at) - useVisit().now;
+  return ahead > 0 ? <Time at={at}>{timeSpan(ahead) ?? "seconds"} left</Time> : <When at={at} />;
 }
 
 export function Commit({ commit, dirty }: { commit: string | null; dirty?: boolean }): Html {
@@ -77,6 +86,17 @@ export function Copyable({ text, label }: { text: string; label: string }): Html
         Copy
       </button>
     </div>
+  );
+}
+
+/** Commands to paste. Each is copied alone, since one may ask a question that the next line would answer. */
+export function Commands({ lines }: { lines: string[] }): Html {
+  return (
+    <>
+      {lines.map((line) => (
+        <Copyable label={`the command ${line}`} text={line} />
+      ))}
+    </>
   );
 }
 
