@@ -94,9 +94,10 @@ describeInChromium("the main flows", () => {
     await click("Edit");
     await fill("Context", "\nTwo\nlines");
     await hive.ok("mcp_mem_kanban_update", { task_id, priority: "high", title: "Renamed" });
-    await page.getByRole("combobox", { name: "Anchors" }).fill("Cart.nothing");
+    await pick("Anchors", "Cart.nothing", "Cart.nothing as typed");
     await click("Save");
     expect(await page.getByRole("alert").textContent()).toContain("Cart.nothing");
+    await page.getByRole("checkbox", { name: "Cart.nothing" }).uncheck();
     await pick("Anchors", "tax.py", "src/tax.py file");
     await click("Save");
     await notice("Saved");

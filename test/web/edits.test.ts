@@ -124,7 +124,7 @@ describeInChromium("editing while agents work", () => {
     await click("New task");
     await fill("Title", "Accept coupons");
     await pick("Depends on", "round", "Round the total");
-    await page.keyboard.press("Escape");
+    await box("Title").press("Escape");
     await card("Todo", "Print a receipt").press("Shift+ArrowRight");
     await notice("Moved");
     await card("Doing", "Print a receipt").click();

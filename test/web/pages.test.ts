@@ -264,10 +264,23 @@ test("refusals and warnings speak to people", async () => {
   expect(forPeople(quoting)).toBe('Nothing is named "Go. Pass it, or pass kairos_x. on".');
 });
 
+test("a trace draws the real caller among many tests", async () => {
+  const tests = Array.from({ length: 100 }, (_, n) => `def test_${n}():\n    hub()\n`).join("");
+  const files = {
+    "hub.py": "def hub():\n    pass\n",
+    "a/test_hub.py": `from hub import hub\n${tests}`,
+    "z/wheel.py": "from hub import hub\ndef spoke():\n    hub()\n",
+  };
+  const browser = await signedIn(await busyHive(files));
+  const page = await browser.text("/p/shop/trace?term=hub.py:hub&direction=in&predicates=calls");
+  const drawn = [...page.matchAll(/<title>(\w+) in /g)].map(([, name]) => name);
+  expect(drawn.filter((name) => !name.startsWith("test_"))).toEqual(["hub", "spoke"]);
+  expect(drawn.length).toBeLessThan(10);
+});
+
 test("a trace that has more parts says that its count is one part's", async () => {
-  const callers = Array.from({ length: 50 }, (_, n) => `def f${n}():\n    hub()\n`).join("");
+  const callers = Array.from({ length: 210 }, (_, n) => `def f${n}():\n    hub()\n`).join("");
   const browser = await signedIn(await busyHive({ "hub.py": `def hub():\n    pass\n${callers}` }));
-  expect(await browser.text("/p/shop/trace?term=hub.py:hub&direction=in")).toMatch(
-    /\d+ relations in this part, and more/,
-  );
+  const page = await browser.text("/p/shop/trace?term=hub.py:hub&direction=in");
+  expect(page).toMatch(/\d+ relations in this part, and more/);
 });

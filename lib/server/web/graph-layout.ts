@@ -1,7 +1,11 @@
+import { servesTests } from "../../model/file-roles.ts";
 import { groupBy } from "../../model/lists.ts";
 import { clip } from "../../model/text.ts";
 import type { TraceEdge, TraceNode } from "../../tools/code/trace-reply.ts";
 
+/** About as many boxes as can be told apart in one drawing. */
+const NODES_DRAWN = 40;
+const TESTS_DRAWN = 5;
 const LABEL_CHARS = 34;
 /** The widths of a character in the style sheet's two monospace sizes. */
 const LABEL_CHAR_WIDTH = 7.3;
@@ -92,8 +96,16 @@ function legible<Link extends { from: Box; to: Box }>(links: Link[], nodes: numb
   return [...byFarEnd.values()].flatMap((reaching) => reaching.slice(0, 1));
 }
 
+/** The nodes to draw. A function has many more tests than callers, and the callers are what a reader looks for. */
+function worthDrawing(nodes: TraceNode[]): TraceNode[] {
+  const isTest = (node: TraceNode): boolean => node.depth > 0 && servesTests(node.provenance.source_path);
+  const others = nodes.filter((node) => !isTest(node));
+  return [...others, ...nodes.filter(isTest).slice(0, TESTS_DRAWN)].slice(0, NODES_DRAWN);
+}
+
 /** Places a trace from left to right, users before what they use. */
-export async function layOut(nodes: TraceNode[], edges: TraceEdge[]): Promise<Drawing> {
+export async function layOut(traced: TraceNode[], edges: TraceEdge[]): Promise<Drawing> {
+  const nodes = worthDrawing(traced);
   const { default: dagre } = await import("@dagrejs/dagre");
   const depths = new Map(nodes.map(({ id, depth }) => [id, depth]));
   const boxes = new Map(nodes.map((node) => [node.id, boxOf(node, lineOf(node, edges, depths))]));

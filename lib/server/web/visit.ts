@@ -2,6 +2,7 @@ import { createContext, useContext } from "hono/jsx";
 import type { Caller } from "../../model/access.ts";
 import { type Envelope, HiveError, type Success, unwrap } from "../../model/errors.ts";
 import { encodePath } from "../../model/paths.ts";
+import { projectList } from "../../tools/admin/projects.ts";
 import type { Connection } from "../../tools/context.ts";
 import { invoke } from "../../tools/invoke.ts";
 import type { ArgsOf, ResultOf, Tool } from "../../tools/tool.ts";
@@ -52,6 +53,7 @@ export class Visit {
   project = "";
   /** Set when the form that was sent clashed with someone else's edit, and is being shown again. */
   clashed = false;
+  #defaultRefs = new Map<string, string | null>();
 
   constructor(
     readonly visitor: Visitor,
@@ -67,6 +69,11 @@ export class Visit {
   /** How this person appears as a holder or an author. */
   get agent(): string {
     return `${this.caller.name}/${AGENT_ID}`;
+  }
+
+  /** The address at which people and agents reach this server. */
+  get origin(): string {
+    return this.visitor.connection.origin ?? this.url.origin;
   }
 
   get managesAccounts(): boolean {
@@ -103,10 +110,20 @@ export class Visit {
     return { ...this.visitor.connection, defaults, budget: PAGE_BUDGET };
   }
 
-  /** For links to a result of a search across projects, which is on its project's default ref. */
+  /** A page that may show results from other projects calls this before it is drawn. */
+  async readDefaultRefs(): Promise<void> {
+    const { projects } = await this.call(projectList);
+    this.#defaultRefs = new Map(projects.map(({ id, default_ref }) => [id, default_ref]));
+  }
+
+  /**
+   * For links to a result from across projects, which is on its project's default ref. They must name that ref, since
+   * a served folder would otherwise show its own files at those lines.
+   */
   inProject(project: string | undefined): Visit {
     if (project === undefined) return this;
-    return Object.assign(new Visit(this.visitor, new URL(this.url.origin), {}), { project });
+    const url = new URL(withQuery("/", { ref: this.#defaultRefs.get(project) }), this.url);
+    return Object.assign(new Visit(this.visitor, url, {}), { project });
   }
 
   /** A page of this project. Every page passes on the ref being read, even one that shows no code. */

@@ -72,11 +72,10 @@ function Moving({ task }: Props): Html {
   const visit = useVisit();
   const { id, revision } = task;
   const action = visit.toTask(id, "move");
-  const isHeld = isHeldByAnother(task, visit);
   return (
     <div class="row" id="moving">
-      {(isHeld || task.lease?.state === "lapsed") && (
-        <Form id="take-over" action={action} values={{ status: "doing", force: isHeld ? "true" : null, revision }}>
+      {(isHeldByAnother(task, visit) || task.lease?.state === "lapsed") && (
+        <Form id="take-over" action={action} values={{ status: "doing", force: "true", revision }}>
           <button type="submit" title={`Claim it in place of ${task.holder}`}>
             <Icon name="person" />
             Take over

@@ -52,8 +52,7 @@ function NewToken(): Html {
 
 /** A dialog is in view however the list is scrolled, and stays until it is closed on purpose. */
 function Created({ created: { name, token } }: { created: ResultOf<typeof tokenCreate> }): Html {
-  const { visitor, warnings } = useVisit();
-  const { origin } = visitor.connection;
+  const { origin, warnings } = useVisit();
   return (
     <dialog open aria-label={`The token of ${name}`}>
       <div class="stack">

@@ -16,8 +16,8 @@ import { page } from "../parts/layout.tsx";
 import { Banner, Commit, Empty, More, Panel, Table } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
-/** About as many boxes as can be told apart in one drawing. */
-const NODES_DRAWN = 40;
+/** Several times what is drawn, so that tests do not crowd the callers out. The table has them all. */
+const NODES_READ = 200;
 const DEPTHS = ["1", "2", "3", "4", "5"];
 const DIRECTION_CHOICES: Choice[] = [
   ["both", "Both ways"],
@@ -64,12 +64,14 @@ function Edges({ traced: { nodes, edges, cursor } }: { traced: Traced }): Html {
 
 function Result({ traced, drawing }: { traced: Traced; drawing: Drawing }): Html {
   const visit = useVisit();
+  const undrawn = traced.nodes.length - drawing.boxes.length;
   return (
     <>
       <div class="panel">
         <header class="legend">
           <span class="grow">
             A box opens its source, and a caller's opens the call.{" "}
+            {undrawn > 0 && `${count(undrawn)} more are in the table only. `}
             {!drawing.complete && "Cross-links are in the table only."}
           </span>
           <span class="call">calls</span>
@@ -80,7 +82,7 @@ function Result({ traced, drawing }: { traced: Traced; drawing: Drawing }): Html
         {traced.edges.length === 0 && (
           <p class="vacant">No relations were found. Try both ways, or take off a filter.</p>
         )}
-        {traced.cursor && <More href={visit.here({ cursor: traced.cursor })}>There is more. Draw the next part</More>}
+        {traced.cursor && <More href={visit.here({ cursor: traced.cursor })}>There is more. Show the next part</More>}
       </div>
       {traced.edges.length > 0 && <Edges traced={traced} />}
     </>
@@ -110,7 +112,7 @@ function Refusal({ failure }: { failure: Failure }): Html {
 export const tracePage = new Hono<AppEnv>().get("/trace", async (c) => {
   const { visit } = c.var;
   const { term, depth = "1", direction, predicates, well = "", cursor } = visit.query;
-  const asked = { term, depth, direction, predicates, well, cursor, limit: NODES_DRAWN };
+  const asked = { term, depth, direction, predicates, well, cursor, limit: NODES_READ };
   const [choices, traced] = await Promise.all([codeChoices(visit), term ? visit.attempt(trace, asked) : undefined]);
   if (!choices.ref) return page(c, { title: "Trace" }, <NothingIndexed />);
   const found = traced?.status === "ok" && traced.nodes.length > 0 ? traced : undefined;

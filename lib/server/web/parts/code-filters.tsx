@@ -8,10 +8,17 @@ import { Commit } from "./text.tsx";
 
 export type CodeChoices = ResultOf<typeof status> & { wells: string[] };
 
+async function languagesOfAll(visit: Visit): Promise<Record<string, number>> {
+  await visit.readDefaultRefs();
+  const statuses = await Promise.all(visit.visitor.projects.map((id) => visit.inProject(id).attempt(status)));
+  return Object.assign({}, ...statuses.map((each) => each.status === "ok" && each.languages));
+}
+
 /** What a search or a trace can be narrowed to. */
 export async function codeChoices(visit: Visit): Promise<CodeChoices> {
   const [index, { wells }] = await Promise.all([visit.call(status), visit.call(wellList)]);
-  return { ...index, wells: wells.map(({ name }) => name) };
+  const languages = visit.query.projects ? await languagesOfAll(visit) : index.languages;
+  return { ...index, languages, wells: wells.map(({ name }) => name) };
 }
 
 type Props = { choices: CodeChoices };

@@ -1,3 +1,4 @@
+import { createContext, useContext } from "hono/jsx";
 import { type Query, useVisit } from "../visit.ts";
 import { Form, Hidden } from "./controls.tsx";
 import type { Html, Wrapping } from "./html.ts";
@@ -39,8 +40,15 @@ export function OpensNew({ children, ...opens }: Wrapping<OpensProps>): Html {
   );
 }
 
+/** A blank dialog is drawn with the page that it will lead back to. */
+const IsBlank = createContext(false);
+
 export function BlankDialog({ id, children }: Wrapping<{ id: string }>): Html {
-  return <template id={id}>{children}</template>;
+  return (
+    <template id={id}>
+      <IsBlank.Provider value={true}>{children}</IsBlank.Provider>
+    </template>
+  );
 }
 
 interface DialogProps {
@@ -61,7 +69,7 @@ const CLASH =
 /** A form in a modal dialog. It leads back to the page that it was opened from. */
 export function Dialog({ title, submit, destroys, values, children, ...form }: Wrapping<DialogProps>): Html {
   const visit = useVisit();
-  const next = visit.form.next ?? visit.query.next;
+  const next = visit.form.next ?? visit.query.next ?? (useContext(IsBlank) ? visit.here() : undefined);
   return (
     <dialog open aria-label={title}>
       <Form class="stack" values={{ next, ...values }} {...form}>

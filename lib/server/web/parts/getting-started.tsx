@@ -14,8 +14,7 @@ export function GetTheCommand(): Html {
 }
 
 export function NothingIndexed({ title = "No code is indexed yet" }: { title?: string }): Html {
-  const { project, visitor } = useVisit();
-  const { origin } = visitor.connection;
+  const { project, origin } = useVisit();
   const init = `kairos init --url ${origin}${project && ` --project ${project}`}`;
   return (
     <Empty icon="source" title={title}>
