@@ -10,7 +10,7 @@ import { trace } from "../../lib/tools/code/trace.ts";
 import type { CallEdge } from "./score.ts";
 
 /** Constructing a class counts as a call of the class, so a constructor counts only where it is named. */
-const CONSTRUCTOR = /\.java .*\b(\w+)\.\1$|\.(?:constructor|__init__|__new__)$/;
+const CONSTRUCTOR = /\.(?:java|cs|cc|cpp|h) .*\b(\w+)\.\1$|\.(?:constructor|__init__|__new__)$/;
 const NO_DEFINITIONS = ["part", "lines", "test"];
 
 export interface KairosEdges {

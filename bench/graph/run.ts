@@ -1,4 +1,4 @@
-/** Measures "who calls this" against a compiler. docs/trace.md has the method and the command. */
+/** Measures "who calls this" against a compiler. docs/benchmarks.md has the method and the command. */
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -11,10 +11,13 @@ import { type CallEdge, type Score, score, scoreDispatches, scoreUses, type Trut
 interface Options {
   peers: string;
   folder: string;
+  flags: string[];
   truth?: string;
   codegraph: boolean;
   mistakes?: string;
 }
+
+const DOTNET_RUN = ["dotnet", "run", "--artifacts-path", resolve(".cache/dotnet")];
 
 /** For each language, the command that prints a `Truth`. */
 const COMPILERS: Record<string, (root: string, options: Options) => string[]> = {
@@ -22,6 +25,9 @@ const COMPILERS: Record<string, (root: string, options: Options) => string[]> = 
   python: (root, { peers }) => ["node", "bench/graph/python-truth.mjs", resolve(peers), root],
   go: (root) => ["go", "run", "bench/graph/go-truth.go", root],
   java: (root) => ["java", "bench/graph/JavaTruth.java", root],
+  rust: (root, { peers }) => ["node", "bench/graph/rust-truth.mjs", resolve(peers), root],
+  csharp: (root, { flags }) => [...DOTNET_RUN, "--project", "bench/graph/csharp", "--", root, ...flags],
+  c: (root, { flags }) => ["python3", "bench/graph/clang-truth.py", root, ...flags],
 };
 
 function truthOf(language: string, root: string, options: Options): Truth {
@@ -61,6 +67,7 @@ await program
   .argument("<repository>", "a git checkout")
   .option("--peers <folder>", "where TypeScript, scip-python and codegraph are installed", ".cache/peers")
   .option("--folder <folder>", "the part of a TypeScript repository to judge", ".")
+  .option("--flags <text>", "for Clang, or the symbols of C#'s preprocessor", (text) => text.split(" "), [])
   .option("--truth <file>", "where the compiler's answers are kept between runs")
   .option("--no-codegraph", "measure Kairos Hive alone")
   .option("--mistakes <file>", "write each wrong, guessed and missed edge there")
