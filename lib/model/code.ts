@@ -1,5 +1,7 @@
+import type { FileSet } from "./file-set.ts";
 import { DEFINITION_KINDS, type FileKind, type ParseStatus } from "./structure.ts";
-import type { FileList, View } from "./view.ts";
+import type { FileList, ListedFile, View } from "./view.ts";
+import type { Bounds } from "./wells.ts";
 
 /** `part` is a stretch of a long definition or the code between its members; `lines` is text outside any definition. */
 export const SPAN_KINDS = [...DEFINITION_KINDS, "part", "lines"] as const;
@@ -67,6 +69,12 @@ export interface FolderEntry {
   size_bytes: number;
 }
 
+export interface FileFilter {
+  /** A file must lie within each of these, or have a span that does. */
+  bounds?: Bounds[];
+  language?: string;
+}
+
 export interface IndexTotals {
   artifacts: number;
   spans: number;
@@ -77,12 +85,26 @@ export interface IndexTotals {
   skipped: number;
   /** Files that lost some structure. */
   partial: number;
+  /** The files that have lines, and their size. */
+  text_files: number;
+  text_bytes: number;
 }
 
 /** Reads of the index. Calls made in one tick share a round trip. */
 export interface CodeStore {
   /** All of them, skipped ones included. Only a process's first call for a snapshot reads the database. */
   files(view: View): Promise<FileList>;
+  /** Which versions the view has, skipped ones included. A filter's first use reads the paths that it may admit. */
+  fileSet(view: View, filter?: FileFilter): Promise<FileSet>;
+  /** Those of these versions that the view has. */
+  filesOf(view: View, versions: Iterable<number>): Promise<FileList>;
+  /**
+   * The files whose paths end in one of these names, or in it and an extension, in any case: `cart`
+   * and `shop/cart.py` both find `src/shop/Cart.py`. For each name, the 50 with the shortest paths.
+   */
+  filesNamed(view: View, names: string[]): Promise<ListedFile[]>;
+  /** The first files by path after `after` that a filter admits. */
+  listFiles(view: View, filter: FileFilter, after: string, limit: number): Promise<ListedFile[]>;
   /** The files that the view has under these artifact ids, skipped ones included. */
   artifacts(view: View, ids: string[]): Promise<Artifact[]>;
   /** The files that the view has with any of these contents. */

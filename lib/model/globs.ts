@@ -132,6 +132,21 @@ function remembering(filter: PathFilter): PathFilter {
   };
 }
 
+/** Every path within the bounds starts with one of these. They rise, and none starts with another. */
+export function pathPrefixes(bounds: Bounds): string[] {
+  const starts = bounds.flatMap(({ kind, id }) => (kind === "glob" ? alternativesOf(id) : id));
+  // A letter beyond ASCII may be stored as two characters.
+  const prefixes = starts.map((start) =>
+    hasWildcard(start) && !start.includes("/") ? "" : start.replace(/[*?[\P{ASCII}].*/su, ""),
+  );
+  const widest: string[] = [];
+  for (const prefix of prefixes.sort()) {
+    const previous = widest.at(-1);
+    if (previous === undefined || !prefix.startsWith(previous)) widest.push(prefix);
+  }
+  return widest;
+}
+
 /** Whether a file lies wholly within the bounds. Members that are spans admit none. A glob past the limits is refused. */
 export function pathFilter(bounds: Bounds): PathFilter {
   const key = JSON.stringify(bounds);

@@ -13,8 +13,8 @@ export interface View extends Snapshot {
   /** Random, unlike the snapshot's number, so a cache can go by it whichever database it serves. */
   stamp: string;
   base_stamp: string;
-  /** The version of each index that serves the project. One that has yet to be built is missing. */
-  indexes: Record<string, number | undefined>;
+  /** The names of the indexes that are being filled again, and lack some files until then. */
+  unfinished: string[];
 }
 
 /** What is known about a file without reading it. */
@@ -30,5 +30,5 @@ export interface ListedFile {
   definition_count: number;
 }
 
-/** A view's files by version, in no order. The same list is given to every caller, so a `WeakMap` can go by it. */
+/** Files by version, in no order. */
 export type FileList = ReadonlyMap<number, ListedFile>;

@@ -129,10 +129,10 @@ export class Context {
     return ref.project === this.chosen?.record?.key ? {} : { project: this.projectOf(ref), ...readingOf(ref) };
   }
 
-  /** Says so if one of these indexes is an earlier release's, whose tokens may not be today's. */
+  /** Says so if one of these indexes is being filled again. */
   warnIfStale(...names: string[]): void {
-    const isStale = this.refs.some((ref) => this.services.indexes.stale(ref).some((name) => names.includes(name)));
-    if (isStale) this.warn("The index is being rebuilt for this release. Until then it may miss or misrank results.");
+    const isStale = this.refs.some(({ unfinished }) => unfinished.some((name) => names.includes(name)));
+    if (isStale) this.warn("The index is being rebuilt, so this may miss or misrank results. kairos_grep misses none.");
   }
 
   get project(): Project {

@@ -18,7 +18,7 @@ const ACTIVITY_LINES_PER_STEP = 5000;
 const FAILURES_PER_STEP = 3;
 
 /** Does a bounded piece of clearing up, and says how many things it removed. */
-type SweepStep = (services: Services, now: number) => Promise<number>;
+type SweepStep = (services: Services, now: number, erasesAtOnce: boolean) => Promise<number>;
 
 const STEPS: Record<string, SweepStep> = {
   idle_refs: ({ projects }, now) => projects.dropIdleRefs(now - IDLE_REFS_KEPT, now),
@@ -26,9 +26,7 @@ const STEPS: Record<string, SweepStep> = {
   orphaned_refs: ({ projects }) => projects.releaseDeleted(),
   snapshots: ({ uploads }, now) => uploads.sweepSnapshots({ drafts: now - DRAFTS_KEPT, retired: now - READERS_GRACE }),
   versions: ({ uploads }, now) => uploads.sweepVersions({ drafts: now - DRAFTS_KEPT, retired: now - READERS_GRACE }),
-  index_rebuilds: async ({ indexes }, now) => Number(await indexes.rebuild(now)),
-  retired_indexes: ({ indexes }, now) => indexes.dropRetired(now - READERS_GRACE),
-  deleted_projects: ({ indexes }) => indexes.dropDeleted(),
+  index_rebuilds: async ({ indexes }) => Number(await indexes.rebuild()),
   index_segments: ({ indexes }) => indexes.merge(),
   active_wells: ({ wells }, now) => wells.sweep(now),
   web_sessions: ({ sessions }, now) => sessions.sweep(now),
@@ -37,31 +35,49 @@ const STEPS: Record<string, SweepStep> = {
   embeddings: embedEntries,
   board_ledger: ({ board }, now) => board.tidy(now),
   activity: ({ activity }, now) => activity.sweep(now - ACTIVITY_KEPT, ACTIVITY_LINES_PER_STEP),
+  deleted_index_rows: ({ indexes }, now, atOnce) => indexes.compact(now, atOnce),
 };
+
+const erase: SweepStep = async ({ indexes }, now, atOnce) => Number(await indexes.erase(now, atOnce));
 
 export interface SweepReport {
   removed: Record<string, number>;
   /** The steps that failed. The others ran all the same. */
   failed: string[];
+  /** The steps that had more to do than one sweep may. */
+  unfinished: string[];
 }
 
-/** Removes what has expired or is no longer referenced, repeating each step until it is done or has had its rounds. */
-export async function sweep(services: Services, rounds: number): Promise<SweepReport> {
-  const report: SweepReport = { removed: {}, failed: [] };
+/**
+ * Removes what has expired or is no longer referenced, repeating each step until it is done or has
+ * had its rounds, and then erases its bytes. Unless `erasesAtOnce`, a large database puts that off.
+ */
+export async function sweep(services: Services, rounds: number, erasesAtOnce = false): Promise<SweepReport> {
+  const report: SweepReport = { removed: {}, failed: [], unfinished: [] };
   const now = services.clock();
   // Refuses a schema that is not this release's before anything is deleted.
   await services.catalog.lookup({ projects: [], others: 0, refs: [], folders: [], holder: "", now });
-  for (const [name, step] of Object.entries(STEPS)) {
-    for (let round = 0, failures = 0; round < rounds && failures < FAILURES_PER_STEP; round++) {
+
+  async function repeat(name: string, step: SweepStep, most: number): Promise<"done" | "failed" | "unfinished"> {
+    for (let round = 0, failures = 0; round < most; round++) {
       try {
-        const removed = await step(services, now);
+        const removed = await step(services, now, erasesAtOnce);
         report.removed[name] = (report.removed[name] ?? 0) + removed;
-        if (removed === 0) break;
+        if (removed === 0) return "done";
       } catch (error) {
         if (failures++ === 0) report.failed.push(name);
         services.log({ level: "error", event: "sweep_failed", step: name, cause: messageOf(error) });
+        if (failures === FAILURES_PER_STEP) return "failed";
       }
+      // Requests wait meanwhile, and the embedded database frees its statements only as the loop turns.
+      await new Promise((resolve) => setTimeout(resolve));
     }
+    return "unfinished";
   }
+
+  for (const [name, step] of Object.entries(STEPS)) {
+    if ((await repeat(name, step, rounds)) === "unfinished") report.unfinished.push(name);
+  }
+  await repeat("erasures", erase, 1);
   return report;
 }

@@ -1,5 +1,6 @@
 import sql from "sql-template-tag";
 import { describe, expect, test } from "vitest";
+import { migrate } from "../../lib/stores/libsql/schema.ts";
 import { grep } from "../../lib/tools/code/grep.ts";
 import { renderEnvelope } from "../../lib/tools/render.ts";
 import { kairos } from "../support/cli.ts";
@@ -130,14 +131,13 @@ test("each ref has its own lines, before and after a sweep, and with no index of
   await hive.ok("kairos_ref_drop", { name: "next" });
   hive.now += 3_600_000;
   await hive.ok("kairos_sweep");
-  expect(await hive.db.read(sql`SELECT count(*) AS stretches FROM trigrams_v1_1_stretches`)).toEqual([
-    { stretches: 3 },
-  ]);
+  expect(await hive.db.read(sql`SELECT count(*) AS stretches FROM trigrams_stretches`)).toEqual([{ stretches: 3 }]);
   writeFiles(hive.root, { "web/rate.ts": "export const duty = 0.2;\n" });
   await hive.ingest(hive.root);
   expect(await constants("main")).toEqual(["web/rate.ts:1:export const duty = 0.2;"]);
 
-  await hive.db.write([sql`DELETE FROM indexes WHERE name = 'trigrams'`, sql`DROP TABLE trigrams_v1_1`]);
+  await hive.db.write([sql`DELETE FROM indexes WHERE name = 'trigrams'`]);
+  await migrate(hive.db);
   expect(await constants("main")).toEqual(["web/rate.ts:1:export const duty = 0.2;"]);
 });
 

@@ -2,13 +2,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
-import sql, { raw } from "sql-template-tag";
+import sql from "sql-template-tag";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Session } from "../../lib/client/session.ts";
 import { workspaceExport } from "../../lib/client/tools/workspace-export.ts";
 import { workspaceImport } from "../../lib/client/tools/workspace-import.ts";
 import { HOUR } from "../../lib/model/time.ts";
-import { words } from "../../lib/stores/libsql/indexes/words.ts";
 import { sweep } from "../../lib/tools/sweep.ts";
 import { folderWith } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
@@ -61,8 +60,7 @@ describe.each(RELEASES)("what release %s made", (version) => {
     hive.now = Date.now() + HOUR;
     expect(await sweep(hive.services, 10)).toMatchObject({ failed: [] });
     expect(await hive.db.read(sql`SELECT path FROM versions`)).toEqual([{ path: "a.txt" }]);
-    const terms = raw(`words_v${words.version}_1_terms`);
-    expect(await hive.db.read(sql`SELECT term FROM ${terms} UNION SELECT key FROM spans`)).toEqual([]);
+    expect(await hive.db.read(sql`SELECT term FROM words_terms UNION SELECT key FROM spans`)).toEqual([]);
   });
 
   test("its export imports whole", async () => {

@@ -18,9 +18,9 @@ export const migrate = defineLocalTool({
       throw new HiveError("invalid", "A migration works on the database itself. Set LIBSQL_URL and LIBSQL_AUTH_TOKEN.");
     }
     const versions = await migrateSchema(await session.database(workspace));
-    const { indexes, clock } = await session.services(workspace);
+    const { indexes } = await session.services(workspace);
     let rebuilt = false;
-    while (await indexes.rebuild(clock())) {
+    while (await indexes.rebuild()) {
       rebuilt = true;
       // The embedded database frees its statements only when the event loop turns.
       await setImmediate();

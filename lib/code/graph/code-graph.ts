@@ -18,12 +18,13 @@ class DatabaseCache {
   readonly #projects = new Map<number, FileCache>();
   readonly #snapshots = new Map<string, Resolver>();
 
-  resolverOf({ project, stamp, indexes }: View): Resolver {
+  resolverOf({ project, stamp, unfinished }: View): Resolver {
     const files = this.#projects.get(project) ?? new FileCache(this.usage);
     this.#projects.set(project, files);
-    const key = `${stamp} ${indexes.names}`;
-    const resolver = this.#snapshots.get(key) ?? new Resolver(new LoadedFiles(files));
-    this.#snapshots.set(key, resolver);
+    // What an index answered before it was whole must not be remembered.
+    if (unfinished.includes("names")) return new Resolver(new LoadedFiles(files));
+    const resolver = this.#snapshots.get(stamp) ?? new Resolver(new LoadedFiles(files));
+    this.#snapshots.set(stamp, resolver);
     return resolver;
   }
 }

@@ -16,8 +16,6 @@ import type { Target } from "./target.ts";
 
 /** Each renaming takes one for the files that do it, and one for those that use the new name. */
 const ROUND_TRIPS = 8;
-/** The first version of the index of names that can find the files which rename something. */
-const KNOWS_RENAMES = 2;
 
 export interface AliasedLine {
   view: number;
@@ -40,7 +38,7 @@ export async function findAliases(store: GraphStore, views: View[], target: Targ
   if (target.isUndefined) return { lines: [], complete: true };
   const solutions = await Promise.all(
     views.map((view, index) =>
-      new CodeGraph(store, view).solve(ROUND_TRIPS, (resolver) => new AliasSearch(resolver, view, index, target).run()),
+      new CodeGraph(store, view).solve(ROUND_TRIPS, (resolver) => new AliasSearch(resolver, index, target).run()),
     ),
   );
   const lines = solutions.flatMap(({ result }) => result.lines);
@@ -58,7 +56,6 @@ class AliasSearch {
 
   constructor(
     private readonly resolver: Resolver,
-    private readonly view: View,
     private readonly index: number,
     private readonly target: Target,
   ) {
@@ -79,7 +76,7 @@ class AliasSearch {
 
   readonly #filesWith = (term: Term): File[] => {
     // The scan finds the users of the word itself, who may be many. Only those that rename it matter here.
-    const isOfWord = term === TERMS.uses(this.target.word) && (this.view.indexes.names ?? 0) >= KNOWS_RENAMES;
+    const isOfWord = term === TERMS.uses(this.target.word);
     const terms = [isOfWord ? TERMS.renames(this.target.word) : term];
     const { files, complete } = this.resolver.loaded.find({ terms, limit: ALL_FILES });
     this.#complete &&= complete;

@@ -1,14 +1,18 @@
 import sql, { raw, type Sql } from "sql-template-tag";
-import type { Artifact, CodeStore, FolderEntry, IndexTotals, SkippedFile, Span } from "../../model/code.ts";
+import type { Artifact, CodeStore, FolderEntry, SkippedFile, Span } from "../../model/code.ts";
 import { splitSpanId } from "../../model/ids.ts";
 import type { View } from "../../model/view.ts";
 import { type Database, json, list } from "./database.ts";
-import { listFiles } from "./file-lists.ts";
+import { listFiles as everyFile } from "./file-lists.ts";
+import { fileSet, filesNamed, filesOf, listFiles } from "./files.ts";
 import { below, SPAN_COLUMNS, spanOf, visible } from "./rows.ts";
+import { summaryOf } from "./summaries.ts";
 import { readLines } from "./text.ts";
 
 type ArtifactRow = Omit<Artifact, "diagnostics" | "provisional"> & { diagnostics: string; provisional: number };
-type LanguageRow = Omit<IndexTotals, "languages"> & { language: string };
+
+/** Spelled as the index `versions_not_whole` has it, or SQLite would not use that. */
+const IS_NOT_WHOLE = raw("v.parse_status IN ('skipped', 'partial')");
 
 export function codeStore(db: Database): CodeStore {
   const inView = (view: View): Sql => sql`v.project = ${view.project} AND ${visible(view, "v.id")}`;
@@ -27,7 +31,11 @@ export function codeStore(db: Database): CodeStore {
   }
 
   return {
-    files: (view) => listFiles(db, view),
+    files: (view) => everyFile(db, view),
+    fileSet: (view, filter) => fileSet(db, view, filter),
+    filesOf: (view, versions) => filesOf(db, view, versions),
+    filesNamed: (view, names) => filesNamed(db, view, names),
+    listFiles: (view, filter, after, limit) => listFiles(db, view, filter, after, limit),
 
     artifacts: (view, ids) => artifactsWhere(sql`${inView(view)} AND v.artifact_id IN ${list(ids)}`),
 
@@ -65,33 +73,13 @@ export function codeStore(db: Database): CodeStore {
 
     lines: (ranges) => readLines(db, ranges),
 
-    async totals(view) {
-      const rows = await db.read<LanguageRow>(sql`
-        SELECT v.language, sum(v.parse_status != 'skipped') AS artifacts, sum(v.parse_status = 'skipped') AS skipped,
-               sum(v.parse_status = 'partial') AS partial,
-               sum(v.span_count) AS spans, sum(v.definition_count) AS entities, sum(v.relation_count) AS relations
-        FROM versions v
-        WHERE ${inView(view)}
-        GROUP BY v.language
-        ORDER BY artifacts DESC, v.language`);
-      const total = (field: Exclude<keyof LanguageRow, "language">): number =>
-        rows.reduce((sum, row) => sum + row[field], 0);
-      return {
-        artifacts: total("artifacts"),
-        spans: total("spans"),
-        entities: total("entities"),
-        relations: total("relations"),
-        skipped: total("skipped"),
-        partial: total("partial"),
-        languages: Object.fromEntries(rows.filter((row) => row.artifacts).map((row) => [row.language, row.artifacts])),
-      };
-    },
+    totals: async (view) => (await summaryOf(db, view)).totals,
 
     skipped: (view, after, limit) =>
       db.read<SkippedFile>(sql`
         SELECT v.path, v.diagnostics ->> 0 AS reason
         FROM versions v
-        WHERE v.parse_status = 'skipped' AND v.path > ${after} AND ${inView(view)}
+        WHERE ${IS_NOT_WHOLE} AND v.parse_status = 'skipped' AND v.path > ${after} AND ${inView(view)}
         ORDER BY v.path
         LIMIT ${limit}`),
 
@@ -99,7 +87,7 @@ export function codeStore(db: Database): CodeStore {
       db.read<SkippedFile>(sql`
         SELECT v.path, v.diagnostics ->> '$[#-1]' AS reason
         FROM versions v
-        WHERE v.parse_status = 'partial' AND ${inView(view)}
+        WHERE ${IS_NOT_WHOLE} AND v.parse_status = 'partial' AND ${inView(view)}
         ORDER BY v.path
         LIMIT ${limit}`),
   };

@@ -4,13 +4,13 @@ import { deflateRawSync, inflateRawSync } from "node:zlib";
 /** Nearly as small as the default, in half the time. */
 const LEVEL = 3;
 
-/** A cell as the drivers give it. Release 0.1.0 stored plain text. */
-export type Compressed = ArrayBuffer | string;
+/** A cell as the drivers give it. */
+export type Compressed = ArrayBuffer;
 
 export function compress(text: string): Uint8Array {
   return deflateRawSync(text, { level: LEVEL });
 }
 
 export function decompress(cell: Compressed): string {
-  return typeof cell === "string" ? cell : inflateRawSync(new Uint8Array(cell)).toString();
+  return inflateRawSync(new Uint8Array(cell)).toString();
 }

@@ -12,16 +12,26 @@ interface Statement {
   args: Value[];
 }
 
+/** What can be done to a file of our own, and not to a server's database. */
+export interface FileUpkeep {
+  /** Removes tables without reading their pages, which stay lost until the file is rewritten. */
+  cutOut(tables: string[], options: { keepsThemEmpty: boolean }): void;
+  rewrite(): void;
+  /** Leaves no deleted byte in the file or its log. */
+  erase(): void;
+}
+
 /** Runs statements as one transaction, in a file or on a server. */
 export interface Driver {
   /** Set for a file, where a round trip costs next to nothing. */
   isLocal?: boolean;
+  file?: FileUpkeep;
   batch(statements: Statement[], mode: Mode): Promise<{ rows: Rows }[]>;
   /** What its disk has left, where that can be known. */
   freeBytes?(): number;
 }
 
-/** sqld refuses to send more than 10 MB at once. */
+/** sqld refuses to send more than 10 MB at once, or to make a value of more than 5 MB. */
 export class ReplyTooLarge extends HiveError {
   constructor() {
     super("too_large", "The answer is larger than the database may send at once. Ask for less.");
@@ -64,6 +74,15 @@ export class Database {
     } catch (error) {
       if (messageOf(error).includes("guard_refused")) return undefined;
       throw error;
+    }
+  }
+
+  /** Does nothing to a server's database. */
+  onFile(change: (file: FileUpkeep) => void): void {
+    try {
+      if (this.driver.file) change(this.driver.file);
+    } catch (error) {
+      throw explain(error);
     }
   }
 
@@ -119,7 +138,8 @@ function bindValue(value: unknown): Value {
 function explain(error: unknown): unknown {
   if (error instanceof HiveError) return error;
   const message = messageOf(error);
-  if (/RESPONSE_TOO_LARGE|response is too large/i.test(message)) return new ReplyTooLarge();
+  if (/RESPONSE_TOO_LARGE|response is too large|SQLITE_TOOBIG|string or blob too big/i.test(message))
+    return new ReplyTooLarge();
   if (/SQLITE_FULL|disk is full/.test(message)) {
     return new HiveError("unavailable", "The database's disk is full, so nothing was written. Make room there.");
   }

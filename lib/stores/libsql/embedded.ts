@@ -2,6 +2,7 @@ import Sqlite from "libsql";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { SECOND } from "../../model/time.ts";
 import type { Driver, Rows } from "./database.ts";
+import { fileUpkeep } from "./file-upkeep.ts";
 
 /** How long a write waits for another process, such as the CLI beside `kairos serve`, to finish its own. */
 const BUSY_TIMEOUT = 15 * SECOND;
@@ -17,6 +18,8 @@ function connect(url: string): Sqlite.Database {
     // With a write-ahead log, readers and the writer do not block each other.
     connection.exec("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 4194304");
     connection.exec(`PRAGMA mmap_size = ${MAPPED_BYTES}`);
+    // Zeroes a deleted row within its page, which is being written anyway.
+    connection.exec("PRAGMA secure_delete = FAST");
     return connection;
   } catch (error) {
     // The binding gives no reason when it cannot reach the file at all.
@@ -50,6 +53,7 @@ export function openEmbedded(url: string): Driver & { close(): void } {
 
   return {
     isLocal: true,
+    file: fileUpkeep(connection),
     async batch(statements, mode) {
       try {
         connection.exec(mode === "read" ? "BEGIN TRANSACTION READONLY" : "BEGIN IMMEDIATE");

@@ -1,7 +1,6 @@
 import sql, { raw, type Sql } from "sql-template-tag";
 import type { SweepCutoffs } from "../../model/upload-store.ts";
 import { type Database, list } from "./database.ts";
-import { LiveIndexes } from "./indexes/generations.ts";
 import { visible } from "./rows.ts";
 import { deleteVersions } from "./versions.ts";
 
@@ -42,7 +41,8 @@ export async function sweepSnapshots(db: Database, cutoffs: SweepCutoffs): Promi
     return index === 0 || rows <= SNAPSHOT_ROWS_PER_STEP;
   });
   const stillDead = sql`${dead} AND id IN ${list(doomed.map(({ id }) => id))}`;
-  const [, deleted = []] = await db.write([
+  const [, , deleted = []] = await db.write([
+    sql`DELETE FROM snapshot_summaries WHERE snapshot IN (${stillDead})`,
     sql`DELETE FROM snapshot_files WHERE snapshot IN (${stillDead})`,
     sql`DELETE FROM snapshots WHERE id IN (${stillDead}) RETURNING id`,
   ]);
@@ -85,8 +85,7 @@ export async function sweepVersions(db: Database, cutoffs: SweepCutoffs): Promis
     SELECT count(*) FROM versions v WHERE v.id IN ${list(doomed)} AND ${isDead}
   ) = ${doomed.length}`;
   try {
-    const indexes = await LiveIndexes.read(db, first.project);
-    const written = await db.writeIf(sql`${stillDead} AND ${indexes.unchanged}`, deleteVersions(indexes, doomed));
+    const written = await db.writeIf(stillDead, deleteVersions(first.project, doomed));
     return written ? doomed.length : 0;
   } catch (error) {
     await db.write([sql`UPDATE versions SET sweep_failures = sweep_failures + 1 WHERE id IN ${list(doomed)}`]);

@@ -6,7 +6,7 @@ import type { View } from "../../model/view.ts";
 import { type Compressed, decompress } from "./compression.ts";
 import { type Database, json, list } from "./database.ts";
 import { unpackOutline, unpackUses } from "./graph-rows.ts";
-import { namesTable } from "./indexes/names.ts";
+import { prefixed, termPrefix } from "./indexes/index.ts";
 import { visible } from "./rows.ts";
 
 /** How far, and for how many bytes, a reply follows re-exports and bases that nobody has asked for yet. */
@@ -30,17 +30,18 @@ interface FileRow {
   /** These four are JSON, and null together. */
   declarations: string | null;
   uses: Compressed | null;
-  outline: Compressed | null;
+  /** Plain JSON where it is read from `spans`. */
+  outline: Compressed | string | null;
   prefetched: string | null;
 }
 
 /** Whether the row `t` of the names index is in the view and matches an FTS5 query. */
 function matches(view: View, query: Sql): Sql {
-  return sql`t.${namesTable(view)} MATCH ${query} AND ${visible(view, "+t.rowid")}`;
+  return sql`t.names_terms MATCH ${query} AND ${visible(view, "+t.rowid")}`;
 }
 
 export function hasTerm(view: View, term: Sql): Sql {
-  return matches(view, sql`${view.project} || 'x' || ${term}`);
+  return matches(view, sql`${termPrefix(view.project)} || ${term}`);
 }
 
 export async function loadFiles(db: Database, view: View, request: LoadRequest): Promise<LoadResult> {
@@ -56,7 +57,7 @@ export async function loadFiles(db: Database, view: View, request: LoadRequest):
       prefetched (term, version) AS (
         SELECT terms.value, t.rowid
         FROM (SELECT DISTINCT value FROM sent, json_each(sent.prefetched)) terms
-        CROSS JOIN ${namesTable(view)} t ON ${hasTerm(view, raw("terms.value"))}),
+        CROSS JOIN names_terms t ON ${hasTerm(view, raw("terms.value"))}),
       listed AS (
         SELECT version, max(prefetched) AS prefetched,
                json_group_array(json_array(lookup, term)) AS found_by
@@ -88,7 +89,7 @@ const OUTLINE_FROM_SPANS = sql`(
  * row, so the lookups of one limit share a SELECT. The versions that are asked for by number belong to no lookup.
  */
 function selectAnswers(view: View, { lookups, versions }: LoadRequest): Sql {
-  const queryOf = ({ terms }: FileLookup): string => terms.map((term) => `${view.project}x${term}`).join(" AND ");
+  const queryOf = ({ terms }: FileLookup): string => prefixed(view.project, terms.join(" "));
   const byLimit = [...groupBy(lookups.entries(), ([, { limit }]) => limit)].sort(([a], [b]) => a - b);
   const selects = byLimit.map(([limit, same]) => {
     const asked = same.map(([index, lookup]) => [index, queryOf(lookup), lookup.content ?? "all"]);
@@ -97,7 +98,7 @@ function selectAnswers(view: View, { lookups, versions }: LoadRequest): Sql {
       FROM (
         SELECT asked.value ->> 0 AS lookup, asked.value ->> 2 AS content,
                (SELECT json_group_array(version) FROM (
-                  SELECT t.rowid AS version FROM ${namesTable(view)} t
+                  SELECT t.rowid AS version FROM names_terms t
                   WHERE ${matches(view, raw("(asked.value ->> 1)"))}
                   LIMIT ${limit + 1})) AS versions
         FROM json_each(${json(asked)}) asked
@@ -116,7 +117,7 @@ function filesToSend(view: View, maxBytes: number, hops: number): Sql {
       FROM reached r
       CROSS JOIN graph_files g ON g.version = r.version
       CROSS JOIN json_each(g.onward) term
-      CROSS JOIN ${namesTable(view)} t ON ${hasTerm(view, raw("term.value"))}
+      CROSS JOIN names_terms t ON ${hasTerm(view, raw("term.value"))}
       WHERE r.hops < ${hops} AND t.rowid NOT IN known
       LIMIT ${MAX_REACHED_FILES}),
     weighed AS (
@@ -161,7 +162,7 @@ function toContent({
     path,
     line_count,
     partial: parse_status === "partial",
-    definitions: unpackOutline(id, decompress(outline)),
+    definitions: unpackOutline(id, typeof outline === "string" ? outline : decompress(outline)),
     references: JSON.parse(declarations) as GraphFile["references"],
     uses(filter) {
       packed ??= decompress(uses);

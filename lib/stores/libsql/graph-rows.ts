@@ -1,7 +1,7 @@
 /** How a file's definitions and uses are packed into its row of `graph_files`. */
 import type { GraphDefinition, UseFilter } from "../../model/graph.ts";
 import { spanId } from "../../model/ids.ts";
-import { chunks, groupBy } from "../../model/lists.ts";
+import { groupBy } from "../../model/lists.ts";
 import { type Arguments, USE_PREDICATES, type Use } from "../../model/references.ts";
 import type { DefinitionKind } from "../../model/structure.ts";
 import type { UploadedSpan } from "../../model/upload.ts";
@@ -32,7 +32,6 @@ export function packUses(uses: Use[]): string {
 
 /** In order of line. Asked for a word, it may give other uses too. */
 export function unpackUses(packed: string, { word, predicates }: UseFilter = {}): Use[] {
-  if (packed.startsWith("[[")) return unpackFirstFormat(packed).filter((use) => predicates?.includes(use[1]) ?? true);
   const marks = predicates?.map((predicate) => `[${USE_PREDICATES.indexOf(predicate)},"`);
   const lines = marks?.flatMap((mark) => linesWith(packed, mark)) ?? linesWith(packed, json(word ?? "[").slice(1, -1));
   const uses: Use[] = [];
@@ -56,18 +55,6 @@ function linesWith(text: string, part: string): string[] {
     at = text.indexOf(part, end + 1);
   }
   return lines;
-}
-
-/** Release 0.1.0 stored each distinct target once, and then four numbers a use. */
-function unpackFirstFormat(packed: string): Use[] {
-  const [targets, numbers] = JSON.parse(packed) as [string[], number[]];
-  let user = 0;
-  let line = 0;
-  return chunks(numbers, 4).map(([userStep = 0, predicate = 0, target = 0, lineStep = 0]) => {
-    user += userStep;
-    line += lineStep;
-    return [user, USE_PREDICATES[predicate] ?? "references", targets[target] ?? "", line];
-  });
 }
 
 export type KeyedSpan = UploadedSpan & { key: string };

@@ -7,7 +7,6 @@ import { compress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
 import { DEFINITION_OF_VERSION, hasTerm, loadFiles } from "./graph-load.ts";
 import { type KeyedSpan, packOutline, packUses } from "./graph-rows.ts";
-import { namesTable } from "./indexes/names.ts";
 import { visible } from "./rows.ts";
 
 /** What a definition's numbers and key add to its names in a reply. */
@@ -60,7 +59,7 @@ export function graphStore(db: Database, cacheScope = scopeOf(db)): GraphStore {
     mounts: (view) =>
       db.read<Mount>(sql`
         SELECT mount.value ->> 0 AS prefix, mount.value ->> 1 AS key, v.path
-        FROM ${namesTable(view)} t
+        FROM names_terms t
         CROSS JOIN versions v ON v.id = t.rowid
         CROSS JOIN graph_files g ON g.version = t.rowid
         CROSS JOIN json_each(g.declarations, '$.mounts') mount

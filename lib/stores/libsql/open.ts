@@ -14,11 +14,11 @@ const PAUSE_BETWEEN_STEPS = 20;
 async function rebuildIndexes(db: Database, until: number): Promise<void> {
   try {
     do {
-      if (!(await rebuildStep(db, Date.now()))) return;
+      if (!(await rebuildStep(db))) return;
     } while (Date.now() < until);
     setTimeout(() => rebuildIndexes(db, 0), PAUSE_BETWEEN_STEPS).unref();
   } catch (error) {
-    // The old indexes still serve, and the sweep tries again.
+    // Reads say that the index is not whole, and the sweep tries again.
     console.error(JSON.stringify({ level: "error", event: "rebuild_failed", cause: messageOf(error) }));
   }
 }

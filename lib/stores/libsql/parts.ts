@@ -7,9 +7,9 @@ import type { Upload } from "../../model/upload-store.ts";
 import type { Database } from "./database.ts";
 import { insertSpans, markStored } from "./facts.ts";
 import { storeGraph } from "./graph.ts";
-import { LiveIndexes } from "./indexes/generations.ts";
 import type { Piece } from "./indexes/index.ts";
 import { readNames } from "./indexes/pieces.ts";
+import { addToIndexes } from "./indexes/registry.ts";
 import { SPANS_PER_VERSION, spanOf } from "./rows.ts";
 import { insertText, toBlocks } from "./text.ts";
 import { discardParts, keepAlive, type Reservation, readReservations } from "./versions.ts";
@@ -25,7 +25,7 @@ async function countSoundSpans(db: Database, version: number, lineCount: number)
 }
 
 /** The statements for the last part, which has no text. Undefined when the parts before it do not make a file. */
-async function finish(db: Database, piece: Piece, part: CheckedPart, indexes: LiveIndexes): Promise<Sql[] | undefined> {
+async function finish(db: Database, piece: Piece, part: CheckedPart): Promise<Sql[] | undefined> {
   const { version } = piece;
   const line_count = part.first_line - 1;
   const [definitions, span_count] = await Promise.all([
@@ -36,17 +36,17 @@ async function finish(db: Database, piece: Piece, part: CheckedPart, indexes: Li
   const { references = {} } = part.file;
   return [
     ...storeGraph([{ version, definitions, references }]),
-    ...indexes.add([{ ...piece, outline: { definitions, references } }]),
+    ...addToIndexes([{ ...piece, outline: { definitions, references } }]),
     markStored([{ ...part.file, version, line_count, span_count, definition_count: definitions.length }]),
   ];
 }
 
-function append(piece: Piece, part: CheckedPart, before: Reservation, indexes: LiveIndexes): Sql[] {
+function append(piece: Piece, part: CheckedPart, before: Reservation): Sql[] {
   const { version } = piece;
   return [
     ...insertText([piece]),
     insertSpans([{ version, spans: part.spans }]),
-    ...indexes.add([piece]),
+    ...addToIndexes([piece]),
     sql`
       UPDATE versions
       SET received_parts = ${part.number + 1}, line_count = ${before.line_count + part.lines.length},
@@ -62,10 +62,7 @@ async function repeatsAnOrdinal(db: Database, version: number, { spans }: Checke
 
 /** False when the part, or the whole file, was there already. */
 export async function storePart(db: Database, upload: Upload, part: CheckedPart, now: number): Promise<boolean> {
-  const [reservationOf, indexes] = await Promise.all([
-    readReservations(db, upload, [part.path]),
-    LiveIndexes.read(db, upload.project),
-  ]);
+  const reservationOf = await readReservations(db, upload, [part.path]);
   const before = reservationOf(part);
   const { version, received_parts } = before;
   if (!before.is_needed || part.number < received_parts) return false;
@@ -73,19 +70,15 @@ export async function storePart(db: Database, upload: Upload, part: CheckedPart,
     throw new HiveError("too_large", `${part.path}: a file may have ${LIMITS.fileBytes} bytes of text.`);
   }
 
-  const piece = { ...part, version, blocks: toBlocks(part.lines, part.first_line) };
+  const piece = { ...part, project: upload.project, version, blocks: toBlocks(part.lines, part.first_line) };
   const isNext = part.number === received_parts && part.first_line === before.line_count + 1;
   let statements: Sql[] | undefined;
-  if (isNext && part.file) statements = await finish(db, piece, part, indexes);
-  else if (isNext && !(await repeatsAnOrdinal(db, version, part))) statements = append(piece, part, before, indexes);
+  if (isNext && part.file) statements = await finish(db, piece, part);
+  else if (isNext && !(await repeatsAnOrdinal(db, version, part))) statements = append(piece, part, before);
 
   const isAsRead = sql`
-    (SELECT parse_status IS NULL AND received_parts = ${received_parts} FROM versions WHERE id = ${version})
-    AND ${indexes.unchanged}`;
-  const written = await db.writeIf(isAsRead, [
-    ...(statements ?? discardParts(indexes, [version])),
-    keepAlive(upload, now),
-  ]);
+    (SELECT parse_status IS NULL AND received_parts = ${received_parts} FROM versions WHERE id = ${version})`;
+  const written = await db.writeIf(isAsRead, [...(statements ?? discardParts([version])), keepAlive(upload, now)]);
   if (!written) return storePart(db, upload, part, now);
   if (statements) return true;
   const problem = `${part.path}: part ${part.number} does not go with the parts that came before it.`;

@@ -6,6 +6,7 @@ import { type Database, json } from "./database.ts";
 import { attachFork, recordFork } from "./forks.ts";
 import { inSubtree } from "./manifest.ts";
 import { visible } from "./rows.ts";
+import { summarizeUpload } from "./summaries.ts";
 
 /** A delta becomes a full snapshot once it has this many rows and is an eighth of its base, so copying it stays cheap. */
 const MIN_ROWS_TO_REBASE = 256;
@@ -99,6 +100,7 @@ export async function publishUpload(db: Database, upload: Upload, publication: P
   // A line for each saved file would bury the rest of the activity.
   const isNews = !plan.fork && !(plan.sync && plan.replaces !== null);
   const written = await db.writeIf(unchanged, [
+    await summarizeUpload(db, upload),
     ...settleFiles(upload),
     sql`
       UPDATE snapshots SET state = 'published', parent = NULL, outcome = ${json(counts)}, touched_at = ${now}

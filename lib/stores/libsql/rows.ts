@@ -14,8 +14,7 @@ export function viewFields(alias: string): string {
   return `
     'project', ${alias}.project, 'snapshot', ${alias}.id, 'base', ${alias}.base, 'stamp', ${alias}.stamp,
     'base_stamp', (SELECT stamp FROM snapshots WHERE id = ${alias}.base),
-    'indexes', json((SELECT json_group_object(name, version) FROM indexes
-                     WHERE project = ${alias}.project AND state = 'serving'))`;
+    'unfinished', json((SELECT json_group_array(name) FROM indexes WHERE last_version IS NOT NULL))`;
 }
 
 /** Whether the row id `id` belongs to a span of `version`. */

@@ -2,7 +2,6 @@ import sql, { raw } from "sql-template-tag";
 import type { RefPointer, Upload, UploadCounts, UploadPlan, UploadStore } from "../../model/upload-store.ts";
 import { type Database, json } from "./database.ts";
 import { sweepSnapshots, sweepVersions } from "./garbage.ts";
-import { LiveIndexes } from "./indexes/generations.ts";
 import { inSubtree, listPage } from "./manifest.ts";
 import { storePart } from "./parts.ts";
 import { publishUpload, retire, reviewUpload } from "./publish.ts";
@@ -36,13 +35,11 @@ export function uploadStore(db: Database): UploadStore {
     },
 
     async begin({ project, parent, plan, source }, now) {
-      const indexes = await LiveIndexes.read(db, project);
       const [[draft]] = await db.write<[[{ id: number }]]>([
         sql`
           INSERT INTO snapshots (project, parent, state, plan, source, touched_at, stamp)
           VALUES (${project}, ${parent?.snapshot}, 'listing', ${json(plan)}, ${json(source)}, ${now}, hex(randomblob(8)))
           RETURNING id`,
-        ...indexes.createIfNone(),
       ]);
       return draft.id;
     },

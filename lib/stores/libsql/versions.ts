@@ -6,7 +6,7 @@ import type { CheckedFile, Upload } from "../../model/upload-store.ts";
 import { type Database, list } from "./database.ts";
 import { deleteFacts, insertSpans, markStored } from "./facts.ts";
 import { storeGraph } from "./graph.ts";
-import { LiveIndexes } from "./indexes/generations.ts";
+import { addToIndexes, removeFromIndexes } from "./indexes/registry.ts";
 import { insertText, toBlocks } from "./text.ts";
 
 /** The row that a manifest has reserved for a file. While it is needed, the sizes are those of the parts so far. */
@@ -44,10 +44,10 @@ export function keepAlive(upload: Upload, now: number): Sql {
 }
 
 /** Removes the parts that have come of files that are still needed. */
-export function discardParts(indexes: LiveIndexes, versions: number[]): Sql[] {
+export function discardParts(versions: number[]): Sql[] {
   if (versions.length === 0) return [];
   return [
-    ...indexes.remove(versions),
+    ...removeFromIndexes(versions),
     ...deleteFacts(versions),
     sql`
       UPDATE versions SET received_parts = 0, line_count = NULL, size_bytes = NULL, span_count = NULL
@@ -57,16 +57,14 @@ export function discardParts(indexes: LiveIndexes, versions: number[]): Sql[] {
 
 export async function storeFiles(db: Database, upload: Upload, files: CheckedFile[], now: number): Promise<number> {
   const paths = files.map((file) => file.path);
-  const [reservationOf, indexes] = await Promise.all([
-    readReservations(db, upload, paths),
-    LiveIndexes.read(db, upload.project),
-  ]);
+  const reservationOf = await readReservations(db, upload, paths);
   const needed = files
     .filter((file) => reservationOf(file).is_needed)
     .map((file) => {
       const definitions = file.spans.filter(isDefinition);
       return {
         ...file,
+        project: upload.project,
         version: reservationOf(file).version,
         number: 0,
         first_line: 1,
@@ -87,27 +85,27 @@ export async function storeFiles(db: Database, upload: Upload, files: CheckedFil
     WHERE id IN ${list(needed.map((file) => file.version))} AND parse_status IS NULL
       AND (received_parts = 0 OR id IN ${list(begun)})
   ) = ${needed.length}`;
-  const written = await db.writeIf(sql`${stillNeeded} AND ${indexes.unchanged}`, [
-    ...discardParts(indexes, begun),
+  const written = await db.writeIf(stillNeeded, [
+    ...discardParts(begun),
     ...insertText(needed),
     insertSpans(needed),
     ...storeGraph(needed),
-    ...indexes.add(needed),
+    ...addToIndexes(needed),
     markStored(needed),
     keepAlive(upload, now),
   ]);
-  // Another request stored some of them first, or a rebuild began or ended. Neither can go on for ever.
+  // Another request stored some of them first, which cannot go on for ever.
   return written ? needed.length : storeFiles(db, upload, files, now);
 }
 
 /** The statements that remove versions of one project. They need nothing of the versions but their numbers. */
-export function deleteVersions(indexes: LiveIndexes, versions: number[]): Sql[] {
+export function deleteVersions(project: number, versions: number[]): Sql[] {
   return [
-    ...indexes.remove(versions),
+    ...removeFromIndexes(versions),
     ...deleteFacts(versions),
     sql`
       DELETE FROM snapshot_files
-      WHERE snapshot IN (SELECT id FROM snapshots WHERE project = ${indexes.project}) AND version IN ${list(versions)}`,
+      WHERE snapshot IN (SELECT id FROM snapshots WHERE project = ${project}) AND version IN ${list(versions)}`,
     sql`DELETE FROM versions WHERE id IN ${list(versions)}`,
   ];
 }

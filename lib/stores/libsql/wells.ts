@@ -1,10 +1,9 @@
 import sql, { raw, type Sql } from "sql-template-tag";
-import { pathFilter } from "../../model/globs.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Well, WellMember, WellStore } from "../../model/wells.ts";
 import { spansWithin } from "./bounds.ts";
 import type { Database } from "./database.ts";
-import { listFiles } from "./file-lists.ts";
+import { listFiles } from "./files.ts";
 
 export type WellRow = Omit<Well, "members"> & { members: string };
 
@@ -60,9 +59,7 @@ export function wellStore(db: Database): WellStore {
 
     async reaches(view, member) {
       if (member.kind === "span") return (await spansWithin(db, view, [member])).length > 0;
-      const matches = pathFilter([member]);
-      for (const { path } of (await listFiles(db, view)).values()) if (matches(path)) return true;
-      return false;
+      return (await listFiles(db, view, { bounds: [[member]] }, "", 1)).length > 0;
     },
 
     async delete(project, name) {

@@ -5,20 +5,21 @@ import { defineTool } from "../tool.ts";
 
 export const sweepNow = defineTool({
   name: "kairos_sweep",
-  description: "Clear up now, as the schedule does every ten minutes. One run is bounded, so more may be left.",
+  description: "Clear up now, as the schedule does every ten minutes, and erase the bytes of what was deleted.",
   command: "sweep",
   roles: ADMINS,
   effect: "destructive",
   scope: "workspace",
   input: {},
 
-  run: (_args, { services }) => sweep(services, SWEEP_ROUNDS),
+  run: (_args, { services }) => sweep(services, SWEEP_ROUNDS, true),
 
   hasFailed: ({ failed }) => failed.length > 0,
 
-  render({ removed, failed }) {
+  render({ removed, failed, unfinished }) {
     const counts = Object.entries(removed).flatMap(([step, count]) => (count > 0 ? `${step} ${count}` : []));
     const failures = failed.length > 0 ? ` These steps failed, and the log says why: ${failed.join(", ")}.` : "";
-    return `Removed: ${counts.join(", ") || "nothing"}.${failures}`;
+    const rest = unfinished.length > 0 ? ` More is left (${unfinished.join(", ")}), so sweep again.` : "";
+    return `Removed: ${counts.join(", ") || "nothing"}.${failures}${rest}`;
   },
 });

@@ -17,6 +17,8 @@ const NOTHING: IndexTotals = {
   relations: 0,
   skipped: 0,
   partial: 0,
+  text_files: 0,
+  text_bytes: 0,
   languages: {},
 };
 
@@ -35,7 +37,14 @@ export const status = defineTool({
     const { project, services, budget } = context;
     // A project that has a board and no index yet has a status too.
     const ref = context.findRef() || context.scope.ref ? context.ref : undefined;
-    const [{ languages, ...totals }, allSkipped, allPartial, allRefs, wells, projectIds] = await Promise.all([
+    const [
+      { languages, text_files: _files, text_bytes: _bytes, ...totals },
+      allSkipped,
+      allPartial,
+      allRefs,
+      wells,
+      projectIds,
+    ] = await Promise.all([
       ref ? services.code.totals(ref) : NOTHING,
       ref ? services.code.skipped(ref, cursor, SKIPPED_PER_PAGE + 1) : [],
       ref ? services.code.partial(ref, PARTIAL_FILES_LISTED) : [],

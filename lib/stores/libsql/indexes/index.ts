@@ -5,18 +5,13 @@ import type { FileReferences } from "../../../model/references.ts";
 import { json } from "../database.ts";
 import type { TextBlock } from "../text.ts";
 
-/** One version of one index, for one project. It has tables of its own. */
-export interface Generation {
-  project: number;
-  version: number;
-}
-
 export type IndexedSpan = Pick<Span, "ordinal" | "kind" | "name" | "qualified_name" | "start_line" | "text_end">;
 
 export type Named = Pick<Span, "name" | "qualified_name">;
 
 /** A whole file, or a run of lines of one that is too large to hold at once. */
 export interface Piece {
+  project: number;
   version: number;
   path: string;
   /** Its place among the file's pieces, from 0. */
@@ -32,31 +27,46 @@ export interface Piece {
   outline?: { definitions: Named[]; references: FileReferences };
 }
 
+/**
+ * All projects share an index's tables, since sqld reads the whole schema for every batch. Their
+ * names start with the index's own and an underscore.
+ */
 export interface Index {
   name: string;
-  /** Raise it whenever `add` would write something else for the same piece. Every project then rebuilds the index. */
+  /** Raise it whenever the tables or what `add` writes change. The index is then made anew. */
   version: number;
-  /** Only ever asked of today's version. */
-  create(generation: Generation): Sql[];
-  /** The pieces are in order of version. An older generation gets them too, for as long as it serves. */
-  add(generation: Generation, pieces: Piece[]): Sql[];
-  /** By row id alone, so that it works whichever release wrote the rows. */
-  remove(generation: Generation, versions: number[]): Sql[];
-  drop(generation: Generation): Sql[];
   /** Its FTS5 tables, whose segments the sweep merges. */
-  fullTextTables(generation: Generation): Sql[];
+  fullText: string[];
+  create(): Sql[];
+  /** The pieces are in order of version, and may be of several projects. */
+  add(pieces: Piece[]): Sql[];
+  /** Deletes all that it holds of these versions, by their numbers alone. */
+  remove(versions: number[]): Sql[];
+}
+
+/** What each of a project's terms starts with, so that a look-up reads no other project's rows. */
+export const termPrefix = (project: number): string => `${project}x`;
+
+/** Tokens with single spaces between them, as a project's terms. */
+export function prefixed(project: number, tokens: string): string {
+  const prefix = termPrefix(project);
+  return tokens && prefix + tokens.replaceAll(" ", ` ${prefix}`);
 }
 
 /**
- * An FTS5 table that keeps no text and can delete by row id. That spoils its own BM25, which nothing here uses. An
- * upload merges little, and leaves the rest to the sweep.
+ * An FTS5 table that keeps no text and can delete by row id. That spoils its own BM25, which
+ * nothing here uses. An upload merges little, and leaves the rest to the sweep.
+ *
+ * `deletemerge` must stay 0: SQLite 3.45 may start such a merge while another is under way, which
+ * corrupts the table. The sweep gives the room back.
  */
-export function createFullText(table: Sql, definition: string): Sql[] {
+export function createFullText(name: string, definition: string): Sql[] {
+  const table = raw(name);
   return [
+    sql`CREATE VIRTUAL TABLE ${table} USING fts5(${raw(definition)}, content = '', contentless_delete = 1)`,
     sql`
-      CREATE VIRTUAL TABLE IF NOT EXISTS ${table}
-      USING fts5(${raw(definition)}, content = '', contentless_delete = 1)`,
-    sql`INSERT INTO ${table} (${table}, rank) VALUES ('automerge', 8), ('usermerge', 2), ('hashsize', 4194304)`,
+      INSERT INTO ${table} (${table}, rank)
+      VALUES ('automerge', 8), ('usermerge', 2), ('hashsize', 4194304), ('deletemerge', 0)`,
   ];
 }
 

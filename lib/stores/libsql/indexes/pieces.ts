@@ -20,14 +20,20 @@ const SPANS_PER_PAGE = 10_000;
 /** More than this in one row could not be read back from a server, nor does a trace ever load it. */
 const MAX_REFERENCE_BYTES = 6_000_000;
 
-/** The place in a project's files at which a rebuild goes on. */
-export interface Cursor {
+/** The place in the stored files at which a rebuild goes on. */
+interface Place {
   next_version: number;
   next_line: number;
   next_piece: number;
 }
 
+export interface Cursor extends Place {
+  /** Later files came after the index was emptied, so their uploads have added them. */
+  last_version: number;
+}
+
 interface StoredVersion {
+  project: number;
   version: number;
   path: string;
   line_count: number;
@@ -37,7 +43,7 @@ interface StoredVersion {
 
 type StoredSpan = IndexedSpan & { version: number };
 
-const after = ({ version }: { version: number }): Cursor => ({
+const after = ({ version }: { version: number }): Place => ({
   next_version: version + 1,
   next_line: 1,
   next_piece: 0,
@@ -95,16 +101,16 @@ async function wholeFiles(db: Database, files: StoredVersion[]): Promise<Piece[]
     readReferences(db, versions),
   ]);
   const spansOf = groupBy(allSpans, (span) => span.version);
-  return files.map(({ version, path, definition_count }) => {
+  return files.map(({ project, version, path, definition_count }) => {
     const [blocks = [], spans = []] = [text.get(version), spansOf.get(version)];
     const outline = { definitions: spans.slice(0, definition_count), references: references.get(version) ?? {} };
     const lines = blocks.flatMap((block) => block.lines);
-    return { version, path, number: 0, blocks, spans, lines, first_line: 1, outline };
+    return { project, version, path, number: 0, blocks, spans, lines, first_line: 1, outline };
   });
 }
 
-async function pieceOf(db: Database, file: StoredVersion, cursor: Cursor): Promise<{ piece: Piece; next: Cursor }> {
-  const { version, path } = file;
+async function pieceOf(db: Database, file: StoredVersion, cursor: Place): Promise<{ piece: Piece; next: Place }> {
+  const { project, version, path } = file;
   const { next_line: first_line, next_piece: number } = cursor;
   const blocks = await readSomeBlocks(db, version, first_line, TEXT_BYTES_PER_PIECE);
   const own = blocks.flatMap((block) => block.lines);
@@ -115,7 +121,7 @@ async function pieceOf(db: Database, file: StoredVersion, cursor: Cursor): Promi
     db,
     end_line < next_line ? [] : [{ version, start_line: next_line, end_line }],
   );
-  const piece: Piece = { version, path, number, blocks, spans, lines: own.concat(further), first_line };
+  const piece: Piece = { project, version, path, number, blocks, spans, lines: own.concat(further), first_line };
   if (own.length > 0 && next_line <= file.line_count) {
     return { piece, next: { next_version: version, next_line, next_piece: number + 1 } };
   }
@@ -126,17 +132,13 @@ async function pieceOf(db: Database, file: StoredVersion, cursor: Cursor): Promi
   };
 }
 
-/** The next few small files of a project, or the next piece of a large one. Undefined at the end. */
-export async function readPieces(
-  db: Database,
-  project: number,
-  cursor: Cursor,
-): Promise<{ pieces: Piece[]; next: Cursor } | undefined> {
+/** The next few small files, or the next piece of a large one. Undefined at the end. */
+export async function readPieces(db: Database, cursor: Cursor): Promise<{ pieces: Piece[]; next: Place } | undefined> {
   const files = await db.read<StoredVersion>(sql`
-    SELECT id AS version, path, line_count, definition_count,
+    SELECT project, id AS version, path, line_count, definition_count,
            iif(line_count > 0, size_bytes, 0) + (span_count + relation_count) * ${BYTES_PER_SPAN} AS bytes
     FROM versions
-    WHERE id >= ${cursor.next_version} AND +project = ${project} AND parse_status IS NOT NULL
+    WHERE id BETWEEN ${cursor.next_version} AND ${cursor.last_version} AND parse_status IS NOT NULL
     ORDER BY id
     LIMIT ${VERSIONS_PER_STEP}`);
   const [first] = files;

@@ -1,110 +1,97 @@
 /**
- * Builds today's version of an index from the stored facts, while an older one serves. Each step is one write, so it
- * may be killed at any point, and any number of processes may take steps at once.
+ * An index that is outdated or damaged is emptied, and filled again from the stored facts. Each
+ * step is one write, so it may be killed at any point, and any number of processes may take steps
+ * at once.
  */
-import sql, { type Sql } from "sql-template-tag";
-import { type Database, json, list } from "../database.ts";
-import { createGeneration, INDEXES, indexOf, isGeneration, type StoredGeneration } from "./generations.ts";
+import sql, { raw, type Sql } from "sql-template-tag";
+import { chunks } from "../../../model/lists.ts";
+import { type Database, list } from "../database.ts";
+import type { Index } from "./index.ts";
 import { type Cursor, readPieces } from "./pieces.ts";
+import { addToIndexes, INDEXES, removeFromIndexes } from "./registry.ts";
 
-type Building = StoredGeneration & Cursor;
+/** Each has a server read its schema again, and a write has 5 seconds. */
+const TABLES_DROPPED_AT_ONCE = 20;
 
-/** A project that has indexes, but not today's version of some. */
-async function findOutdated(db: Database): Promise<{ project: number; name: string }[]> {
-  const wanted = Object.fromEntries(INDEXES.map(({ name, version }) => [name, version]));
-  const rows = await db.read<{ project: number; name: string }>(sql`
-    SELECT p.key AS project, wanted.key AS name
-    FROM projects p CROSS JOIN json_each(${json(wanted)}) wanted
-    WHERE EXISTS (SELECT 1 FROM indexes WHERE project = p.key)
-      AND NOT EXISTS (SELECT 1 FROM indexes WHERE project = p.key AND name = wanted.key AND version >= wanted.value)
-    LIMIT ${INDEXES.length}`);
-  return rows.filter(({ project }) => project === rows[0]?.project);
-}
-
-function retireOthers({ project, name, version }: StoredGeneration, state: string, now: number): Sql {
-  return sql`
-    UPDATE indexes SET state = 'retired', retired_at = ${now}
-    WHERE project = ${project} AND name = ${name} AND version < ${version} AND state = ${state}`;
-}
-
-async function begin(db: Database, project: number, outdated: string[], now: number): Promise<void> {
-  await db.write([
-    ...INDEXES.filter(({ name }) => outdated.includes(name)).flatMap((index) => [
-      ...createGeneration(index, project, "building"),
-      retireOthers({ project, name: index.name, version: index.version }, "building", now),
-    ]),
-    // The new generations lack the parts that have come so far, so such a file must be sent again.
-    sql`
-      UPDATE versions SET received_parts = -1
-      WHERE project = ${project} AND parse_status IS NULL AND received_parts > 0`,
-  ]);
-}
-
-function isAt(generation: Building): Sql {
-  const { next_version, next_line } = generation;
-  return sql`EXISTS (
-    SELECT 1 FROM indexes
-    WHERE ${isGeneration(generation)} AND state = 'building' AND next_version = ${next_version} AND next_line = ${next_line})`;
-}
-
-/** Adds the next files to generations that are all at one place, or lets them serve if there are no more. */
-async function advance(db: Database, leader: Building, generations: Building[], now: number): Promise<void> {
-  const read = await readPieces(db, leader.project, leader);
-  if (!read) {
-    const swap = generations.flatMap((generation) => [
-      retireOthers(generation, "serving", now),
-      sql`UPDATE indexes SET state = 'serving' WHERE ${isGeneration(generation)}`,
-    ]);
-    await db.writeIf(isAt(leader), swap);
-    return;
+/** Drops the tables whose names match a GLOB, for as long as a condition holds. */
+export async function dropTables(db: Database, pattern: string, condition = sql`1`): Promise<void> {
+  // A virtual table goes first, and takes the tables in which it keeps its data along.
+  const tables = await db.read<{ name: string }>(sql`
+    SELECT name FROM sqlite_master
+    WHERE type = 'table' AND name GLOB ${pattern}
+    ORDER BY rootpage > 0, rowid DESC`);
+  for (const some of chunks(tables, TABLES_DROPPED_AT_ONCE)) {
+    await db.writeIf(
+      condition,
+      some.map(({ name }) => raw(`DROP TABLE IF EXISTS "${name}"`)),
+    );
   }
-  const { pieces, next } = read;
-  const versions = pieces.map(({ version }) => version);
-  // An upload writes to a building generation too, so it may have some of these already.
-  const begun = pieces.filter(({ number }) => number === 0).map(({ version }) => version);
-  const noneSwept = sql`(SELECT count(*) FROM versions WHERE id IN ${list(versions)}) = ${versions.length}`;
-  await db.writeIf(
-    sql`${isAt(leader)} AND ${noneSwept}`,
-    generations.flatMap((generation) => [
-      ...indexOf(generation).remove(generation, begun),
-      ...indexOf(generation).add(generation, pieces),
-      sql`
-        UPDATE indexes
-        SET next_version = ${next.next_version}, next_line = ${next.next_line}, next_piece = ${next.next_piece},
-            is_merged = 0
-        WHERE ${isGeneration(generation)}`,
-    ]),
-  );
 }
 
-/** One bounded step. False when every index of every project is today's. */
-export async function rebuildStep(db: Database, now: number): Promise<boolean> {
-  const [outdated, building] = await Promise.all([
-    findOutdated(db),
-    db.read<Building>(sql`
-      SELECT project, name, version, next_version, next_line, next_piece
-      FROM indexes
-      WHERE state = 'building' AND project IN (SELECT key FROM projects)
-      ORDER BY failures, project
-      LIMIT ${INDEXES.length}`),
+/** The version of each index that the database has. */
+export async function storedVersions(db: Database): Promise<Map<string, number>> {
+  const rows = await db.read<{ name: string; version: number }>(sql`SELECT name, version FROM indexes`);
+  return new Map(rows.map(({ name, version }) => [name, version]));
+}
+
+async function startAnew(db: Database, { name, version, create }: Index): Promise<void> {
+  // Another process may be doing the same, and have made the new tables already.
+  const isOutdated = sql`NOT EXISTS (SELECT 1 FROM indexes WHERE name = ${name} AND version >= ${version})`;
+  await dropTables(db, `${name}_*`, isOutdated);
+  await db.writeIf(isOutdated, [
+    ...create(),
+    sql`
+      INSERT OR REPLACE INTO indexes (name, version, last_version)
+      VALUES (${name}, ${version}, (SELECT max(id) FROM versions))`,
+    // The new tables lack the parts that have come so far, so such a file must be sent again.
+    sql`UPDATE versions SET received_parts = -1 WHERE parse_status IS NULL AND received_parts > 0`,
   ]);
-  if (outdated[0]) {
-    const names = outdated.map(({ name }) => name);
-    await begin(db, outdated[0].project, names, now);
+}
+
+/** Gives each index that is missing or outdated today's tables, for `rebuildStep` to fill. */
+export async function replaceOutdated(db: Database): Promise<void> {
+  const stored = await storedVersions(db);
+  for (const index of INDEXES) {
+    if ((stored.get(index.name) ?? 0) < index.version) await startAnew(db, index);
+  }
+}
+
+function isAt({ next_version, next_line, last_version }: Cursor): Sql {
+  return sql`next_version = ${next_version} AND next_line = ${next_line} AND last_version = ${last_version}`;
+}
+
+/** Adds the next files to the indexes that are furthest behind. False when every index is whole. */
+export async function rebuildStep(db: Database): Promise<boolean> {
+  const [cursor] = await db.read<Cursor & { names: string }>(sql`
+    SELECT json_group_array(name) AS names, next_version, next_line, next_piece, last_version
+    FROM indexes
+    WHERE last_version IS NOT NULL
+    GROUP BY next_version, next_line, last_version
+    ORDER BY next_version, next_line`);
+  if (!cursor) return false;
+  const names = JSON.parse(cursor.names) as string[];
+  const these = sql`name IN ${list(names)} AND ${isAt(cursor)}`;
+
+  const read = await readPieces(db, cursor);
+  if (!read) {
+    await db.write([sql`UPDATE indexes SET last_version = NULL WHERE ${these}`]);
     return true;
   }
-  const [leader] = building;
-  if (!leader) return false;
-  const together = building.filter(
-    ({ project, next_version, next_line }) =>
-      project === leader.project && next_version === leader.next_version && next_line === leader.next_line,
-  );
-  try {
-    await advance(db, leader, together, now);
-  } catch (error) {
-    // The other projects go first from now on.
-    await db.write([sql`UPDATE indexes SET failures = failures + 1 WHERE project = ${leader.project}`]);
-    throw error;
-  }
+  const { pieces, next } = read;
+  const indexes = INDEXES.filter(({ name }) => names.includes(name));
+  const versions = pieces.map(({ version }) => version);
+  // An upload that was under way has put some of these into the new tables already.
+  const begun = pieces.filter(({ number }) => number === 0).map(({ version }) => version);
+  const isAsRead = sql`
+    (SELECT count(*) FROM indexes WHERE ${these}) = ${names.length}
+    AND (SELECT count(*) FROM versions WHERE id IN ${list(versions)}) = ${versions.length}`;
+  await db.writeIf(isAsRead, [
+    ...removeFromIndexes(begun, indexes),
+    ...addToIndexes(pieces, indexes),
+    sql`
+      UPDATE indexes
+      SET next_version = ${next.next_version}, next_line = ${next.next_line}, next_piece = ${next.next_piece}
+      WHERE ${these}`,
+  ]);
   return true;
 }

@@ -5,23 +5,18 @@
  * one. Rows are numbered by a table of their own, because FTS5 stores the steps between row ids: a small step takes
  * one byte, and one between ids made of a version and a line up to four.
  */
-import sql, { join, raw, type Sql } from "sql-template-tag";
+import sql, { join } from "sql-template-tag";
 import { termsOf } from "../../../code/grep/trigrams.ts";
 import type { Literals, Stretch } from "../../../model/grep.ts";
 import { chunks } from "../../../model/lists.ts";
 import type { View } from "../../../model/view.ts";
 import { type Database, json, list } from "../database.ts";
-import { createFullText, type Generation, type Index, type Piece } from "./index.ts";
+import { createFullText, type Index, type Piece, prefixed } from "./index.ts";
 
 /** About 18 kB. Smaller stretches repeat more of each other's trigrams, and larger ones have nearly all. */
 const BLOCKS_PER_STRETCH = 4;
 /** Each term is a list to read. Past this many, another hardly narrows the search. */
 const MAX_TERMS_PER_LITERAL = 16;
-
-function tablesOf({ project, version }: Generation): { terms: Sql; stretches: Sql } {
-  const name = `trigrams_v${version}_${project}`;
-  return { terms: raw(name), stretches: raw(`${name}_stretches`) };
-}
 
 /** A term is written as four of these, five bits each. */
 const DIGITS = Uint8Array.from("abcdefghijklmnopqrstuvwxyz012345", (digit) => digit.charCodeAt(0));
@@ -29,36 +24,36 @@ const TOKEN_CHARS = 4;
 const SPACE = 0x20;
 
 /** Terms as tokens with spaces between them. An ingest writes millions, so they go straight into bytes. */
-function tokensOf(terms: number[]): string {
+function tokensOf(project: number, terms: number[]): string {
   const bytes = new Uint8Array(terms.length * (TOKEN_CHARS + 1)).fill(SPACE);
   let at = 0;
   for (const term of terms) {
     for (let digit = 0; digit < TOKEN_CHARS; digit++) bytes[at++] = DIGITS[(term >> (5 * digit)) & 31] ?? SPACE;
     at++;
   }
-  return new TextDecoder().decode(bytes);
+  return prefixed(project, new TextDecoder().decode(bytes).trimEnd());
 }
 
-function stretchesOf({ version, blocks }: Piece): (Stretch & { tokens: string })[] {
+function stretchesOf({ project, version, blocks }: Piece): (Stretch & { tokens: string })[] {
   return chunks(blocks, BLOCKS_PER_STRETCH).map((some) => {
     const start_line = some[0]?.first_line ?? 1;
     const lineCount = some.reduce((sum, { lines }) => sum + lines.length, 0);
     const text = some.map(({ lines }) => lines.join("\n")).join("\n");
-    const tokens = tokensOf(termsOf(text));
+    const tokens = tokensOf(project, termsOf(text));
     return { version, start_line, end_line: start_line + lineCount - 1, bytes: text.length, tokens };
   });
 }
 
 export const trigrams: Index = {
   name: "trigrams",
-  version: 1,
+  version: 2,
+  fullText: ["trigrams_terms"],
 
-  create(generation) {
-    const { terms, stretches } = tablesOf(generation);
+  create() {
     return [
-      ...createFullText(terms, "terms, detail = none, tokenize = 'ascii'"),
+      ...createFullText("trigrams_terms", "terms, detail = none, tokenize = 'ascii'"),
       sql`
-        CREATE TABLE IF NOT EXISTS ${stretches} (
+        CREATE TABLE trigrams_stretches (
           id         INTEGER PRIMARY KEY,
           version    INTEGER NOT NULL,
           start_line INTEGER NOT NULL,
@@ -69,8 +64,7 @@ export const trigrams: Index = {
     ];
   },
 
-  add(generation, pieces) {
-    const { terms, stretches } = tablesOf(generation);
+  add(pieces) {
     const added = pieces.flatMap(stretchesOf);
     const places = added.map(({ version, start_line, end_line, bytes }) => [version, start_line, end_line, bytes]);
     if (added.length === 0) return [];
@@ -78,35 +72,30 @@ export const trigrams: Index = {
     const rows = added.map(({ tokens }, index) => sql`(${added.length - 1 - index}, ${tokens})`);
     return [
       sql`
-        INSERT INTO ${stretches} (version, start_line, end_line, bytes)
+        INSERT INTO trigrams_stretches (version, start_line, end_line, bytes)
         SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(${json(places)})`,
       sql`
-        INSERT INTO ${terms} (rowid, terms)
-        SELECT (SELECT max(id) FROM ${stretches}) - column1, column2 FROM (VALUES ${join(rows)})`,
+        INSERT INTO trigrams_terms (rowid, terms)
+        SELECT (SELECT max(id) FROM trigrams_stretches) - column1, column2 FROM (VALUES ${join(rows)})`,
     ];
   },
 
-  remove(generation, versions) {
-    const { terms, stretches } = tablesOf(generation);
+  remove(versions) {
     return [
-      sql`DELETE FROM ${terms} WHERE rowid IN (SELECT id FROM ${stretches} WHERE version IN ${list(versions)})`,
-      sql`DELETE FROM ${stretches} WHERE version IN ${list(versions)}`,
+      sql`DELETE FROM trigrams_terms WHERE rowid IN (SELECT id FROM trigrams_stretches WHERE version IN ${list(versions)})`,
+      sql`DELETE FROM trigrams_stretches WHERE version IN ${list(versions)}`,
     ];
   },
-
-  drop: (generation) => Object.values(tablesOf(generation)).map((table) => sql`DROP TABLE IF EXISTS ${table}`),
-
-  fullTextTables: (generation) => [tablesOf(generation).terms],
 };
 
 /** The literals in FTS5's syntax. A clause with a literal that is too short to have a term is left out. */
-function toTermQuery(literals: Literals): string {
+function toTermQuery(project: number, literals: Literals): string {
   const spread = (terms: number[]): number[] => {
     const step = Math.ceil(terms.length / MAX_TERMS_PER_LITERAL);
     return terms.filter((_, index) => index % step === 0);
   };
   return literals
-    .map((clause) => clause.map((literal) => tokensOf(spread(termsOf(literal)))))
+    .map((clause) => clause.map((literal) => tokensOf(project, spread(termsOf(literal)))))
     .filter((clause) => !clause.includes(""))
     .map((clause) => `(${clause.map((tokens) => `(${tokens})`).join(" OR ")})`)
     .join(" AND ");
@@ -121,13 +110,11 @@ export async function findStretches(
   literals: Literals,
   most: number,
 ): Promise<Stretch[] | undefined> {
-  const query = toTermQuery(literals);
-  // Another version's terms are not today's.
-  if (query === "" || view.indexes.trigrams !== trigrams.version) return undefined;
-  const { terms, stretches } = tablesOf({ project: view.project, version: trigrams.version });
+  const query = toTermQuery(view.project, literals);
+  if (query === "" || view.unfinished.includes(trigrams.name)) return undefined;
   const [row] = await db.read<{ found: string }>(sql`
     SELECT json_group_array(json_array(s.version, s.start_line, s.end_line, s.bytes)) AS found
-    FROM (SELECT rowid AS id FROM ${terms}(${query}) LIMIT ${most + 1}) CROSS JOIN ${stretches} s USING (id)`);
+    FROM (SELECT rowid AS id FROM trigrams_terms(${query}) LIMIT ${most + 1}) CROSS JOIN trigrams_stretches s USING (id)`);
   const rows = JSON.parse(row?.found ?? "[]") as StretchRow[];
   if (rows.length > most) return undefined;
   return rows.map(([version, start_line, end_line, bytes]) => ({ version, start_line, end_line, bytes }));

@@ -6,7 +6,7 @@
  *   `cart:7,2,3` says that `cart` occurs seven times, in the spans 2 and 2 + 3. Reading the terms that start with
  *   `cart:` then costs one row a file, however many spans have the word.
  */
-import sql, { raw, type Sql } from "sql-template-tag";
+import sql, { type Sql } from "sql-template-tag";
 import { documentsOf } from "../../../code/search/document.ts";
 import type { SpanKind } from "../../../model/code.ts";
 import { chunks } from "../../../model/lists.ts";
@@ -16,11 +16,9 @@ import type { View } from "../../../model/view.ts";
 import { type Database, json, list } from "../database.ts";
 import { readPages } from "../pages.ts";
 import { SPANS_PER_VERSION } from "../rows.ts";
-import { createFullText, deleteRows, type Generation, type Index } from "./index.ts";
+import { createFullText, deleteRows, type Index, prefixed, termPrefix } from "./index.ts";
 import { toFullTextQuery } from "./match-syntax.ts";
 
-/** Version 1 has no postings, so its spans answer everything. Nor can it delete by row id: it is dropped whole. */
-const SPANS_ONLY_VERSION = 1;
 const PIECE_BITS = 8;
 const SPAN_BITS = 16;
 /** FTS5 cuts a term at 32 kB, so a longer list of spans goes on in another. */
@@ -28,15 +26,6 @@ const SPANS_PER_TERM = 4000;
 /** About 2 MB. */
 const POSTINGS_PER_PAGE = 100_000;
 const DEFINITIONS_PER_PAGE = 10_000;
-
-function tablesOf({ project, version }: Generation): { spans: Sql; postings: Sql; terms: Sql } {
-  const name = `words_v${version}_${project}`;
-  return {
-    spans: raw(version === SPANS_ONLY_VERSION ? `span_text_${project}` : `${name}_spans`),
-    postings: raw(version === SPANS_ONLY_VERSION ? `file_text_${project}` : `${name}_postings`),
-    terms: raw(`${name}_terms`),
-  };
-}
 
 function termOf(token: string, count: number, spans: number[]): string {
   let term = `${token}:${count}`;
@@ -59,58 +48,41 @@ function termsOf(postings: Map<string, Posting>): string {
 
 export const words: Index = {
   name: "words",
-  version: 2,
+  version: 3,
+  fullText: ["words_spans", "words_postings"],
 
-  create(generation) {
-    const { spans, postings, terms } = tablesOf(generation);
-    return [
-      ...createFullText(spans, "words, extras, tokenize = 'ascii'"),
-      ...createFullText(postings, `terms, detail = none, tokenize = "ascii tokenchars ':,'"`),
-      sql`CREATE VIRTUAL TABLE IF NOT EXISTS ${terms} USING fts5vocab(${postings}, 'instance')`,
-    ];
-  },
+  create: () => [
+    ...createFullText("words_spans", "words, extras, tokenize = 'ascii'"),
+    ...createFullText("words_postings", `terms, detail = none, tokenize = "ascii tokenchars ':,'"`),
+    sql`CREATE VIRTUAL TABLE words_terms USING fts5vocab(words_postings, 'instance')`,
+  ],
 
-  add(generation, pieces) {
-    const { spans, postings } = tablesOf(generation);
+  add(pieces) {
     const spanRows: [id: number, words: string, extras: string][] = [];
     const postingRows: [id: number, terms: string][] = [];
     for (const piece of pieces.filter((each) => each.spans.length > 0)) {
+      const { project, version, number } = piece;
       const documents = documentsOf(piece);
       for (const { ordinal, words, extras } of documents.spans) {
-        spanRows.push([piece.version * SPANS_PER_VERSION + ordinal, words, extras]);
+        spanRows.push([version * SPANS_PER_VERSION + ordinal, prefixed(project, words), prefixed(project, extras)]);
       }
-      postingRows.push([piece.version * 2 ** PIECE_BITS + piece.number, termsOf(documents.postings)]);
+      postingRows.push([version * 2 ** PIECE_BITS + number, prefixed(project, termsOf(documents.postings))]);
     }
-    const insertSpans = sql`
-      INSERT INTO ${spans} (rowid, words, extras)
-      SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(${json(spanRows)})`;
-    if (generation.version === SPANS_ONLY_VERSION) return [insertSpans];
     return [
-      insertSpans,
-      sql`INSERT INTO ${postings} (rowid, terms) SELECT value ->> 0, value ->> 1 FROM json_each(${json(postingRows)})`,
+      sql`
+        INSERT INTO words_spans (rowid, words, extras)
+        SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(${json(spanRows)})`,
+      sql`
+        INSERT INTO words_postings (rowid, terms)
+        SELECT value ->> 0, value ->> 1 FROM json_each(${json(postingRows)})`,
     ];
   },
 
-  remove(generation, versions) {
-    if (generation.version === SPANS_ONLY_VERSION) return [];
-    const { spans, postings } = tablesOf(generation);
-    return [deleteRows(spans, SPAN_BITS, versions), deleteRows(postings, PIECE_BITS, versions)];
-  },
-
-  drop(generation) {
-    const { terms, postings, spans } = tablesOf(generation);
-    return [terms, postings, spans].map((table) => sql`DROP TABLE IF EXISTS ${table}`);
-  },
-
-  fullTextTables(generation) {
-    const { spans, postings } = tablesOf(generation);
-    return generation.version === SPANS_ONLY_VERSION ? [spans] : [spans, postings];
-  },
+  remove: (versions) => [
+    deleteRows(sql`words_spans`, SPAN_BITS, versions),
+    deleteRows(sql`words_postings`, PIECE_BITS, versions),
+  ],
 };
-
-function generationOf({ project, indexes }: View): Generation {
-  return { project, version: indexes.words ?? words.version };
-}
 
 function postingOf(postings: Postings | undefined, version: number): Posting {
   const posting = postings?.get(version) ?? { count: 0, spans: [] };
@@ -121,13 +93,14 @@ function postingOf(postings: Postings | undefined, version: number): Posting {
 async function tokenPostings(db: Database, view: View, tokens: string[]): Promise<Map<string, Postings>> {
   if (tokens.length === 0) return new Map();
   // In the order of the terms, so that one term tells where a page ended.
-  const starts = [...new Set(tokens)].map((token) => `${token}:`).sort(comparePaths);
+  const prefix = termPrefix(view.project);
+  const starts = [...new Set(tokens)].map((token) => `${prefix}${token}:`).sort(comparePaths);
   type Row = [start: number, piece: number, count: number, ...steps: number[]];
   const rows = await readPages<Row>(db, POSTINGS_PER_PAGE, (last, limit) => {
     const after = last ? starts[last[0]] + last.slice(2).join() : "";
     return sql`
       SELECT '[' || start.key || ',' || t.doc || ',' || substr(t.term, length(start.value) + 1) || ']' AS item
-      FROM json_each(${json(starts)}) start CROSS JOIN ${tablesOf(generationOf(view)).terms} t
+      FROM json_each(${json(starts)}) start CROSS JOIN words_terms t
       WHERE t.term >= max(start.value, ${after}) AND t.term <= start.value || ':'
         AND (t.doc > ${last?.[1] ?? 0} OR t.term != ${after})
       LIMIT ${limit}`;
@@ -141,16 +114,11 @@ async function tokenPostings(db: Database, view: View, tokens: string[]): Promis
       posting.spans.push(ordinal);
     }
   }
-  return new Map(starts.map((start, at) => [start.slice(0, -1), found[at] ?? new Map()]));
+  return new Map(starts.map((start, at) => [start.slice(prefix.length, -1), found[at] ?? new Map()]));
 }
 
 /** Here a posting's count is that of its spans. */
-async function spanPostings(
-  db: Database,
-  view: View,
-  queries: string[],
-  kind?: SpanKind,
-): Promise<Map<string, Postings>> {
+async function spanPostings(db: Database, queries: string[], kind?: SpanKind): Promise<Map<string, Postings>> {
   if (queries.length === 0) return new Map();
   const distinct = [...new Set(queries)];
   const rows = await readPages<[query: number, span: number]>(
@@ -158,7 +126,7 @@ async function spanPostings(
     POSTINGS_PER_PAGE,
     ([query, span] = [0, 0], limit) => sql`
       SELECT '[' || q.key || ',' || f.rowid || ']' AS item
-      FROM json_each(${json(distinct)}) q CROSS JOIN ${tablesOf(generationOf(view)).spans}(q.value) f
+      FROM json_each(${json(distinct)}) q CROSS JOIN words_spans(q.value) f
       WHERE q.key >= ${query} AND f.rowid > iif(q.key = ${query}, ${span}, 0)
         AND ${kind ? sql`(SELECT kind FROM spans WHERE id = f.rowid) = ${kind}` : true}
       LIMIT ${limit}`,
@@ -172,16 +140,12 @@ async function spanPostings(
 }
 
 export async function readPostings(db: Database, view: View, matches: Match[], kind?: SpanKind): Promise<Postings[]> {
-  const hasPostings = generationOf(view).version !== SPANS_ONLY_VERSION && !kind;
   const ways = matches.map((match) => {
     const isToken = match.type === "tokens" && match.tokens.length === 1 && !match.isPrefix;
-    return isToken && hasPostings ? { token: match.tokens[0] } : { query: toFullTextQuery(match) };
+    return isToken && !kind ? { token: match.tokens[0] } : { query: toFullTextQuery(view.project, match) };
   });
   const [tokens, queries] = [ways.flatMap((way) => way.token ?? []), ways.flatMap((way) => way.query ?? [])];
-  const [byToken, byQuery] = await Promise.all([
-    tokenPostings(db, view, tokens),
-    spanPostings(db, view, queries, kind),
-  ]);
+  const [byToken, byQuery] = await Promise.all([tokenPostings(db, view, tokens), spanPostings(db, queries, kind)]);
   return ways.map(({ token = "", query }) => (query ? byQuery.get(query) : byToken.get(token)) ?? new Map());
 }
 
@@ -190,7 +154,7 @@ function selectDefinitions(view: View, match: Match, condition: Sql | true, limi
     SELECT json_object(
       'version', s.id >> 16, 'ordinal', s.id & 65535, 'kind', s.kind, 'name', s.name,
       'qualified_name', s.qualified_name, 'lines', s.end_line - s.start_line + 1) AS item
-    FROM ${tablesOf(generationOf(view)).spans}(${toFullTextQuery(match)}) f CROSS JOIN spans s ON s.id = f.rowid
+    FROM words_spans(${toFullTextQuery(view.project, match)}) f CROSS JOIN spans s ON s.id = f.rowid
     WHERE ${condition}
     LIMIT ${limit}`;
 }

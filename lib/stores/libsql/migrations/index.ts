@@ -1,3 +1,4 @@
+import type { Database } from "../database.ts";
 import { ACCESS_TABLES } from "./v1-access.ts";
 import { BOARD_TABLES } from "./v1-board.ts";
 import { GRAPH_TABLES } from "./v1-graph.ts";
@@ -9,12 +10,19 @@ import { INDEX_CHANGES } from "./v2-index.ts";
 import { PARSER_CHANGES } from "./v2-parsers.ts";
 import { REF_CHANGES } from "./v2-refs.ts";
 import { COLLISION_TABLES } from "./v3-collisions.ts";
+import { SHARED_INDEXES } from "./v3-index.ts";
 import { NOTICE_TABLES } from "./v3-notices.ts";
 import { PRIVACY_CHANGES } from "./v3-refs.ts";
 
-/** The statements that take the schema from each version to the next. A released entry never changes. */
-export const MIGRATIONS: string[][] = [
+/**
+ * The statements of a version run as one transaction. Its functions run before that, on the earlier
+ * schema: they convert rows in bounded writes, and must be safe to repeat.
+ */
+type Step = string | ((db: Database) => Promise<void>);
+
+/** What takes the schema from each version to the next. A released entry never changes. */
+export const MIGRATIONS: Step[][] = [
   [...INDEX_TABLES, ...BOARD_TABLES, ...GRAPH_TABLES, ...ACCESS_TABLES, ...WEB_TABLES],
   [...PARSER_CHANGES, ...INDEX_CHANGES, ...GRAPH_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
-  [...NOTICE_TABLES, ...COLLISION_TABLES, ...PRIVACY_CHANGES],
+  [...SHARED_INDEXES, ...NOTICE_TABLES, ...COLLISION_TABLES, ...PRIVACY_CHANGES],
 ];
