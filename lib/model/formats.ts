@@ -22,7 +22,7 @@ export interface Format {
 }
 
 /** The version of lib/indexing/parsers/code, which every programming language is parsed by. */
-export const ENGINE_VERSION = 2;
+export const ENGINE_VERSION = 3;
 /** Notebooks are parsed by it too, and their version includes it. */
 const PYTHON_VERSION = 2;
 

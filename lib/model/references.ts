@@ -68,6 +68,8 @@ export const LOOKUPS = [
   "structural-types",
   /** Files of one module that define the same name are alternatives, of which a build takes one. */
   "build-variants",
+  /** A call cannot name its arguments, so `(total: …` declares a parameter. */
+  "unnamed-arguments",
 ] as const;
 export type Lookup = (typeof LOOKUPS)[number];
 
@@ -110,6 +112,10 @@ export const fileReferencesSchema = z.object({
   /** Languages that can use each other's definitions share a family. Documents have none. */
   family: z.string().max(40).optional(),
   lookups: z.array(z.enum(LOOKUPS)).max(LOOKUPS.length).optional(),
+  /** The language's forms of comment and string, as `quoting.ts` names them. */
+  quoting: text.optional(),
+  /** The methods that run when their type is called, where they are not named after it. */
+  constructors: declarations(text),
   /** This file's module keys, each starting with `/`. */
   modules: moduleKeys.optional(),
   /** What the file's module calls itself, where an import's path need not tell. */

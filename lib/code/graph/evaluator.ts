@@ -1,11 +1,11 @@
 import { type Expression, isParameter, lastName, RESULT } from "../../model/expressions.ts";
 import { DEFAULT_EXPORT } from "../../model/references.ts";
-import { listMember, listResult } from "./lists.ts";
 import { type LoadedFiles, moduleLookup } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
 import type { Modules } from "./modules.ts";
 import { Names } from "./names.ts";
 import type { File, Node, StatedUse } from "./nodes.ts";
+import { listMember, listResult } from "./standard-types.ts";
 import { TERMS } from "./terms.ts";
 import {
   best,

@@ -1,18 +1,19 @@
 import { definitionExpression, type Expression, parseExpression } from "../../model/expressions.ts";
-import type { Confidence, GraphDefinition, GraphFile, Predicate } from "../../model/graph.ts";
+import { type Confidence, derives, type GraphDefinition, type GraphFile, type Predicate } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import {
   ANY_NUMBER,
   FILE_LEVEL,
   type Import,
   type Lookup,
+  USE_PREDICATES,
   type Use,
   type UsePredicate,
 } from "../../model/references.ts";
 import { splitArgument } from "../../model/signatures.ts";
 import { usedName } from "./terms.ts";
 
-const BASE_PREDICATES: UsePredicate[] = ["extends", "implements"];
+const BASE_PREDICATES = USE_PREDICATES.filter((predicate) => derives({ predicate }));
 
 const SURE_RULES = ["nesting", "scope", "import", "package", "self", "type", "link", "structure", "dispatch"] as const;
 const GUESSING_RULES = ["overload", "global", "member", "mention"] as const;

@@ -26,9 +26,6 @@ export const FOREIGN_VALUE: Value = { is: "foreign" };
 /** One name can be a type, a value and something to call; this says which is meant. */
 export type Sense = "type" | "value" | "callee";
 
-/** The methods that run when their type is called, in languages where they are not named after it. */
-const CONSTRUCTOR_NAMES = new Set(["constructor", "__init__", "__new__", "__construct", "initialize"]);
-
 export function isType({ kind }: Node): boolean {
   return kind !== "file" && TYPE_KINDS.has(kind);
 }
@@ -48,8 +45,8 @@ export function isNamedAfterType(node: Node): boolean {
 }
 
 export function isConstructor(node: Node): boolean {
-  const isSwiftStyle = node.name === "init" && node.file.family === "swift";
-  return isNamedAfterType(node) || (node.kind === "method" && (CONSTRUCTOR_NAMES.has(node.name) || isSwiftStyle));
+  const { constructors = [] } = node.file.stored.references;
+  return isNamedAfterType(node) || (node.kind === "method" && constructors.includes(node.name));
 }
 
 /** A heading, key or page, which code cannot name. */

@@ -5,7 +5,7 @@ import type { File, Node, StatedUse } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
 import { isProse, isType, type Sense } from "../graph/values.ts";
 import { type Meaning, Meanings } from "./meanings.ts";
-import { type Occurrence, occurrencesIn } from "./occurrences.ts";
+import { type LineSyntax, lineSyntaxOf, type Occurrence, occurrencesIn } from "./occurrences.ts";
 import type { Target } from "./target.ts";
 
 export const REFERENCE_KINDS = ["definition", "call", "import", "type", "read", "write", "text"] as const;
@@ -22,6 +22,8 @@ export interface Finding {
 type LineFinding = Finding & { line: number };
 
 export const IN_TEXT: Finding = { kind: "text", meaning: "unknown" };
+
+const UNPARSED_SYNTAX = lineSyntaxOf();
 
 /** A line that only passes names on. */
 const IMPORT_OR_EXPORT =
@@ -49,8 +51,8 @@ function doubted(meaning: Meaning): Meaning {
 }
 
 /** All that can be said of a line of a file whose structure is not known. */
-export function readUnparsed(text: string, target: Target, family = ""): Finding[] {
-  return occurrencesIn(text, target.pattern, family).map(({ isQuoted, action }) =>
+export function readUnparsed(text: string, target: Target): Finding[] {
+  return occurrencesIn(text, target.pattern, UNPARSED_SYNTAX).map(({ isQuoted, action }) =>
     isQuoted ? IN_TEXT : { kind: action, meaning: "unknown" },
   );
 }
@@ -58,6 +60,7 @@ export function readUnparsed(text: string, target: Target, family = ""): Finding
 /** Says what the target's word means on each line of one file. */
 export class FileSorter {
   readonly #meanings: Meanings;
+  readonly #syntax: LineSyntax;
   /** What the parser stated, by line. */
   readonly #stated: Map<number, LineFinding[]>;
 
@@ -67,13 +70,14 @@ export class FileSorter {
     private readonly target: Target,
   ) {
     this.#meanings = new Meanings(resolver, target);
+    this.#syntax = lineSyntaxOf(file.stored.references);
     this.#stated = groupBy([...this.#definitions(), ...this.#imports(), ...this.#uses()], ({ line }) => line);
   }
 
   /** One finding for each occurrence, or fewer where the parser counts several as one. */
   findingsOn(line: number, text: string): Finding[] {
     const { file, target } = this;
-    const occurrences = occurrencesIn(text, target.pattern, file.family ?? "");
+    const occurrences = occurrencesIn(text, target.pattern, this.#syntax);
     const stated = (this.#stated.get(line) ?? []).map(
       (finding): Finding => ({
         ...finding,
@@ -164,7 +168,7 @@ export class FileSorter {
     const isOfMethod = !target.isUndefined && target.inCode.every((node) => node.kind === "method");
     const isVariable = isOfMethod && action !== "call" && !isListed && file.looksUp("methods-apart");
     if (isVariable || this.#isShadowed(line)) return { kind, meaning: "other" };
-    const place = this.#definitionAround(line);
+    const place = file.nodeAround(line);
     if (this.#meanings.isUnbound(place, word)) {
       const isDefinedHere = file.named(word).some((node) => target.is(node) && !target.mayBeMember);
       return { kind, meaning: isListed || isDefinedHere || target.isUndefined ? "unknown" : "other" };
@@ -172,12 +176,5 @@ export class FileSorter {
     const meaning = this.#meanings.ofExpression(place, { kind: "name", name: word }, isOfType ? "type" : "value");
     // The name would mean the target here, but it may be a key or a label.
     return { kind, meaning: isListed ? meaning : doubted(meaning) };
-  }
-
-  #definitionAround(line: number): Node {
-    const around = this.file.definitions.findLast(
-      ({ definition }) => definition && definition.start_line <= line && line <= definition.end_line,
-    );
-    return around ?? this.file.root;
   }
 }

@@ -7,6 +7,7 @@ import { type Expression, lastName, startOf } from "../../model/expressions.ts";
 import { EVERY_NAME, type Import } from "../../model/references.ts";
 import { confidenceOf, type File, type Node } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
+import { PASSES_MEMBERS_ON } from "../graph/standard-types.ts";
 import { nameSegments } from "../graph/terms.ts";
 import { isFunction, isMember, isType, type Sense, type Value } from "../graph/values.ts";
 import { isOnlyType, type Target } from "./target.ts";
@@ -18,16 +19,6 @@ import { isOnlyType, type Target } from "./target.ts";
  * - `other`: something else of this project's.
  */
 export type Meaning = "target" | "unknown" | "outside" | "other";
-
-/** Types from outside that have the members of the type they are given, and names of type parameters. */
-const PASSES_MEMBERS_ON = new RegExp(
-  `^(?:${[
-    "Promise|Awaited|Partial|Required|Readonly|Pick|Omit|NonNullable|ReturnType|InstanceType|Extract|Exclude",
-    "Optional|Union|Annotated|Type|Self|\\w*Mock\\w*|Proxy",
-    "Box|Rc|Arc|Pin|Cow|\\w*Ref(?:Mut)?|\\w*Guard|\\w+_ptr",
-    "[A-Z]\\d?|T[A-Z]\\w*",
-  ].join("|")})$`,
-);
 
 /** The keys of `./cart` and of `@/cart`. Those of npm's and Go's packages start with a folder that no project has. */
 const KEY_OF_PATH = /^\/(?!node_modules\/|go\.mod\/)/;

@@ -67,7 +67,7 @@ function sortCode(resolver: Resolver, target: Target, listed: ListedFile, lines:
   const sorter = file?.family ? new FileSorter(resolver, file, target) : undefined;
   const sorted = lines.map((line) => ({
     ...line,
-    findings: sorter?.findingsOn(line.line, line.text) ?? readUnparsed(line.text, target, listed.language),
+    findings: sorter?.findingsOn(line.line, line.text) ?? readUnparsed(line.text, target),
   }));
   if (loaded.misses === misses) return sorted;
   // What was decided without a file that it depends on may be wrong.

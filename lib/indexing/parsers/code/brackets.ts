@@ -1,28 +1,27 @@
+import { commentSource, quotedPattern } from "../../../model/quoting.ts";
 import type { Capture } from "./captures.ts";
+import type { Language } from "./language.ts";
 import type { Source } from "./source.ts";
 
-export const STRING = String.raw`"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|\x60[^\x60]*\x60`;
-const C_COMMENT = String.raw`//.*|/\*[\s\S]*?(?:\*/|$)`;
 /** Commas in these part no arguments: `Map<K, V>`, and the parameters of `|a, b| …` and of `lambda a, b: …`. */
 const TYPE_ARGUMENTS = String.raw`(?<=[\w.:])<(?:[\w\s.,?[\]&:*']|<[\w\s.,?[\]&:*'<]{0,100}>{1,4}){0,100}>`;
 const CLOSURE_HEAD = String.raw`(?<=[(,]\s{0,40}(?:move )?)\|[^|\n]{0,200}\||\blambda [\w\s,*]{0,200}:`;
 const BRACKET_OR_COMMA = String.raw`[()[\]{},]`;
 
-const TOKENS = {
-  "//": new RegExp(
-    [STRING, String.raw`'(?:\\[^'\n]{0,9}.|[^'\\\n])'`, C_COMMENT, TYPE_ARGUMENTS, CLOSURE_HEAD, BRACKET_OR_COMMA].join(
-      "|",
-    ),
-    "g",
-  ),
-  "#": new RegExp(
-    [STRING, String.raw`'''[\s\S]*?'''|'(?:\\.|[^'\\\n])*'|#.*`, CLOSURE_HEAD, BRACKET_OR_COMMA].join("|"),
-    "g",
-  ),
-  "// '": new RegExp([STRING, String.raw`'(?:\\.|[^'\\])*'`, C_COMMENT, BRACKET_OR_COMMA].join("|"), "g"),
-};
-/** With `'`, single quotes hold strings and not characters. */
-export type CommentMark = keyof typeof TOKENS;
+/** The patterns that a language's lists are read by. */
+export interface ListSyntax {
+  tokens: RegExp;
+  /** The space and comments before an item. */
+  padding: RegExp;
+}
+
+export function listSyntaxOf({ quoting, lacksTypeArguments }: Language): ListSyntax {
+  const skipped = [quotedPattern(quoting).source, ...(lacksTypeArguments ? [] : [TYPE_ARGUMENTS]), CLOSURE_HEAD];
+  return {
+    tokens: new RegExp([...skipped, BRACKET_OR_COMMA].join("|"), "g"),
+    padding: new RegExp(String.raw`(?:\s|${commentSource(quoting)})*`, "y"),
+  };
+}
 
 /** A pair of brackets: the offsets of the opening one, of each comma directly inside, and of the closing one. */
 type Group = number[];
@@ -37,7 +36,7 @@ export class Brackets {
 
   constructor(
     private readonly source: Source,
-    private readonly commentMark: CommentMark = "//",
+    private readonly syntax: ListSyntax,
   ) {}
 
   /** The offset after the bracket that closes the one at `open`, if that comes before `limit`. */
@@ -51,7 +50,7 @@ export class Brackets {
     const group = this.group(open, limit);
     if (!group) return undefined;
     const { text } = this.source;
-    const padding = this.commentMark === "#" ? /(?:\s|#.*)*/y : /(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
+    const { padding } = this.syntax;
     const items: Capture[] = [];
     for (let at = 1; at < group.length; at++) {
       padding.lastIndex = (group[at - 1] ?? 0) + 1;
@@ -71,7 +70,7 @@ export class Brackets {
 
   private scan(open: number, limit: number): void {
     const text = this.source.text.slice(open, limit);
-    const tokens = TOKENS[this.commentMark];
+    const { tokens } = this.syntax;
     const unclosed: Group[] = [];
     tokens.lastIndex = 0;
     for (let match = tokens.exec(text); match; match = tokens.exec(text)) {

@@ -10,7 +10,7 @@ export interface Capture {
 /** One match of one pattern. */
 export interface Match {
   /** The capture that says what was matched, as `definition` and `class` for `@definition.class`. */
-  role: Role;
+  role: CaptureRole;
   variant: string;
   node: Capture;
   /** The pattern's position in the query. */
@@ -40,13 +40,13 @@ const ROLES = [
   "tokens",
   "quotation",
 ] as const;
-export type Role = (typeof ROLES)[number];
-export type Matches = Record<Role, Match[]>;
+export type CaptureRole = (typeof ROLES)[number];
+export type Matches = Record<CaptureRole, Match[]>;
 
 /** Sorts matches by role. It asks the tree for one thing a node, its end: each question is a call into WebAssembly. */
 export function readMatches(found: QueryMatch[], captureNames: string[]): Matches {
   const matches = Object.fromEntries(ROLES.map((role) => [role, [] as Match[]])) as Matches;
-  const roles = new Map<string, { role: Role; variant: string }>();
+  const roles = new Map<string, { role: CaptureRole; variant: string }>();
   for (const name of captureNames) {
     const [prefix, variant = ""] = name.split(".");
     const role = ROLES.find((known) => known === prefix);

@@ -54,7 +54,7 @@
  *   @export            an expression that is exported under its own text or @alias; `@export.default` as the default
  */
 import type { Parser, Structure } from "../parser.ts";
-import { Brackets } from "./brackets.ts";
+import { Brackets, listSyntaxOf } from "./brackets.ts";
 import { readMatches } from "./captures.ts";
 import { type LoadedGrammar, loadGrammar, TooComplex, TooSlow, withMatches } from "./grammar.ts";
 import type { Language } from "./language.ts";
@@ -89,7 +89,7 @@ function readStructure(language: Language, grammar: LoadedGrammar, text: string,
     errorLine,
   }));
   const source = new Source(text);
-  const brackets = new Brackets(source, language.commentMark);
+  const brackets = new Brackets(source, listSyntaxOf(language));
   addTokenMatches(matches, source, brackets);
   const outline = new Outline(source, matches);
   const reader = new ReferenceReader({ language, source, brackets, matches, outline });

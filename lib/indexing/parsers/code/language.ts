@@ -1,5 +1,4 @@
 import type { FileReferences, Import, Lookup } from "../../../model/references.ts";
-import type { CommentMark } from "./brackets.ts";
 
 export type ParameterStyle = "type name" | "name: type" | "name type";
 
@@ -41,8 +40,12 @@ export interface Language {
   callingOf?(head: string, isMethod: boolean): Calling;
   /** The functions and types that need no import, separated by spaces. With it, any other name has to be defined. */
   builtins?: string;
-  /** What starts a comment in a list of arguments. Default: `//` and `/*`. */
-  commentMark?: CommentMark;
+  /** Its forms of comment and string, from lib/model/quoting.ts. Default: those of C's kin. */
+  quoting?: string;
+  /** Whether `<` and `>` always compare, so that `f(a<b, c>d)` has two arguments. */
+  lacksTypeArguments?: boolean;
+  /** The methods that run when their type is called, where they are not named after it. */
+  constructors?: string[];
   /** Whether a block after a call's brackets is its last argument. */
   hasTrailingBlocks?: boolean;
   /** Whether a local variable hides other names in the whole of its scope, and not only from where it is set. */

@@ -43,6 +43,8 @@ export class ReferenceReader {
     const references: FileReferences = {
       family: language.family ?? language.language,
       lookups: language.lookups,
+      quoting: language.quoting,
+      constructors: language.constructors,
       modules: (language.modules?.(place) ?? [fileKey(path)]).filter(fits),
       uses: this.bounded(uses, MAX_USES),
       imports: this.bounded(imports),

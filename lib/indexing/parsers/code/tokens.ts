@@ -1,12 +1,13 @@
 /** Finds the calls and names in code that a grammar leaves as bare tokens: the arguments and bodies of macros. */
-import { type Brackets, STRING } from "./brackets.ts";
-import type { Capture, Match, Matches, Role } from "./captures.ts";
+import { commentSource, stringSource } from "../../../model/quoting.ts";
+import type { Brackets } from "./brackets.ts";
+import type { Capture, CaptureRole, Match, Matches } from "./captures.ts";
 import type { Source } from "./source.ts";
 
 const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const TOKEN = new RegExp(
   [
-    String.raw`(?<text>${STRING})|//.*|/\*[\s\S]*?\*/|'\\?.'|['$#]${WORD}|\d\w*`,
+    String.raw`(?<text>${stringSource()})|${commentSource()}|['$#]${WORD}|\d\w*`,
     String.raw`(?<=[(,] ?)\|(?<parameters>[^|\n]{1,100})\|`,
     String.raw`(?<dot>(?<!\.)\.\s*|->)?(?<path>${WORD}(?:::${WORD})*)(?<call>(?:::<[^()]{1,100}>|!)?\()?`,
   ].join("|"),
@@ -22,7 +23,7 @@ export function addTokenMatches(matches: Matches, source: Source, brackets: Brac
     end: start + length,
     line: source.lineAt(start),
   });
-  const add = (role: Role, node: Capture, parts: Match["parts"] = {}): void => {
+  const add = (role: CaptureRole, node: Capture, parts: Match["parts"] = {}): void => {
     matches[role].push({ role, variant: "", node, pattern: Number.MAX_SAFE_INTEGER, parts });
   };
   let readUpTo = 0;

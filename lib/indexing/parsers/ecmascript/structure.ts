@@ -64,7 +64,9 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
     const globals = globalsIn(script, path, result);
     const references: FileReferences = {
       family: "javascript",
-      lookups: ["declared-globals", "structural-types"],
+      lookups: ["declared-globals", "structural-types", "unnamed-arguments"],
+      quoting: "// /* <!-- \" ' `",
+      constructors: ["constructor"],
       modules: [...moduleKeys(path).filter(fits), ...(globals.length > 0 ? [GLOBALS_KEY] : [])],
       globals: bounded(globals),
       uses: bounded(uses, MAX_USES),

@@ -113,24 +113,24 @@ class UseReader {
     if (type && !binding) return;
 
     // After `const { total } = cart`, a call of `total` is one of the member, wherever that line stands.
-    if (binding?.definition !== undefined && binding.key.parent?.type === "Property" && roleOf(node)) {
+    if (binding?.definition !== undefined && binding.key.parent?.type === "Property" && useKindOf(node)) {
       const member = inference.held(binding.key);
       if (isTraceable(member)) this.#use(node, node, node.name, member, meaning);
     }
 
     const isLocal = binding && binding.definition === undefined && !modules.bound.has(binding.key);
     // A local variable is no definition, but a call of it is a call of what it holds.
-    if (isLocal && !roleOf(node) && !isTakenFromModule(binding.key)) return;
+    if (isLocal && !useKindOf(node) && !isTakenFromModule(binding.key)) return;
     this.#use(node, node, node.name, inference.named(node, meaning), meaning);
   }
 
   /** `super(…)` calls the base class. */
   #readSuperCall(node: Node): void {
-    const role = node.parent?.type === "CallExpression" ? roleOf(node) : undefined;
-    const around = role && closest(node, ({ type }) => type === "ClassDeclaration" || type === "ClassExpression");
+    const kind = node.parent?.type === "CallExpression" ? useKindOf(node) : undefined;
+    const around = kind && closest(node, ({ type }) => type === "ClassDeclaration" || type === "ClassExpression");
     const base =
       around && "superClass" in around && around.superClass && this.script.inference.value(around.superClass);
-    if (base && isTraceable(base)) this.#add("calls", base.text, node, role?.count);
+    if (base && isTraceable(base)) this.#add("calls", base.text, node, kind?.count);
   }
 
   /** The keys of `const { total } = cart`, and of an object whose type its place gives. */
@@ -153,13 +153,13 @@ class UseReader {
 
   /** `node` is the whole path, and `key` its last name. */
   #use(node: Node, key: Node, name: string, value: Value, meaning: Meaning): void {
-    const role = roleOf(node);
-    if (!role) {
+    const kind = useKindOf(node);
+    if (!kind) {
       // A member of an unknown value could be anything; only a call of one is worth a guess.
       if (!isTraceable(value) || !this.#isCalled(value, name)) return;
       this.#add("references", value.text, key, meaning === "value" ? AS_VALUE : undefined);
-    } else if (isTraceable(value) || (role.predicate === "calls" && !isKnown(value))) {
-      this.#add(role.predicate, value.text, key, role.count);
+    } else if (isTraceable(value) || (kind.predicate === "calls" && !isKnown(value))) {
+      this.#add(kind.predicate, value.text, key, kind.count);
     }
   }
 
@@ -195,14 +195,14 @@ class UseReader {
   }
 }
 
-interface Role {
+interface UseKind {
   predicate: UsePredicate;
   /** A call's number of arguments. */
   count?: number;
 }
 
 /** What is done with a name or path, if it is more than a reference. */
-function roleOf(path: Node): Role | undefined {
+function useKindOf(path: Node): UseKind | undefined {
   const node = wrapped(path);
   const { parent } = node;
   switch (parent?.type) {
@@ -217,7 +217,7 @@ function roleOf(path: Node): Role | undefined {
       return parent.object === node && isIndirectCall(parent, false) ? { predicate: "calls" } : undefined;
     // TypeScript's output calls `(0, cart_1.total)()`.
     case "SequenceExpression":
-      return parent.expressions.at(-1) === node ? roleOf(parent) : undefined;
+      return parent.expressions.at(-1) === node ? useKindOf(parent) : undefined;
     case "TaggedTemplateExpression":
     case "JSXOpeningElement":
     case "Decorator":

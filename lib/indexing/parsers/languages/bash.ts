@@ -20,6 +20,7 @@ export const bash = codeParser({
   language: "bash",
   grammar: "bash",
   query,
+  quoting: `#_ " '`,
   lookups: ["globals", "transitive-imports"],
   modules: ({ path }) => [`/${path}`],
   locate(specifier, { path }) {

@@ -88,6 +88,7 @@ export const dart = codeParser({
   language: "dart",
   grammar: "dart",
   query,
+  quoting: `// /* """ ''' " '`,
   lookups: ["implicit-self", "extension-methods"],
   selfNames: ["this"],
   baseNames: ["super"],

@@ -47,6 +47,7 @@ export const elixir = codeParser({
   language: "elixir",
   grammar: "elixir",
   query,
+  quoting: `# """ " '`,
   lookups: ["implicit-self", "qualified-names", "overloads", "reopened-types"],
   selfNames: ["__MODULE__"],
   // The file of Shop.Cart gives Shop its member Cart.

@@ -27,5 +27,6 @@ export const graphql = codeParser({
   language: "graphql",
   grammar: "graphql",
   query,
+  quoting: `# """ "`,
   lookups: ["globals"],
 });

@@ -76,6 +76,7 @@ export const kotlin = codeParser({
   family: "jvm",
   grammar: "kotlin",
   query,
+  constructors: ["constructor"],
   prepare,
   lookups: ["implicit-self", "qualified-names", "overloads", "extension-methods"],
   parameterStyle: "name: type",

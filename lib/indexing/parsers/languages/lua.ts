@@ -45,6 +45,7 @@ export const lua = codeParser({
   language: "lua",
   grammar: "lua",
   query,
+  quoting: `-- " '`,
   lookups: ["globals"],
   selfNames: ["self"],
   modules: ({ path }) => [fileKey(path).replace(/\/init$/, "") || "/"],

@@ -64,6 +64,8 @@ export const ruby = codeParser({
   language: "ruby",
   grammar: "ruby",
   query,
+  quoting: `# " ' %w`,
+  constructors: ["initialize"],
   lookups: ["implicit-self", "globals", "transitive-imports", "reopened-types"],
   fieldPrefix: "@",
   commonMembers: "to_s to_h to_a each map size length first last empty? include? merge fetch key? inspect",

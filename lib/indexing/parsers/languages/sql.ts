@@ -182,7 +182,7 @@ export const sql: Parser = {
       const uses = readUses(source, definitions, statements);
       return {
         definitions,
-        references: { family: "sql", lookups: ["globals"], uses: uses.slice(0, MAX_USES) },
+        references: { family: "sql", lookups: ["globals"], quoting: "-- /* '", uses: uses.slice(0, MAX_USES) },
         diagnostics: uses.length > MAX_USES ? [`Only the first ${MAX_USES} references are traced.`] : [],
       };
     }),

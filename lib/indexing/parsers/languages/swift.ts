@@ -69,6 +69,7 @@ export const swift = codeParser({
   language: "swift",
   grammar: "swift",
   query,
+  constructors: ["init"],
   prepare,
   lookups: ["implicit-self", "globals", "overloads", "extension-methods"],
   parameterStyle: "name: type",

@@ -1,6 +1,16 @@
-/** The lists, sets and maps that languages bring. Their methods are known by the names that most of them use. */
+/** The lists, maps and wrappers that languages bring. They are known by the names that most languages use. */
 import { isParameter } from "../../model/expressions.ts";
 import { FOREIGN_VALUE, UNKNOWN_VALUE, type Value } from "./values.ts";
+
+/** Types from outside that have the members of the type they are given, and names of type parameters. */
+export const PASSES_MEMBERS_ON = new RegExp(
+  `^(?:${[
+    "Promise|Awaited|Partial|Required|Readonly|Pick|Omit|NonNullable|ReturnType|InstanceType|Extract|Exclude",
+    "Optional|Union|Annotated|Type|Self|\\w*Mock\\w*|Proxy",
+    "Box|Rc|Arc|Pin|Cow|\\w*Ref(?:Mut)?|\\w*Guard|\\w+_ptr",
+    "[A-Z]\\d?|T[A-Z]\\w*",
+  ].join("|")})$`,
+);
 
 const GIVES_ELEMENT =
   /^(?:get|at|pop|shift|find|findLast|first|last|next|peek|poll|remove|getFirst|getLast|single|__enter__|__aenter__)$/i;
