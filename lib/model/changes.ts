@@ -5,6 +5,9 @@ import type { ListedFile, Snapshot } from "./view.ts";
 export const CHANGES = ["added", "removed", "changed", "renamed"] as const;
 export type Change = (typeof CHANGES)[number];
 
+/** Why a use no longer works. `removed` is also what is no longer exported, or never existed. */
+export type DanglingReason = "removed" | "renamed" | "moved" | "signature";
+
 export interface FileVersion extends ListedFile {
   sha256: string;
 }

@@ -6,7 +6,8 @@
  *   /      those before cannot be named           *     those after must be named
  *
  * Marks may come first: `&` for a method whose receiver is the first argument when it is called on its type, `@` for
- * a function that a decorator may give other parameters, and `~` where the language lets a call pass anything.
+ * a function that a decorator may give other parameters, `^` for a method that says that it overrides another, and `~`
+ * where the language lets a call pass anything.
  * So Python's `def total(self, tax, *, rounded=True)` is `& tax * rounded?`.
  */
 
@@ -18,6 +19,7 @@ export const SIGNATURE_MARKS = {
   startOfNamed: "*",
   receiver: "&",
   decorated: "@",
+  override: "^",
   unenforced: "~",
 } as const;
 /** The name of a parameter that has none, or none that a call could use. */
@@ -36,6 +38,7 @@ export interface Signature {
   takesNamedRest: boolean;
   hasReceiver: boolean;
   isDecorated: boolean;
+  isOverride: boolean;
   isUnenforced: boolean;
 }
 
@@ -57,6 +60,7 @@ export function parseSignature(text: string): Signature {
     takesNamedRest: words.includes(marks.namedRest),
     hasReceiver: words.includes(marks.receiver),
     isDecorated: words.includes(marks.decorated),
+    isOverride: words.includes(marks.override),
     isUnenforced: words.includes(marks.unenforced),
   };
 }

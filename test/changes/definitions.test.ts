@@ -2,14 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
-
-/** The report on a branch that turns `before` into `before` with `edits`. */
-async function changesOf(before, edits) {
-  const hive = await hiveWith(before);
-  writeFiles(hive.root, edits);
-  await hive.ingest(hive.root, { ref: "topic" });
-  return hive.ok("kairos_changes", { ref: "topic", base: "main" });
-}
+import { changesOf } from "./report.ts";
 
 const told = ({ symbols }) =>
   symbols.map(

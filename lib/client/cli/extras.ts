@@ -12,5 +12,5 @@ export interface CommandExtras {
   /** The tool's arguments, with what `declare` added. */
   readArguments?(args: Arguments, command: Command): Arguments;
   /** Writes the text of a result. */
-  write(text: string, result: Success<object>, args: Arguments): Promise<void>;
+  write(text: string, result: Success<object>, args: Arguments, command: Command): Promise<void>;
 }

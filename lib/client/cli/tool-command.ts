@@ -119,6 +119,6 @@ export function addToolCommand(program: Command, tool: Tool | LocalTool, words: 
     const envelope = await sessionFor(command).call(tool, given);
     await endProgress();
     if (!extras || flags.json || envelope.status === "error") print(command, tool, envelope);
-    else await extras.write(renderEnvelope(tool, envelope), envelope, given);
+    else await extras.write(renderEnvelope(tool, envelope), envelope, given, command);
   });
 }

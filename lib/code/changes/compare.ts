@@ -19,6 +19,8 @@ export interface Comparison {
   unread: FileChange[];
   /** The paths of files in which something outside every definition has changed. */
   topLevelChanges: string[];
+  /** Both sides of the files whose definitions were compared, by version. */
+  sources: Map<number, FileSource>;
 }
 
 /** Only code has definitions that other code depends on. */
@@ -82,5 +84,5 @@ export async function compare(
   const files = changedFiles(await store.differences(before, after));
   const { read, unread } = chooseReadable(files, firstPath);
   const sources = await store.sources(read.flatMap(codeIn).map(({ version }) => version));
-  return { files, unread, ...compareSources(read, sources) };
+  return { files, unread, sources, ...compareSources(read, sources) };
 }

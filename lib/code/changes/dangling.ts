@@ -1,137 +1,206 @@
-/** The uses that still name what a change has removed, renamed or moved. */
-
-import type { Confidence, Predicate } from "../../model/graph.ts";
-import { artifactId } from "../../model/ids.ts";
-import { groupBy } from "../../model/lists.ts";
+/**
+ * The uses that an edit broke. `suspects` names what the edit took away or reshaped, `sites` finds where those names
+ * stand, `meaning` reads each place on both sides of the edit, and `judge` compares the two readings.
+ */
+import type { DanglingReason } from "../../model/changes.ts";
+import type { Confidence, GraphStore } from "../../model/graph.ts";
 import { comparePaths } from "../../model/paths.ts";
-import { EVERY_NAME, type Import } from "../../model/references.ts";
-import type { CodeGraph } from "../graph/code-graph.ts";
-import { confidenceOf, type Edge, type File, type StatedUse } from "../graph/nodes.ts";
-import { findEdges } from "../graph/questions.ts";
-import type { Resolver } from "../graph/resolver.ts";
-import { fileWithId } from "../graph/roots.ts";
-import { type Comparison, codeIn } from "./compare.ts";
-import type { Definition } from "./outline.ts";
+import { CodeGraph } from "../graph/code-graph.ts";
+import type { Node } from "../graph/nodes.ts";
+import type { Comparison } from "./compare.ts";
+import { placeOf } from "./definitions.ts";
+import { type Edit, type EditedCode, type Graphs, ROUND_TRIPS, readEditedCode } from "./edit.ts";
+import { DutyCheck, findDuties } from "./implementations.ts";
+import { type Finding, Judge, type PlacedFinding } from "./judge.ts";
+import { type Latest, MeaningReader } from "./meaning.ts";
+import { findCandidates, type Site, sitesOfEdited, sitesToCheck, unchangedSite } from "./sites.ts";
+import { findSuspects, type Suspects } from "./suspects.ts";
+import { describeGaps, type Gaps } from "./unchecked.ts";
 
-const USES: Predicate[] = ["calls", "references", "extends", "implements", "imports"];
-/** The definitions and files whose earlier users are looked up, and the files read for each. */
-const MAX_GONE = 300;
-const FILES_PER_NAME = 500;
-const ROUND_TRIPS = 4;
+export type { Edit };
 
 export interface DanglingPlace {
   source_path: string;
   line: number;
-  /** The name that is no longer there, or the path of a file that is imported. */
+  /** The name that is used, or the path of a file that is imported. */
   name: string;
+  reason: DanglingReason;
+  /** `resolved` is broken for sure, and `by_name` may be. */
   confidence: Confidence;
+  /** What is wrong, in names alone. It completes a sentence that starts with `name`. */
+  detail: string;
+  /** The qualified name of the definition around the line, or else the file's path. */
+  user: string;
+  /** What the use meant. */
+  definition?: { source_path: string; qualified_name: string };
 }
 
-/** The definitions that can no longer be reached as they were. Nothing names a test. */
-function goneDefinitions({ definitions }: Comparison): Definition[] {
-  return definitions.flatMap(({ before, after }) => {
-    const isInPlace = after?.file.path === before?.file.path && after?.span.name === before?.span.name;
-    return before && !isInPlace && before.span.kind !== "test" ? [before] : [];
+export interface Breakage {
+  /** The sure ones first, and then by path and line. */
+  places: DanglingPlace[];
+  /** What could not be judged, as sentences. */
+  unchecked: string[];
+}
+
+interface Stores {
+  graph: GraphStore;
+}
+
+function graphsOf({ graph }: Stores, { before, after }: Edit): Graphs {
+  return { before: new CodeGraph(graph, before), after: new CodeGraph(graph, after) };
+}
+
+/** Reads the sites in both graphs, and the duties of implementations in the earlier and then in the later. */
+async function check(
+  graphs: Graphs,
+  code: EditedCode,
+  sites: Site[],
+  merge?: { latest: Latest; owns(node: Node): boolean },
+): Promise<Pick<Gaps, "findings" | "isSettled">> {
+  const [earlier, later] = await Promise.all([
+    graphs.before.solve(ROUND_TRIPS, (resolver) => {
+      const reader = new MeaningReader(resolver);
+      return { meanings: sites.map(({ was }) => was && reader.read(was)), duties: findDuties(resolver, code) };
+    }),
+    graphs.after.solve(ROUND_TRIPS, (resolver) => {
+      const reader = new MeaningReader(resolver, merge?.latest);
+      return sites.map(({ now }) => reader.read(now));
+    }),
+  ]);
+  const judge = new Judge(code, merge !== undefined);
+  const ofUses = sites.flatMap((site, at): PlacedFinding[] => {
+    const [now, was] = [later.result[at], earlier.result.meanings[at]];
+    const finding = now && !now.isPartial && !was?.isPartial ? judge.judge(site, now, was) : undefined;
+    const { file, use } = site.now;
+    return finding ? [{ ...finding, file, line: site.line, user: use?.user ?? file.root }] : [];
+  });
+  const duties = earlier.result.duties.filter(({ method, type }) => {
+    const implementer = method ?? type;
+    return !merge || (implementer !== undefined && merge.owns(implementer));
+  });
+  const mismatches = await graphs.after.solve(ROUND_TRIPS, (resolver) =>
+    duties.flatMap((duty) => new DutyCheck(resolver, code).check(duty)),
+  );
+  return {
+    findings: [...ofUses, ...(mismatches.settled ? mismatches.result : [])],
+    isSettled: earlier.settled && later.settled && mismatches.settled,
+  };
+}
+
+async function checkEdit(stores: Stores, edit: Edit): Promise<Gaps> {
+  const graphs = graphsOf(stores, edit);
+  const code = await readEditedCode(graphs, edit.comparison);
+  const suspects = await graphs.before.solve(ROUND_TRIPS, (resolver) => findSuspects(resolver, code));
+  const candidates = await graphs.after.solve(ROUND_TRIPS, (resolver) =>
+    findCandidates(resolver, code, suspects.result),
+  );
+  const { findings, isSettled } = await check(graphs, code, sitesToCheck(code, candidates.result));
+  return { code, findings, cut: candidates.result.cut, isSettled: isSettled && suspects.settled && candidates.settled };
+}
+
+/** The words on the lines that one side of a comparison has and the other lacks. */
+function wordsOnlyIn({ files, sources }: Comparison, side: "before" | "after"): Set<string> {
+  const lines = files.flatMap(({ before, after, change }) => {
+    const [own, other] = side === "before" ? [before, after] : [after, before];
+    const kept = new Set(change === "changed" ? sources.get(other?.version ?? 0)?.lines : []);
+    const differing = (sources.get(own?.version ?? 0)?.lines ?? []).filter((line) => !kept.has(line));
+    return change === "changed" ? differing : [own?.path ?? "", ...differing];
+  });
+  return new Set(lines.join("\n").match(/[\p{L}\p{N}_$]+/gu));
+}
+
+/** A test that needs no read, since most pairs of edits have nothing to do with each other. */
+function mayMeet(edit: Comparison, other: Comparison): boolean {
+  const written = wordsOnlyIn(other, "after");
+  const names = edit.definitions.flatMap((change) => placeOf(change).span.qualified_name.split("."));
+  return [...names, ...wordsOnlyIn(edit, "before")].some((word) => written.has(word));
+}
+
+/** The uses that `other` adds, of whatever is suspect. */
+function addedSites(other: EditedCode, { names, local, modules }: Suspects): Site[] {
+  const suspect = new Set([...names.keys(), ...local.map(({ name }) => name)]);
+  return other.files.flatMap(({ before, after }) => {
+    if (!after) return [];
+    const aliases = after.imports.filter(
+      ({ name = "" }) => suspect.has(name) || (modules.size > 0 && name === "default"),
+    );
+    const isSuspect = (name: string): boolean => suspect.has(name) || aliases.some(({ alias }) => alias === name);
+    return sitesOfEdited(other, after, before)
+      .filter(
+        ({ isNew, now }) =>
+          isNew && (now.use ? isSuspect(now.use.name) : modules.size > 0 || isSuspect(now.stated.name ?? "")),
+      )
+      .map(({ now, line }) => unchangedSite(now, line));
   });
 }
 
-/** Judges one file as it is now, given the edges that it had to what is gone. */
-class FileCheck {
-  /** What its imports led to, by their module keys. */
-  readonly #lostFiles = new Map<string, string>();
-  readonly #lostNames = new Set<string>();
-
-  constructor(
-    private readonly resolver: Resolver,
-    private readonly file: File,
-    private readonly earlier: Edge[],
-    private readonly isEdited: boolean,
-  ) {
-    for (const { subject, object, line } of earlier.filter(({ predicate }) => predicate === "imports")) {
-      for (const { module } of subject.file.imports.filter((stated) => stated.line === line)) {
-        if (object.kind === "file") this.#lostFiles.set(module.join(), object.label);
-        else this.#lostNames.add(`${module.join()} ${object.name}`);
-      }
-    }
-  }
-
-  run(names: Set<string>): DanglingPlace[] {
-    const { path: source_path, imports } = this.file;
-    const lostImports = imports.flatMap((stated): DanglingPlace[] => {
-      const name = stated.line === undefined ? undefined : this.#lostBy(stated, names);
-      return name ? [{ source_path, line: stated.line ?? 1, name, confidence: "resolved" }] : [];
-    });
-    const lostUses = [...names].flatMap((name) =>
-      this.file.usesOf(name).flatMap((use) => {
-        const confidence = this.#danglesBy(use, lostImports.length > 0);
-        return confidence ? use.lines.map((line) => ({ source_path, line, name, confidence })) : [];
-      }),
-    );
-    return [...lostImports, ...lostUses];
-  }
-
-  #lostBy(stated: Import, names: Set<string>): string | undefined {
-    const name = stated.name !== EVERY_NAME && names.has(stated.name ?? "") ? stated.name : undefined;
-    const lostFile = this.#lostFiles.get(stated.module.join());
-    if (!name && !lostFile) return undefined;
-    const { meaning } = this.resolver.resolveImport(this.file, stated);
-    const hadIt = lostFile !== undefined || this.#lostNames.has(`${stated.module.join()} ${name}`);
-    return meaning === "missing" || (hadIt && meaning !== "project") ? (name ?? lostFile) : undefined;
-  }
-
-  #danglesBy(use: StatedUse, hasLostImport: boolean): Confidence | undefined {
-    const { meaning, nodes } = this.resolver.resolveUse(use);
-    // What comes from a module that is gone looks as if it came from outside.
-    if (meaning === "project" || (meaning === "foreign" && !hasLostImport)) return undefined;
-    const edges = this.earlier.filter((edge) => {
-      if (edge.use?.name !== use.name) return false;
-      return this.isEdited ? edge.subject.label === use.user.label : edge.use.lines[0] === use.lines[0];
-    });
-    if (edges.some(({ rule }) => confidenceOf(rule) === "resolved")) return "resolved";
-    if (edges.length > 0) return nodes.length === 0 ? "by_name" : undefined;
-    // A use that the change itself has added.
-    if (!this.isEdited) return undefined;
-    if (meaning === "missing") return "resolved";
-    return use.target.kind === "name" && nodes.length === 0 ? "by_name" : undefined;
-  }
+async function checkMerge(stores: Stores, edit: Edit, other: Edit): Promise<Gaps> {
+  const [ours, theirs] = [graphsOf(stores, edit), graphsOf(stores, other)];
+  const [code, otherCode] = await Promise.all([
+    readEditedCode(ours, edit.comparison),
+    readEditedCode(theirs, other.comparison),
+  ]);
+  const suspects = await ours.before.solve(ROUND_TRIPS, (resolver) => findSuspects(resolver, code));
+  // Where both have edited a file, a use in it leads to the other's version of its definitions.
+  const latest: Latest = (node) => {
+    if (otherCode.fileThatIs(node.file.path)?.after !== node.file || node.kind === "file") return node;
+    const successor = code.successorOf(node);
+    return successor?.name === node.name ? successor : undefined;
+  };
+  const owns = (node: Node): boolean => otherCode.added.includes(node);
+  const sites = addedSites(otherCode, suspects.result);
+  const { findings, isSettled } = await check({ before: theirs.after, after: ours.after }, code, sites, {
+    latest,
+    owns,
+  });
+  // What the other has added or reshaped itself is missing from this side for that reason alone.
+  const isTheirs = ({ definition }: Finding): boolean =>
+    definition !== undefined &&
+    (otherCode.added.some(({ id }) => id === definition.id) ||
+      otherCode.fates.some(
+        ({ after, change }) => after?.id === definition.id && (change.change !== "changed" || !code.fateOf(definition)),
+      ));
+  return {
+    code,
+    findings: findings.filter((each) => !isTheirs(each)),
+    cut: [],
+    isSettled: isSettled && suspects.settled,
+  };
 }
 
-/** By path and line. The graph from before the change says who used what is gone, and today's whether they still do. */
-export async function findDangling(
-  graphs: { before: CodeGraph; after: CodeGraph },
-  comparison: Comparison,
-): Promise<{ places: DanglingPlace[]; complete: boolean }> {
-  const { files } = comparison;
-  const gone = goneDefinitions(comparison);
-  const goneFiles = files
-    .filter((file) => file.change !== "changed" && codeIn(file).length > 0)
-    .flatMap(({ before }) => before?.path ?? []);
-  const terms = [...goneFiles, ...gone.map(({ span }) => span.id)];
-  if (terms.length === 0) return { places: [], complete: true };
+function placesOf(findings: PlacedFinding[]): DanglingPlace[] {
+  const doubt = ({ certainty }: Finding): number => Number(certainty !== "sure");
+  const listed = findings
+    .filter(({ certainty }) => certainty !== "remote")
+    .sort((a, b) => doubt(a) - doubt(b) || comparePaths(a.file.path, b.file.path) || a.line - b.line);
+  const places = new Map<string, DanglingPlace>();
+  for (const { file, line, name, reason, certainty, detail, user, definition } of listed) {
+    const key = `${file.path} ${line} ${name}`;
+    if (places.has(key)) continue;
+    const confidence = certainty === "sure" ? "resolved" : "by_name";
+    const meant = definition && { source_path: definition.file.path, qualified_name: definition.label };
+    places.set(key, {
+      source_path: file.path,
+      line,
+      name,
+      reason,
+      confidence,
+      detail,
+      user: user.label,
+      definition: meant,
+    });
+  }
+  return [...places.values()];
+}
 
-  const options = { incoming: USES, outgoing: [], maxFiles: FILES_PER_NAME };
-  const earlier = await findEdges(graphs.before, terms.slice(0, MAX_GONE), options);
-  const renamedTo = new Map(files.map(({ before, path }) => [before?.path, path]));
-  const edgesByPath = groupBy(
-    earlier.result.flatMap(({ incoming }) => incoming),
-    ({ subject }) => renamedTo.get(subject.file.path) ?? subject.file.path,
-  );
-  const unread = new Set(comparison.unread);
-  const edited = new Set(
-    files.filter((file) => file.after && codeIn(file).length > 0 && !unread.has(file)).map(({ path }) => path),
-  );
-  const names = new Set(gone.slice(0, MAX_GONE).map(({ span }) => span.name));
-
-  const now = await graphs.after.solve(ROUND_TRIPS, (resolver) =>
-    [...new Set([...edgesByPath.keys(), ...edited])].flatMap((path) => {
-      const file = fileWithId(resolver.loaded, artifactId(path));
-      return file ? new FileCheck(resolver, file, edgesByPath.get(path) ?? [], edited.has(path)).run(names) : [];
-    }),
-  );
-  const distinct = new Map(now.result.map((place) => [`${place.source_path} ${place.line} ${place.name}`, place]));
-  return {
-    places: [...distinct.values()].sort((a, b) => comparePaths(a.source_path, b.source_path) || a.line - b.line),
-    complete:
-      terms.length <= MAX_GONE && earlier.settled && now.settled && earlier.result.every(({ complete }) => complete),
-  };
+/**
+ * What `edit` has broken in its own code. With `other`, what it would break of the uses that `other` adds, were the two
+ * merged; those places are in the other's files.
+ */
+export async function findDangling(stores: Stores, edit: Edit, other?: Edit): Promise<Breakage> {
+  if (edit.comparison.files.length === 0 || (other && !mayMeet(edit.comparison, other.comparison))) {
+    return { places: [], unchecked: [] };
+  }
+  const gaps = await (other ? checkMerge(stores, edit, other) : checkEdit(stores, edit));
+  return { places: placesOf(gaps.findings), unchecked: describeGaps(gaps) };
 }

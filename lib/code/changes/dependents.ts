@@ -25,7 +25,7 @@ export interface Start {
   term: string;
   weight: number;
   /** For a use in that file of something that is gone. The definition around it is one step from the change. */
-  dangling?: { name: string; line: number };
+  dangling?: { name: string; line: number; isGuess: boolean };
 }
 
 export interface Dependent {
@@ -138,7 +138,7 @@ export async function findDependents(
     for (const named of found.result[at]?.nodes ?? []) {
       const node = dangling ? definitionAt(named.file, dangling.line) : named;
       const place = dangling ? { depth: 1, lacks: dangling.name, line: dangling.line } : { depth: 0, line: node.line };
-      walk.reach({ node, weight, ...place, isGuess: false, isThroughType: false });
+      walk.reach({ node, weight, ...place, isGuess: dangling?.isGuess ?? false, isThroughType: false });
     }
   }
 

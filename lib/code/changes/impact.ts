@@ -5,7 +5,7 @@ import type { Services } from "../../model/services.ts";
 import type { View } from "../../model/view.ts";
 import { CodeGraph } from "../graph/code-graph.ts";
 import type { Comparison } from "./compare.ts";
-import { type DanglingPlace, findDangling } from "./dangling.ts";
+import { type Breakage, type DanglingPlace, findDangling } from "./dangling.ts";
 import type { DefinitionChange } from "./definitions.ts";
 import { type Dependent, findDependents, type Start, trailOf } from "./dependents.ts";
 import { findImporters, type Importer } from "./importers.ts";
@@ -22,27 +22,28 @@ const START_WEIGHTS: Record<DefinitionChange["change"], number> = {
   moved: 0,
   removed: 0,
 };
+const DOUBTFUL_USE_WEIGHT = 0.4;
 /** A file on the way from a change counts for less than one that has changed. */
 const INDIRECT_FILE_SHARE = 0.5;
 
 export interface Impact {
   graph: CodeGraph;
-  dangling: DanglingPlace[];
-  /** Nearest first, without the changed definitions themselves. */
+  breakage: Breakage;
+  /** Facts before guesses and then nearest first, without the changed definitions themselves. */
   affected: Dependent[];
   tests: RankedTest[];
   /** The lists that may lack something. */
-  incomplete: ("dangling" | "affected" | "tests")[];
+  incomplete: ("affected" | "tests")[];
 }
 
 function startsOf({ definitions }: Comparison, dangling: DanglingPlace[]): Start[] {
   const changed = definitions.flatMap(({ change, after }) =>
     after && START_WEIGHTS[change] > 0 ? [{ term: after.span.id, weight: START_WEIGHTS[change] }] : [],
   );
-  const broken = dangling.map(({ source_path, name, line }) => ({
+  const broken = dangling.map(({ source_path, name, line, confidence }) => ({
     term: source_path,
-    weight: 1,
-    dangling: { name, line },
+    weight: confidence === "resolved" ? 1 : DOUBTFUL_USE_WEIGHT,
+    dangling: { name, line, isGuess: confidence !== "resolved" },
   }));
   return [...broken, ...changed.sort((a, b) => b.weight - a.weight)];
 }
@@ -65,24 +66,27 @@ function importStarts(comparison: Comparison, reached: Dependent[], openFiles: S
 
 /** One test stands for its file, or the tests of a change would crowd out the code that depends on it. */
 function nearestFirst(reached: Dependent[], isTest: (path: string) => boolean): Dependent[] {
-  const doubt = ({ node, isGuess }: Dependent): number => 2 * Number(isTest(node.file.path)) + Number(isGuess);
+  const inTest = ({ node }: Dependent): number => Number(isTest(node.file.path));
   const ordered = reached
     .filter(({ depth, isThroughType }) => depth > 0 && !isThroughType)
-    .sort((a, b) => a.depth - b.depth || doubt(a) - doubt(b) || b.weight - a.weight);
+    .sort(
+      (a, b) =>
+        Number(a.isGuess) - Number(b.isGuess) || a.depth - b.depth || inTest(a) - inTest(b) || b.weight - a.weight,
+    );
   const byFile = groupBy(ordered, ({ node }) => node.file);
   return ordered.filter((each) => !isTest(each.node.file.path) || byFile.get(each.node.file)?.[0] === each);
 }
 
 export async function impactOf(services: Services, base: View, view: View, comparison: Comparison): Promise<Impact> {
   const graph = new CodeGraph(services.graph, view);
-  const [files, dangling, wordScores] = await Promise.all([
+  const [files, breakage, wordScores] = await Promise.all([
     services.code.files(view),
-    findDangling({ before: new CodeGraph(services.graph, base), after: graph }, comparison),
+    findDangling(services, { before: base, after: view, comparison }),
     scoreByWords(services, view, comparison),
   ]);
   const tests = testFilesIn(files);
   const isTest = (path: string): boolean => tests.has(path);
-  const starts = startsOf(comparison, dangling.places);
+  const starts = startsOf(comparison, breakage.places);
   const dependents = await findDependents(graph, starts.slice(0, MAX_STARTS), isTest);
   const importers = await findImporters(
     graph,
@@ -92,15 +96,14 @@ export async function impactOf(services: Services, base: View, view: View, compa
 
   const isWhole = comparison.unread.length === 0;
   const completeness = {
-    dangling: isWhole && dangling.complete,
     affected: isWhole && dependents.complete && starts.length <= MAX_STARTS,
     tests: importers.complete && starts.length <= MAX_STARTS,
   };
   return {
     graph,
-    dangling: dangling.places,
+    breakage,
     affected: nearestFirst(dependents.reached, isTest),
     tests: rankTests({ comparison, tests, dependents: dependents.reached, importers: importers.reached, wordScores }),
-    incomplete: (["dangling", "affected", "tests"] as const).filter((name) => !completeness[name]),
+    incomplete: (["affected", "tests"] as const).filter((name) => !completeness[name]),
   };
 }

@@ -27,6 +27,12 @@ export class Definition {
     return this.#ownText;
   }
 
+  /** The lines above its name that start with `@`. */
+  get decorators(): string {
+    const above = this.lines.slice(this.span.start_line - 1, this.span.name_line - 1);
+    return above.flatMap((line) => /^\s*(@.*)/.exec(line)?.[1] ?? []).join("\n");
+  }
+
   get signature(): string {
     return signatureOf(this.span, this.lines, this.file.language);
   }

@@ -1,14 +1,18 @@
 import * as z from "zod";
-import { pathsOf } from "../../code/changes/files.ts";
+import { changedFiles, type FileChange, pathsOf } from "../../code/changes/files.ts";
 import { READERS } from "../../model/access.ts";
+import { pathFilter } from "../../model/globs.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { anchoredTo, renderAnchored } from "../board/anchored.ts";
+import { projectPath } from "../code/find.ts";
 import { cursorArgument } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 import { baseArgument, baseOf } from "./base.ts";
-import { readCodeReport } from "./code-report.ts";
+import { type AffectedSymbol, readCodeReport, shownFile } from "./code-report.ts";
 import { pageLists, type Room } from "./lists.ts";
 import { affectedElsewhere } from "./other-projects.ts";
 import { overlapsOfRef, readTeamWork, renderCollisions } from "./overlaps.ts";
+import { pagePatches } from "./patches.ts";
 import { renderCodeReport, section } from "./report-text.ts";
 
 /** The board's two lists take the rest. */
@@ -25,6 +29,12 @@ const ROOMS_FOR_TESTS = {
   ...{ files: NO_ROOM, symbols: NO_ROOM, dangling: NO_ROOM, affected: NO_ROOM, overlaps: NO_ROOM },
   tests: { share: 1, most: Number.MAX_SAFE_INTEGER },
 };
+/** Of the first page with `diff`. Later pages have nothing but patches. */
+const PATCHES_SHARE = 0.6;
+const NOTHING_ELSE = {
+  ...{ symbols: [], dangling: [], affected: [], tests: [], overlaps: [], tasks: [], memory: [] },
+  totals: { symbols: 0, dangling: 0, affected: 0, tests: 0, overlaps: 0 },
+};
 /** The places that the board is asked about, and the entries of each kind that are shown. */
 const MAX_ANCHORED_PLACES = 300;
 const ANCHORED_SHOWN = 5;
@@ -32,7 +42,7 @@ const ANCHORED_SHOWN = 5;
 export const changes = defineTool({
   name: "kairos_changes",
   description:
-    "What your branch and uncommitted edits change: definitions, dangling uses, affected code, the tests to run, " +
+    "What your branch and uncommitted edits break, what they change and affect, the tests to run, " +
     "and who you collide with.",
   toolset: "code",
   command: "changes",
@@ -41,23 +51,34 @@ export const changes = defineTool({
   scope: "ref",
   input: {
     base: baseArgument,
+    diff: z.boolean().optional().describe("With each file's patch"),
+    path: z.string().max(LIMITS.pathChars).optional().describe("A glob: list only these files"),
     tests_only: z.boolean().optional().describe("Only the tests' paths"),
     cursor: cursorArgument,
   },
 
-  async run({ tests_only, cursor, ...args }, context) {
+  async run({ diff, path, tests_only, cursor, ...args }, context) {
     context.outlineOnly();
     const { ref } = context;
     const base = await baseOf(context, ref, args.base);
-    const [{ comparison, impact, lists }, team] = await Promise.all([
+    const heading = { ...context.reading, base: base.shown };
+    const isChosen = path ? pathFilter([{ kind: "glob", id: projectPath(path, context) }]) : () => true;
+    const chosen = (files: FileChange[]): FileChange[] => files.filter((file) => pathsOf(file).some(isChosen));
+    if (diff) context.requireText(ref);
+    if (diff && cursor && !tests_only) {
+      const files = chosen(changedFiles(await context.services.changes.differences(base.view, ref)));
+      const patches = await pagePatches(context, { files, cursor, room: context.budget });
+      return { ...heading, ...NOTHING_ELSE, ...patches, totals: { ...NOTHING_ELSE.totals, files: files.length } };
+    }
+
+    const [{ comparison, impact, verdict, lists }, team] = await Promise.all([
       readCodeReport(context, ref, base),
       readTeamWork(context),
     ]);
-    const heading = { ...context.reading, base: base.shown };
     if (tests_only) {
       const tests = lists.tests.map(({ source_path }) => ({ source_path, reason: "" }));
       const paged = pageLists({ ...lists, tests, overlaps: [] }, ROOMS_FOR_TESTS, cursor, context.budget);
-      return { ...heading, ...paged, tasks: [], memory: [], tests_only };
+      return { ...heading, verdict, ...paged, tasks: [], memory: [], tests_only };
     }
 
     const { files, definitions } = comparison;
@@ -71,22 +92,40 @@ export const changes = defineTool({
       overlapsOfRef(context, team, ref),
       anchoredTo(context, places, ANCHORED_SHOWN),
     ]);
-    const affected = [...lists.affected, ...elsewhere].sort((a, b) => a.depth - b.depth);
-    return {
-      ...heading,
-      ...pageLists({ ...lists, affected, overlaps }, ROOMS, cursor, context.budget),
-      tasks,
-      memory: memories,
-    };
+    const doubt = ({ confidence }: AffectedSymbol): number => Number(confidence !== "resolved");
+    const affected = [...lists.affected, ...elsewhere].sort((a, b) => doubt(a) - doubt(b) || a.depth - b.depth);
+    const symbols = lists.symbols.filter(({ source_path }) => isChosen(source_path));
+    const all = { ...lists, files: chosen(files).map(shownFile), symbols, affected, overlaps };
+    const listsRoom = context.budget * (diff ? 1 - PATCHES_SHARE : 1);
+    const report = { ...heading, verdict, ...pageLists(all, ROOMS, cursor, listsRoom), tasks, memory: memories };
+    if (!diff) return report;
+
+    const request = { files: chosen(files), known: comparison.sources, room: context.budget * PATCHES_SHARE };
+    const patches = await pagePatches(context, request);
+    const isCut = (["symbols", "dangling", "affected", "overlaps"] as const).some(
+      (name) => report[name].length < all[name].length,
+    );
+    if (isCut)
+      context.leaveOut(
+        "With `diff` the cursor leads only to further patches. Call without it for the rest of the lists.",
+      );
+    return { ...report, cursor: undefined, ...patches };
   },
 
   render(result) {
     const { overlaps, totals, tasks, memory } = result;
     if ("tests_only" in result) return result.tests.map(({ source_path }) => source_path).join("\n");
+    const patch = result.files
+      .map((file) => file.patch ?? "")
+      .join("")
+      .replaceAll("\r\n", "\n")
+      .replace(/\n$/, "");
+    if (!("verdict" in result)) return patch;
     return [
       ...renderCodeReport(result),
       ...section("Overlaps", totals.overlaps, overlaps.length, renderCollisions(overlaps)),
       ...renderAnchored({ tasks, memories: memory }),
+      ...(patch ? [patch] : []),
     ].join("\n");
   },
 });

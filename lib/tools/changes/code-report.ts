@@ -5,7 +5,9 @@ import { changesSignature, type DefinitionChange, placeOf } from "../../code/cha
 import { type Dependent, trailOf } from "../../code/changes/dependents.ts";
 import type { FileChange } from "../../code/changes/files.ts";
 import { type Impact, impactOf } from "../../code/changes/impact.ts";
+import type { Inexact } from "../../code/changes/patch.ts";
 import type { RankedTest } from "../../code/changes/tests.ts";
+import { someOf } from "../../code/changes/unchecked.ts";
 import type { Ref } from "../../model/catalog.ts";
 import type { Change } from "../../model/changes.ts";
 import type { SpanKind } from "../../model/code.ts";
@@ -21,9 +23,21 @@ export interface ChangedFile {
   source_path: string;
   change: Change;
   previous_path?: string;
+  /** With `diff`: as `git diff` writes it. */
+  patch?: string;
+  /** The next page has the file again, with the rest of its patch. */
+  patch_continues?: true;
+  inexact?: Inexact;
 }
 
-export interface ChangedSymbol extends ChangedFile {
+/** What the change has broken. The counts are of `dangling`, and `unchecked` says what could not be judged. */
+export interface Verdict {
+  broken: number;
+  maybe: number;
+  unchecked: string[];
+}
+
+export interface ChangedSymbol extends Pick<ChangedFile, "source_path" | "change" | "previous_path"> {
   qualified_name: string;
   span_kind: SpanKind;
   /** Absent from what was removed, whose lines are those that it had. */
@@ -57,7 +71,7 @@ export type CodeLists = {
   tests: RankedTest[];
 };
 
-function shownFile({ path, change, before }: FileChange): ChangedFile {
+export function shownFile({ path, change, before }: FileChange): ChangedFile {
   return { source_path: path, change, ...(change === "renamed" && { previous_path: before?.path }) };
 }
 
@@ -94,11 +108,7 @@ function shownAffected(dependent: Dependent): AffectedSymbol {
   return { qualified_name: node.label, source_path: node.file.path, line, span_id: node.id, depth, via, confidence };
 }
 
-const someOf = (files: FileChange[]): string =>
-  files
-    .slice(0, 3)
-    .map(({ path }) => path)
-    .join(", ") + (files.length > 3 ? ` and ${files.length - 3} more` : "");
+const somePaths = (files: FileChange[]): string => someOf(files.map(({ path }) => path));
 
 /** Says what the lists may lack, since an empty one would otherwise pass for "there is none". */
 function warnOfGaps(context: Context, { files, unread }: Comparison, { incomplete }: Impact): void {
@@ -113,9 +123,9 @@ function warnOfGaps(context: Context, { files, unread }: Comparison, { incomplet
     [before, after].some((file) => file?.kind === "code" && file.parse_status === "partial"),
   );
   if (partial.length > 0)
-    context.warn(`Parsed only in part, so definitions may be missed or misjudged: ${someOf(partial)}.`);
+    context.warn(`Parsed only in part, so definitions may be missed or misjudged: ${somePaths(partial)}.`);
   const data = files.filter(({ before, after }) => !["code", "document"].includes((after ?? before)?.kind ?? ""));
-  if (data.length > 0) context.warn(`What reads a file that is not code is not followed: ${someOf(data)}.`);
+  if (data.length > 0) context.warn(`What reads a file that is not code is not followed: ${somePaths(data)}.`);
   if (incomplete.length > 0)
     context.warn(
       `The change reaches further than was followed, so these lists may lack some: ${incomplete.join(", ")}.`,
@@ -126,16 +136,19 @@ export async function readCodeReport(
   context: Context,
   ref: Ref,
   base: Base,
-): Promise<{ comparison: Comparison; impact: Impact; lists: CodeLists }> {
+): Promise<{ comparison: Comparison; impact: Impact; verdict: Verdict; lists: CodeLists }> {
   const comparison = await compare(context.services.changes, base.view, ref);
   const impact = await impactOf(context.services, base.view, ref, comparison);
   warnOfGaps(context, comparison, impact);
+  const { places, unchecked } = impact.breakage;
+  const broken = places.filter(({ confidence }) => confidence === "resolved").length;
+  const verdict = { broken, maybe: places.length - broken, unchecked };
   const lists = {
     files: comparison.files.map(shownFile),
     symbols: shownSymbols(comparison.definitions),
-    dangling: impact.dangling,
+    dangling: places,
     affected: impact.affected.map(shownAffected),
     tests: impact.tests.map(({ source_path, reason }) => ({ source_path, reason: clip(reason, REASON_CHARS) })),
   };
-  return { comparison, impact, lists };
+  return { comparison, impact, verdict, lists };
 }

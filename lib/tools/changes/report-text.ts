@@ -1,16 +1,17 @@
 /** A report on changes as text: each list under a heading with its total, grouped by file. */
+import type { DanglingPlace } from "../../code/changes/dangling.ts";
 import { groupBy } from "../../model/lists.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import type { Reading } from "../context.ts";
 import { renderReading } from "../render.ts";
 import type { ShownBase } from "./base.ts";
-import type { ChangedFile, ChangedSymbol, CodeLists } from "./code-report.ts";
+import type { ChangedFile, ChangedSymbol, CodeLists, Verdict } from "./code-report.ts";
 
 /** The tests after these are named without the way that leads to them. */
 const TESTS_EXPLAINED = 8;
 
 export type CodeReport = CodeLists &
-  Reading & { project?: string; base: ShownBase; totals: Record<keyof CodeLists, number> };
+  Reading & { project?: string; base: ShownBase; verdict: Verdict; totals: Record<keyof CodeLists, number> };
 
 export function section(title: string, total: number, shown: number, lines: string[]): string[] {
   if (shown === 0) return [];
@@ -51,11 +52,12 @@ function renderFiles({ files, symbols }: CodeLists): string[] {
   ]);
 }
 
-function renderDangling({ dangling }: CodeLists): string[] {
-  return [...groupBy(dangling, ({ source_path }) => source_path)].map(([path, uses]) => {
-    const byName = groupBy(uses, ({ name, confidence }) => (confidence === "by_name" ? `${name} (a guess)` : name));
-    const names = [...byName].map(([name, same]) => `${name} on ${same.map(({ line }) => line).join(", ")}`);
-    return oneLine(`${path}: ${names.join("; ")}`);
+/** One row for each thing that is wrong, with the places where it is. */
+function renderDangling(places: DanglingPlace[]): string[] {
+  return [...groupBy(places, ({ name, detail }) => `\`${name}\` ${detail}`)].map(([problem, uses]) => {
+    const byFile = groupBy(uses, ({ source_path }) => source_path);
+    const lines = [...byFile].map(([path, same]) => `${path}:${same.map(({ line }) => line).join(",")}`);
+    return oneLine(`${problem}: ${lines.join(" ")}`);
   });
 }
 
@@ -78,6 +80,17 @@ function renderTests({ tests }: CodeLists): string[] {
   return [...explained, ...(rest.length > 0 ? [`then ${rest.join(" ")}`] : [])].map(oneLine);
 }
 
+function renderVerdict({ verdict: { broken, maybe, unchecked }, totals }: CodeReport): string[] {
+  if (totals.files === 0) return [];
+  const found = [
+    broken > 0 ? `Broken: ${plural(broken, "use")}.` : "No use is broken for sure.",
+    ...(maybe > 0 ? [`May be broken: ${plural(maybe, "use")}.`] : []),
+  ];
+  const isClean = broken + maybe + unchecked.length === 0;
+  const gaps = unchecked.length > 0 ? [oneLine(`Not checked: ${unchecked.join("; ")}.`)] : [];
+  return [isClean ? "No use is broken." : found.join(" "), ...gaps];
+}
+
 export function renderHeadline(report: CodeReport): string {
   const { base, totals } = report;
   const against = [base.ref, base.commit?.slice(0, 8)].filter(Boolean).join(" ") || "its start";
@@ -87,11 +100,15 @@ export function renderHeadline(report: CodeReport): string {
 }
 
 export function renderCodeReport(report: CodeReport): string[] {
-  const { totals, dangling, affected, tests } = report;
+  const { totals, verdict, dangling, affected, tests } = report;
+  const sure = dangling.filter(({ confidence }) => confidence === "resolved");
+  const doubtful = dangling.filter(({ confidence }) => confidence !== "resolved");
   return [
+    ...renderVerdict(report),
     renderHeadline(report),
+    ...section("Broken", verdict.broken, sure.length, renderDangling(sure)),
+    ...section("May be broken", verdict.maybe, doubtful.length, renderDangling(doubtful)),
     ...renderFiles(report),
-    ...section("Dangling uses", totals.dangling, dangling.length, renderDangling(report)),
     ...section("Affected, nearest first", totals.affected, affected.length, renderAffected(report)),
     ...section("Tests, best first", totals.tests, tests.length, renderTests(report)),
     ...(totals.files > 0 && totals.tests === 0

@@ -52,10 +52,15 @@ export const uploadReport = defineTool({
     // Whatever ref the call named, only the upload's is read.
     const own = new Context(connection, { ref: ref.name }, { ...catalog, refs: [ref] }, chosen, budget);
     const base = await baseOf(own, ref);
-    const [{ lists }, team] = await Promise.all([readCodeReport(own, ref, base), readTeamWork(own)]);
+    const [{ lists, verdict }, team] = await Promise.all([readCodeReport(own, ref, base), readTeamWork(own)]);
     const overlaps = (await overlapsOfRef(own, team, ref)).map(withoutPersonalNames);
     for (const warning of own.warnings) context.warn(warning);
-    return { ...readingOf(ref), base: base.shown, ...pageLists({ ...lists, overlaps }, ROOMS, cursor, budget) };
+    return {
+      ...readingOf(ref),
+      base: base.shown,
+      verdict,
+      ...pageLists({ ...lists, overlaps }, ROOMS, cursor, budget),
+    };
   },
 
   render(result) {

@@ -79,6 +79,7 @@ export class Signatures {
     const marks = [
       ...(calling.first === "instance" ? [SIGNATURE_MARKS.receiver] : []),
       ...(calling.isDecorated ? [SIGNATURE_MARKS.decorated] : []),
+      ...(/\b[Oo]verride\s/.test(this.head(match)) ? [SIGNATURE_MARKS.override] : []),
     ];
     const saysMore = marks.length > 0 || language.argumentNameMark !== undefined;
     const signature = saysMore ? [...marks, ...listed.map((text) => wordsOf(text, style))].join(" ") : undefined;

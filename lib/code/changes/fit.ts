@@ -1,0 +1,61 @@
+/** Whether a call fits the parameters of a function. */
+import { NO_NAME, type Parameter, parseSignature, type Signature } from "../../model/signatures.ts";
+import { plural } from "../../model/text.ts";
+import type { Node } from "../graph/nodes.ts";
+
+export interface Call {
+  count: number;
+  /** Of the arguments that are passed by name. */
+  names: string[];
+  /** It is made on the type, as `Cart.total(cart)` is, so that a method's receiver is among the arguments. */
+  isOnType: boolean;
+}
+
+/** Undefined where the parser could not tell. */
+export function signatureOfNode({ file, index, parameters }: Node): Signature | undefined {
+  const stored = file.stored.references.signatures?.find(([definition]) => definition === index);
+  if (stored) return parseSignature(stored[1]);
+  if (!parameters) return undefined;
+  const { least, most } = parameters;
+  const takesRest = !Number.isFinite(most);
+  const unnamed = Array.from({ length: takesRest ? least : most }, (_, at) => ({
+    name: NO_NAME,
+    isRequired: at < least,
+    byPosition: true,
+    byName: false,
+  }));
+  return { ...parseSignature(""), parameters: unnamed, takesRest };
+}
+
+/** What is wrong with the call, if anything. */
+export function misfitOf(signature: Signature, { count, names, isOnType }: Call): string | undefined {
+  const { parameters, takesRest, takesNamedRest, hasReceiver } = signature;
+  const unnamed = count - names.length - Number(isOnType && hasReceiver);
+  const positional = parameters.filter(({ byPosition }) => byPosition);
+  if (unnamed > positional.length && !takesRest) {
+    return `takes ${positional.length > 0 ? `at most ${plural(positional.length, "argument")}` : "no arguments"}`;
+  }
+  const filled = new Set<Parameter>(positional.slice(0, Math.max(0, unnamed)));
+  for (const name of names) {
+    const parameter = parameters.find((each) => each.byName && each.name === name);
+    if (!parameter && !takesNamedRest) return `has no parameter \`${name}\``;
+    if (parameter && filled.has(parameter)) return `gets \`${name}\` twice`;
+    if (parameter) filled.add(parameter);
+  }
+  const lacking = parameters.find((each) => each.isRequired && !filled.has(each));
+  if (!lacking) return undefined;
+  return `needs ${lacking.name === NO_NAME ? plural(leastOf(signature), "argument") : `\`${lacking.name}\``}`;
+}
+
+export function leastOf({ parameters }: Signature): number {
+  return parameters.filter(({ isRequired }) => isRequired).length;
+}
+
+export function mostOf({ parameters, takesRest }: Signature): number {
+  return takesRest ? Number.POSITIVE_INFINITY : parameters.filter(({ byPosition }) => byPosition).length;
+}
+
+/** Whether some call that fits `earlier` does not fit `later`, by the number of its arguments. */
+export function takesFewerCalls(earlier: Signature, later: Signature): boolean {
+  return leastOf(later) > leastOf(earlier) || mostOf(later) < mostOf(earlier);
+}
