@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { literalsOf } from "../../lib/code/grep/literals.ts";
@@ -5,7 +6,7 @@ import { compile } from "../../lib/code/grep/matcher.ts";
 import { parseRegex } from "../../lib/code/grep/parse.ts";
 import { hiveWith } from "../support/hive.ts";
 import { randomLine, randomSearch } from "./random-patterns.ts";
-import { grepLines, HAS_RIPGREP, ripgrep } from "./ripgrep.ts";
+import { grepLines, HAS_RIPGREP, pagesOf, ripgrep } from "./ripgrep.ts";
 
 describe.runIf(HAS_RIPGREP)("beside real ripgrep", () => {
   let hive;
@@ -59,7 +60,8 @@ test.each([
   ["(?<name>un)load|\\/", ["unload"]],
 ])("%s, which ripgrep has since its version 14, is understood", async (pattern, expected) => {
   const matcher = await compile(pattern, { regex: true });
-  const lines = [...matcher.linesIn("load it\na loader\nunload\néload\n-load")].map(([, line]) => line);
+  const found = await matcher.linesIn("load it\na loader\nunload\néload\n-load");
+  const lines = found.lines.map(({ text }) => text);
   expect(lines).toEqual(expected);
 });
 
@@ -96,7 +98,7 @@ test("any text is either a pattern or invalid", async () => {
   const texts = fc.string({ unit: fc.constantFrom(..."()[]{}?*+|^$\\.-:&~<>=!,12apPxiué😀 #"), maxLength: 8 });
   for (const text of fc.sample(texts, { seed: 5, numRuns: 1000 })) {
     const outcome = await compile(text, { regex: true }).then(
-      (matcher) => typeof [...matcher.linesIn("a é"), ...matcher.rangesIn("a é")],
+      async (matcher) => typeof [await matcher.linesIn("a é"), ...matcher.rangesIn("a é")],
       (error) => error.code,
     );
     expect(["object", "invalid"], text).toContain(outcome);
@@ -111,4 +113,36 @@ test.each([
   ["\\w+|load", []],
 ])("the text to read for %s is chosen by %j", (pattern, literals) => {
   expect(literalsOf(parseRegex(pattern, false))).toEqual(literals);
+});
+
+test.each(["Ωω\u2126", "Åå\u212b", "Θθϑϴ", "Kk\u212a", "Σσς"])(
+  "without case, each of %s finds the others, also at the start of a pattern",
+  async (cases) => {
+    const lines = [...cases].map((letter) => `5 ${letter}hm`);
+    const hive = await hiveWith({ "units.txt": `${lines.join("\n")}\n` });
+    for (const letter of cases) {
+      const { matches } = await hive.ok("kairos_grep", { pattern: `${letter}HM`, ignore_case: true });
+      expect(matches.map(({ text }) => text)).toEqual(lines);
+    }
+  },
+);
+
+describe("a costly pattern on a very long line", () => {
+  const image = Array.from({ length: 4000 }, (_, at) => hash("sha512", `${at}`, "base64url")).join("");
+  const search = { pattern: "[A-Z].{900}\\d\\s", regex: true };
+
+  test("is answered when a simpler pattern rules the line out", async () => {
+    const hive = await hiveWith({ "logo.md": `![](data:image/png;base64,${image})\n` });
+    expect(await hive.ok("kairos_grep", search)).toMatchObject({ total: 0, complete: true });
+  });
+
+  test("lets other requests in, names the line, and goes on behind it", async () => {
+    const hive = await hiveWith({ "a.md": `![](${image}) 1 \n`, "b.md": `A${"-".repeat(900)}1 \n` });
+    let turns = 0;
+    const timer = setInterval(() => turns++, 1);
+    const pages = await pagesOf(hive, "kairos_grep", search).finally(() => clearInterval(timer));
+    expect(turns).toBeGreaterThan(10);
+    expect(pages[0].warnings.join(" ")).toContain("a very long line: a.md:1");
+    expect(pages.at(-1)).toMatchObject({ matches: [{ source_path: "b.md" }], total: 1, complete: false });
+  });
 });

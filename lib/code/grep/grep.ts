@@ -25,6 +25,8 @@ export interface Matches {
   seen: number;
   /** Whether the text was read to its end, so that `seen` is all that there are. */
   isExhausted: boolean;
+  /** The lines that are too long for the pattern to be run on them. */
+  undecided: LinePosition[];
 }
 
 /** A page of the lines that match, in one view or several. A selective pattern takes two round trips. */
@@ -35,6 +37,7 @@ export async function grep(
   { limit, firstOnly, count = true, ...options }: GrepQuestion,
 ): Promise<Matches> {
   const found: MatchedLine[] = [];
+  const undecided: LinePosition[] = [];
   let seen = 0;
   let last: MatchedLine | undefined;
   let unread: LinePosition | undefined;
@@ -48,6 +51,7 @@ export async function grep(
       // One more than the page holds says where the next one starts.
       if (seen++ <= limit) found.push(line);
     }
+    undecided.push(...batch.undecided);
     unread = batch.next;
     const maxReads = seen <= limit ? MAX_READS : count ? MAX_READS_TO_COUNT : 0;
     if (++reads >= maxReads) break;
@@ -56,5 +60,6 @@ export async function grep(
   if (firstOnly && last && unread?.view === last.view && unread.path === last.path) {
     unread = { ...unread, line: last.file.line_count + 1 };
   }
-  return { lines: found.slice(0, limit), next: found[limit] ?? unread, seen, isExhausted: unread === undefined };
+  const next = found[limit] ?? unread;
+  return { lines: found.slice(0, limit), next, seen, isExhausted: unread === undefined, undecided };
 }

@@ -15,6 +15,10 @@ const MAX_CLAUSES = 3;
 /** The start of a long literal is as good as all of it. */
 const MAX_LITERAL_CHARS = 48;
 
+/** A plain search for a clause may compare all its characters at each place in the text. */
+const MAX_CHARS_TRIED = 128;
+const MAX_LITERALS_TRIED = 64;
+
 /** The long s and the Kelvin sign, the only other letters that fold to ASCII ones. */
 const RARE_CASES = new Map([
   ["\u017f", "s"],
@@ -32,11 +36,20 @@ export function literalsOf(tree: PatternTree): Literals {
   const rareCases = new Set<string>();
   const clauses = bestFirst(clausesOf(knowledgeOf(tree, rareCases))).slice(0, MAX_CLAUSES);
   // Spelling them out would double the spellings at every `s` and `k`. Any line that has one is let through instead.
-  return clauses.map((clause) => [...new Set([...clause.map(shortened), ...rareCases])]);
+  return clauses.map((clause) => [
+    ...new Set([...clause.map((literal) => shortened(literal, MAX_LITERAL_CHARS)), ...rareCases]),
+  ]);
 }
 
-function shortened(literal: string): string {
-  return [...literal].slice(0, MAX_LITERAL_CHARS).join("");
+/** Clauses that let through all that these do, and are cheap to look for in any text. */
+export function quickToTry(literals: Literals): Literals {
+  return literals
+    .filter(({ length }) => length <= MAX_LITERALS_TRIED)
+    .map((clause) => clause.map((literal) => shortened(literal, MAX_CHARS_TRIED / clause.length)));
+}
+
+function shortened(literal: string, chars: number): string {
+  return [...literal].slice(0, chars).join("");
 }
 
 function knowledgeOf(tree: PatternTree, rareCases: Set<string>): Knowledge {

@@ -57,7 +57,7 @@ const SET_OPERATOR = /&&|--|~~/y;
 /** A class is given its other cases before it is negated, so `(?i)[^k]` does not match `K`. */
 function finished(reader: Reader, set: CharSet, negated = false): CharSet {
   const cased = reader.flags.ignoreCase ? withOtherCases(set) : set;
-  return negated ? complement(cased) : cased;
+  return reader.counted(negated ? complement(cased) : cased);
 }
 
 /** Reads whatever stands for one character outside brackets. */
@@ -90,7 +90,7 @@ function readNamedClass(reader: Reader): CharSet | undefined {
   const start = reader.at;
   const perl = reader.take(/\\([dsw])/iy)?.[1];
   if (perl) {
-    const set = charsMatching(PERL_CLASSES[perl.toLowerCase()] ?? "");
+    const set = reader.counted(charsMatching(PERL_CLASSES[perl.toLowerCase()] ?? ""));
     return perl === perl.toLowerCase() ? set : complement(set);
   }
   const [written, letter, short, long] = reader.take(/\\([pP])(?:(\w)|\{([^}]*)\})/y) ?? [];

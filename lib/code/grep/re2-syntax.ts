@@ -37,10 +37,11 @@ const IN_PLAIN_LINES: Record<Boundary, string> = {
   "before-no-word": "",
 };
 
-const CHARACTER = new RegExp(`([${WORD_CLASS}])|.`, "gsu");
+const WORD_CHARACTER = new RegExp(`[${WORD_CLASS}]`, "gu");
+const OTHER_CHARACTER = new RegExp(`[^${WORD_CLASS}]`, "gu");
 
 export function mark(line: string): string {
-  return line.replace(CHARACTER, (char, word) => (word ? `_${char}_` : `\n${char}\n`));
+  return line.replace(OTHER_CHARACTER, "\n$&\n").replace(WORD_CHARACTER, "_$&_");
 }
 
 export function re2Syntax(tree: PatternTree, target: Target): string {

@@ -1,10 +1,15 @@
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import type { CharSet } from "./char-sets.ts";
+
+/** `\w` alone has 800 ranges, which take time to fold and to compile wherever it is written. */
+const MAX_RANGES = 100_000;
 
 /** A pattern's text, the place that its parser has reached, and the flags that hold there. */
 export class Reader {
   at = 0;
   #depth = 0;
+  #ranges = 0;
 
   constructor(
     private readonly text: string,
@@ -36,6 +41,12 @@ export class Reader {
     const result = read();
     this.#depth--;
     return result;
+  }
+
+  /** Gives the set back, unless the pattern's classes have become too many. */
+  counted(set: CharSet): CharSet {
+    this.#ranges += set.length;
+    return this.#ranges > MAX_RANGES ? this.refuse("it has too many large classes; use a count, as in \\w{80}") : set;
   }
 
   refuse(reason: string, at = this.at): never {

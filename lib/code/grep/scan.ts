@@ -16,17 +16,19 @@ export const FULL_READ: Room = { bytes: 4_000_000, blocks: 4000 };
 /** What the database looks through for one reply, in well under a second. */
 const SCANNED_BYTES_PER_READ = 48_000_000;
 const STRETCHES_PER_READ = 8000;
-/** The matching that one scan may do, in characters: about a second of it. */
-const MAX_WORK = 80_000_000;
 
 export interface MatchedLine extends LinePosition {
   file: ListedFile;
   text: string;
+  /** Where its first match ends. */
+  matchEnd?: number;
 }
 
 /** The matches of one round trip. */
 export interface Batch {
   lines: MatchedLine[];
+  /** The lines that are too long for the pattern to be run on them. */
+  undecided: LinePosition[];
   /** Where the text that has not been read yet starts. Undefined when there is none. */
   next?: LinePosition;
 }
@@ -54,7 +56,7 @@ export async function* scan(
     const batch = await readBatch(stores, unread, matcher, blocks);
     yield batch;
     next = batch.next;
-    if (!next || matcher.work > MAX_WORK) return;
+    if (!next || matcher.isSpent) return;
   }
 }
 
@@ -78,17 +80,18 @@ async function readBatch(
   const stretches = firstRead(unread);
   const room = { ...FULL_READ, blocks: maxBlocks };
   const blocks = stretches.length === 0 ? [] : await stores.grep.blocks(stretches, matcher.literals, room);
-  const lines: MatchedLine[] = [];
-  for (const block of blocks) {
-    const stretch = stretches[block.stretch];
+  const batch: Batch = { lines: [], undecided: [] };
+  for (const { stretch: index, start_line: top, text } of blocks) {
+    const stretch = stretches[index];
     if (!stretch) continue;
-    if (block.text === null || matcher.work > MAX_WORK) return { lines, next: positionIn(stretch, block.start_line) };
-    const { view, isLate, file, start_line, end_line } = stretch;
-    for (const [index, text] of matcher.linesIn(block.text)) {
-      const line = block.start_line + index;
-      if (start_line <= line && line <= end_line) lines.push({ view, isLate, path: file.path, line, file, text });
+    if (text === null) return { ...batch, next: positionIn(stretch, top) };
+    const found = await matcher.linesIn(text, stretch.start_line - top, stretch.end_line - top);
+    for (const { index, text, matchEnd } of found.lines) {
+      batch.lines.push({ ...positionIn(stretch, top + index), file: stretch.file, text, matchEnd });
     }
+    batch.undecided.push(...found.undecided.map((index) => positionIn(stretch, top + index)));
+    if (found.unread !== undefined) return { ...batch, next: positionIn(stretch, top + found.unread) };
   }
   const following = unread[stretches.length];
-  return { lines, next: following && positionIn(following) };
+  return { ...batch, next: following && positionIn(following) };
 }

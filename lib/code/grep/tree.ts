@@ -32,3 +32,18 @@ export function sizeOf(tree: PatternTree): number {
   if (tree.is === "repeat") return sizeOf(tree.part) * Math.max(1, Number.isFinite(tree.max) ? tree.max : tree.min);
   return tree.parts.reduce((sum, part) => sum + sizeOf(part), 0) || 1;
 }
+
+/** The set of each character of the pattern, as it is written. */
+export function setsIn(tree: PatternTree): CharSet[] {
+  if (tree.is === "char") return [tree.set];
+  if (tree.is === "position") return [];
+  return tree.is === "repeat" ? setsIn(tree.part) : tree.parts.flatMap(setsIn);
+}
+
+/** `a.+b` for `a.{900}b`. */
+export function withoutCounts(tree: PatternTree): PatternTree {
+  if (tree.is === "char" || tree.is === "position") return tree;
+  if (tree.is !== "repeat") return { ...tree, parts: tree.parts.map(withoutCounts) };
+  const max = tree.max > 1 ? Number.POSITIVE_INFINITY : tree.max;
+  return { ...tree, part: withoutCounts(tree.part), min: Math.min(tree.min, 1), max };
+}

@@ -1,4 +1,5 @@
 import sql, { join, type Sql } from "sql-template-tag";
+import { quickToTry } from "../../code/grep/literals.ts";
 import type { LineRange } from "../../model/code.ts";
 import type { DefinitionRange, FoundBlock, GrepStore, Literals, Room } from "../../model/grep.ts";
 import { type Database, json } from "./database.ts";
@@ -11,7 +12,7 @@ const MAX_LITERALS_TRIED = 16;
 /** Whether `b.text` has the literals. LIKE ignores the case of ASCII letters alone, just as they do. */
 function hasLiterals(literals: Literals): Sql {
   const has = (literal: string): Sql => sql`b.text LIKE ${`%${literal.replace(/[%_\\]/g, "\\$&")}%`} ESCAPE '\\'`;
-  const clauses = literals
+  const clauses = quickToTry(literals)
     .filter((clause) => clause.length <= MAX_LITERALS_TRIED)
     .map((clause) => sql`(${join(clause.map(has), " OR ")})`);
   return clauses.length === 0 ? sql`1` : join(clauses, " AND ");

@@ -39,12 +39,13 @@ export const grep = defineTool({
     const question = { ...page.scope, limit: args.limit, firstOnly: files_only };
     const found = await findMatches(context.services, page.refs, matcher, question);
 
-    const matches = await page.rows(found.lines, { matcher, contextLines: args.ctx_lines }, () => ({}));
+    const matches = await page.rows(found.lines, () => ({}), args.ctx_lines);
     const [ending] = await page.end(matches, {
       shown: { listed: matches.length, elsewhere: 0 },
       seen: { listed: found.seen, elsewhere: 0 },
       next: found.lines[matches.length] ?? found.next,
       isExhausted: found.isExhausted,
+      undecided: found.undecided,
     });
     if (ending.total === 0 && !regex && LOOKS_LIKE_REGEX.test(pattern)) {
       context.warn("The pattern was taken as plain text. For a regular expression, pass `regex`.");

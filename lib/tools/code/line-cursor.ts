@@ -25,21 +25,24 @@ export interface LineCursor {
   line: number;
   /** As in `LinePosition`, and written as a `t` after the line. */
   isLate?: boolean;
+  /** Whether a page so far has had to pass over a line. Written as a `p` after that. */
+  hasPassedOver?: boolean;
   project: string;
   path: string;
 }
 
 const COUNTS = String.raw`(\d{1,9})\.(\d{1,9})`;
-const CURSOR = new RegExp(String.raw`^${COUNTS}(?:-${COUNTS})?_(\w+)_(\d{1,9})(t)?@([^/]*)/(.+)$`, "s");
+const CURSOR = new RegExp(String.raw`^${COUNTS}(?:-${COUNTS})?_(\w+)_(\d{1,9})(t)?(p)?@([^/]*)/(.+)$`, "s");
 
 /** `100.3-250.7_1x9k2f_42@shop/src/cart.py` */
-export function writeCursor({ before, total, state, line, isLate, project, path }: LineCursor): string {
+export function writeCursor(cursor: LineCursor): string {
+  const { before, total, state, line, isLate, hasPassedOver, project, path } = cursor;
   const counts = [before, total].flatMap((each) => (each ? `${each.listed}.${each.elsewhere}` : []));
-  return `${counts.join("-")}_${state}_${line}${isLate ? "t" : ""}@${project}/${path}`;
+  return `${counts.join("-")}_${state}_${line}${isLate ? "t" : ""}${hasPassedOver ? "p" : ""}@${project}/${path}`;
 }
 
 export function readCursor(cursor: string): LineCursor {
-  const [, listed, elsewhere, allListed, allElsewhere, state, line, late, project = "", path] =
+  const [, listed, elsewhere, allListed, allElsewhere, state, line, late, passed, project = "", path] =
     CURSOR.exec(cursor) ?? [];
   if (!state || !path) throw unknownCursor();
   return {
@@ -48,6 +51,7 @@ export function readCursor(cursor: string): LineCursor {
     state,
     line: Number(line),
     isLate: late !== undefined,
+    hasPassedOver: passed !== undefined,
     project,
     path,
   };

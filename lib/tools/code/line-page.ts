@@ -1,6 +1,5 @@
 /** What `kairos_grep` and `kairos_references` share: their filters, and how one page of lines becomes a reply. */
 import * as z from "zod";
-import type { Matcher } from "../../code/grep/matcher.ts";
 import type { MatchedLine } from "../../code/grep/scan.ts";
 import type { Filter, LinePosition } from "../../code/grep/selection.ts";
 import { enclosingNames, neighboursOf } from "../../code/grep/surroundings.ts";
@@ -34,8 +33,8 @@ interface LineArguments {
   cursor?: string;
 }
 
-/** How much of a cut line is shown before its first match. */
-const LEAD_CHARS = 200;
+/** How much of a cut line is shown before the end of its first match. */
+const LEAD_CHARS = 400;
 const SKIPPED_NAMED = 3;
 
 export type Ending = Reading &
@@ -47,6 +46,17 @@ export type Ending = Reading &
     /** Across projects: what was read of each that has a line on this page. */
     projects?: (Reading & { project: string })[];
   };
+
+/** How far a call has read. */
+interface Progress {
+  /** What lies before `next`. */
+  shown: Counts;
+  next?: LinePosition;
+  /** All that this call read, which is all that there is if `isExhausted`. */
+  seen: Counts;
+  isExhausted: boolean;
+  undecided?: LinePosition[];
+}
 
 export class LinePage {
   readonly refs: Ref[];
@@ -99,8 +109,8 @@ export class LinePage {
   /** The leading lines that fit the reply, with what stands around them. It takes one round trip. */
   async rows<Line extends MatchedLine, Fields extends object>(
     all: Line[],
-    { matcher, contextLines = 0 }: { matcher: Matcher; contextLines?: number },
     fieldsOf: (line: Line) => Fields,
+    contextLines = 0,
   ): Promise<(ListedLine & Fields)[]> {
     const { context, refs } = this;
     const budget = context.budget - LIMITS.pathChars - (context.isAcrossProjects ? context.budget / 8 : 0);
@@ -124,7 +134,7 @@ export class LinePage {
         ...(project && { project }),
         source_path: line.path,
         line: line.line,
-        ...excerpt(line.text, matcher),
+        ...excerpt(line),
         ...fieldsOf(line),
         ...(names[index] && { within: names[index] }),
         ...(around && clipNeighbours(around, budget / 2)),
@@ -137,26 +147,32 @@ export class LinePage {
     return kept;
   }
 
-  /**
-   * The fields that close a reply. `shown` is what lies before `next`, and `seen` all that this call read, which is
-   * all that there is if `isExhausted`.
-   */
+  /** The fields that close a reply. */
   async end(
     rows: ListedLine[],
-    { shown, seen, next, isExhausted }: { shown: Counts; seen: Counts; next?: LinePosition; isExhausted: boolean },
+    { shown, seen, next, isExhausted, undecided = [] }: Progress,
   ): Promise<[Ending, Counts]> {
     const { context, refs } = this;
     const earlier = this.#cursor?.before ?? { listed: 0, elsewhere: 0 };
     const total = this.#cursor?.total ?? sum(earlier, seen);
-    const complete = isExhausted || this.#cursor?.total !== undefined;
-    if (!complete) context.warn("Not all the text was read, so the total may grow. A narrower `path` reads less.");
+    const isCounted = isExhausted || this.#cursor?.total !== undefined;
+    if (!isCounted) context.warn("Not all the text was read, so the total may grow. A narrower `path` reads less.");
+    const hasPassedOver = undecided.length > 0 || this.#cursor?.hasPassedOver;
+    if (hasPassedOver) {
+      const places = undecided.map(({ path, line }) => `${clip(path, 200)}:${line}`).join(", ");
+      context.warn(
+        `The pattern is too costly for a very long line: ${places || "see the earlier pages"}. Simplify it.`,
+      );
+    }
+    const complete = isCounted && !hasPassedOver;
     if (complete && total.listed + total.elsewhere === 0) await this.#explainNothing();
 
     const cursor =
       next &&
       writeCursor({
         before: sum(earlier, shown),
-        total: complete ? total : undefined,
+        total: isCounted ? total : undefined,
+        hasPassedOver,
         state: this.#state,
         line: next.line,
         isLate: next.isLate,
@@ -198,10 +214,10 @@ function sum(a: Counts, b: Counts): Counts {
 }
 
 /** A whole line or, of a very long one, the part from a little before its first match. */
-function excerpt(text: string, matcher: Matcher): { text: string; clipped?: true } {
+function excerpt({ text, matchEnd = 0 }: MatchedLine): { text: string; clipped?: true } {
   if (text.length <= LIMITS.shownLineChars) return { text };
-  const [[start = 0] = []] = matcher.rangesIn(text);
-  const rest = start > LEAD_CHARS ? `…${text.slice(start - LEAD_CHARS).replace(/^[\udc00-\udfff]/, "")}` : text;
+  const start = matchEnd - LEAD_CHARS;
+  const rest = start > 0 ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, "")}` : text;
   return { text: clip(rest, LIMITS.shownLineChars), clipped: true };
 }
 

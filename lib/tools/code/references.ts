@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
 import { findDefinitions } from "../../code/graph/questions.ts";
-import { compile } from "../../code/grep/matcher.ts";
 import { findReferences, type Reference } from "../../code/references/references.ts";
 import { moduleName, Target } from "../../code/references/target.ts";
 import { READERS } from "../../model/access.ts";
@@ -48,9 +47,8 @@ export const references = defineTool({
       resolvedOnly: resolved_only,
     });
 
-    const matcher = await compile(target.word, { word: true });
     const fieldsOf = ({ kind, confidence }: Reference) => ({ kind, confidence });
-    const listed = await page.rows(found.lines.slice(0, limit), { matcher }, fieldsOf);
+    const listed = await page.rows(found.lines.slice(0, limit), fieldsOf);
     const following = found.lines[listed.length];
     const [ending, total] = await page.end(listed, {
       shown: { listed: listed.length, elsewhere: following?.elsewhereBefore ?? found.elsewhere },
