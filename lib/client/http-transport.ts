@@ -6,6 +6,7 @@ import { type Envelope, HiveError, messageOf } from "../model/errors.ts";
 import { MINUTE, SECOND } from "../model/time.ts";
 import type { Defaults } from "../tools/scope.ts";
 import type { Tool } from "../tools/tool.ts";
+import { proxyAgent } from "./proxy.ts";
 
 export interface Server {
   url: string;
@@ -69,7 +70,8 @@ export async function callServer(
       body,
       redirect: "manual",
       signal: AbortSignal.timeout(REQUEST_TIMEOUT),
-    } as const;
+      dispatcher: await proxyAgent(),
+    } as RequestInit;
     const response = await fetch(addressOf(server, tool, defaults, budget), request).catch((error: Error) => {
       throw new Lost(
         "unavailable",

@@ -4,10 +4,14 @@ import { REPLY_FORMS } from "../../server/mcp/replies.ts";
 import { CODE_TOOLS } from "../../tools/code/index.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { LocalTool } from "../local-tool.ts";
+import { proxyEveryRequest } from "../proxy.ts";
 import { localFailure } from "../session.ts";
 import { CommandLine } from "./command-line.ts";
 import { EXIT, print } from "./terminal.ts";
 import { addToolCommand } from "./tool-command.ts";
+
+/** With none of these, only a server makes requests other than those to `KAIROS_URL`. */
+const REMOTE_STORES = ["LIBSQL_URL", "CHROMA_URL", "CHROMA_API_KEY", "KAIROS_EMBEDDINGS_URL"];
 
 function parsePort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
@@ -57,6 +61,7 @@ export async function main(argv: string[]): Promise<void> {
   process.stdout.on("error", () => process.exit());
   const program = createProgram(await toolsFor(argv.slice(2).find((word) => word !== "--json")));
   try {
+    if (argv.includes("serve") || REMOTE_STORES.some((name) => process.env[name])) await proxyEveryRequest();
     await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;

@@ -123,7 +123,7 @@ export class Matcher {
    */
   *rangesIn(line: string): Generator<[start: number, end: number]> {
     const write = (tree: PatternTree): string => re2Syntax(tree, TARGETS.unicode);
-    const around = (end: Position): string => (this.word ? write(noWord(end)) : "");
+    const around = (end: Boundary): string => (this.word ? write(noWord(end)) : "");
     this.#locator ??= this.compileSource(`${around("line-start")}(${write(this.pattern)})${around("line-end")}`);
     const search = this.#locator.matcher(line);
     for (let from = 0; from < line.length; from = Math.max(from + 1, search.end(1))) {
