@@ -1,4 +1,4 @@
-/** The ways of writing a secret that docs/languages.md promises to mask, for the tests and for `bench:secrets`. */
+/** The ways of writing a secret that docs/indexing.md promises to mask, for the tests and for `bench:secrets`. */
 
 const LOWER = "abcdefghijklmnopqrstuvwxyz";
 const UPPER = LOWER.toUpperCase();
@@ -55,4 +55,8 @@ export const FORMS: [path: string, text: string, takesSymbols?: false][] = [
   ["a.xml", '<add key="ApiKey" value="§"/>'],
   ["a.tf", 'variable "db_password" {\n  type    = string\n  default = "§"\n}'],
   ["a.toml", 'url = "postgres://app:§@db.example:5432/shop"'],
+  ["a.sh", "curl -sS -X POST \\\n  -u 'deploy:§' https://example.com"],
+  ["a.md", "mysql -h db -uroot -p§ shop", false],
+  ["a.sql", "CREATE USER app IDENTIFIED BY '§';"],
+  ["a.http", "Cookie: theme=dark; sid=§; lang=en", false],
 ];

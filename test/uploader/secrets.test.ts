@@ -4,6 +4,8 @@ import { describe, expect, it } from "vitest";
 import { maskSecrets } from "../../lib/code/secrets/mask.ts";
 import { formatOf } from "../../lib/indexing/parsers/registry.ts";
 import { isSecretFile } from "../../lib/indexing/upload/secret-files.ts";
+import { folderWith } from "../support/files.ts";
+import { openHive } from "../support/hive.ts";
 import { ALPHABETS, FORMS } from "./secret-forms.ts";
 
 // Made-up keys are put together here, so that no scanner finds one in this file.
@@ -45,6 +47,16 @@ describe("isSecretFile", () => {
     "staging-credentials.json",
     "prod.auto.tfvars.json",
     ".env.sh",
+    "ann_accessKeys.csv",
+    "Chrome Passwords (1).csv",
+    "secrets/db_password.txt",
+    "deploy/secrets/stripe",
+    "token.txt",
+    ".vault_pass",
+    "k8s/secret.yaml",
+    "terraform.tfstate.1735689600.backup",
+    "Staging.postman_environment.json",
+    "playwright/.auth/user.json",
   ])("holds back %s", (path) => expect(isSecretFile(path)).toBe(true));
 
   it.each([
@@ -57,14 +69,35 @@ describe("isSecretFile", () => {
     ".environment.md",
     "config",
     ".env.d.ts",
+    "model/tokens.txt",
+    "packages/secrets/package.json",
+    "internal/secrets/store.go",
+    "docs/reset-password.md",
     "locales/en/credentials.json",
     ".github/workflows/rotate-secrets.yml",
   ])("lets %s through", (path) => expect(isSecretFile(path)).toBe(false));
 });
 
+it("a file's text can show that it holds secrets, or that it does not", async () => {
+  const held = {
+    "export.csv": "name,url,username,password,note\nbank,https://bank.example,ann,hunter2,\n",
+    "staging.json": '{"values": [{"key": "pin", "value": "1234"}], "_postman_variable_scope": "environment"}',
+    "e2e/state.json": '{"cookies": [{"name": "sid", "value": "abc", "httpOnly": true}], "origins": []}',
+    "private/.npmrc": "//registry.example/:_authToken=abc\n",
+    "mixed-secrets.yaml": "kind: ExternalSecret\n---\npassword: hunter2\n",
+  };
+  const harmless = {
+    ".npmrc": "save-exact=true\n",
+    "external-secrets.yaml": "apiVersion: external-secrets.io/v1\nkind: ExternalSecret\n",
+    "bin/get-token": "#!/bin/sh\nvault read token\n",
+  };
+  const { skipped } = await (await openHive()).ingest(folderWith({ ...held, ...harmless }));
+  expect(skipped.map(({ path }) => path)).toEqual(Object.keys(held).sort());
+});
+
 describe("maskSecrets", () => {
   it.each(Object.entries(TOKENS))("masks a %s token", (_issuer, token) => {
-    expect(maskSecrets(`connect("${token}");\n`)).toEqual({ text: 'connect("MASKED");\n', masked: 1 });
+    expect(maskSecrets(`connect("${token}");\n`)).toMatchObject({ text: 'connect("MASKED");\n', masked: 1 });
   });
 
   it("masks a token that follows an escape", () => {
@@ -73,7 +106,7 @@ describe("maskSecrets", () => {
 
   it("masks a private key and keeps its lines", () => {
     const block = (...body) => [keyLine("BEGIN"), ...body, keyLine("END")].join("\r\n");
-    expect(maskSecrets(block(noise(64), noise(64), "ab=="))).toEqual({
+    expect(maskSecrets(block(noise(64), noise(64), "ab=="))).toMatchObject({
       text: block("MASKED", "MASKED", "MASKED"),
       masked: 1,
     });
@@ -115,9 +148,14 @@ describe("maskSecrets", () => {
     'key: "settings/editor/font_size_in_points"',
     "https://user:password@example.com and http://localhost:8080/a@b",
     "redis://:$REDIS_PASSWORD@cache",
+    'curl -u "$USER:$TOKEN" https://example.com | docker run -u 1000:1000 image',
+    "mysql -u root -p shop --port=3306",
+    "CREATE USER app IDENTIFIED BY '<password>';",
+    "Cookie: theme=solarized-dark; lang=en",
+    'password: "wrong_password"',
     `task-${noise(40)}`,
     `pem.replace("${keyLine("BEGIN")}", "").replaceEverythingElse("${keyLine("END")}", "")`,
-  ])("leaves %s alone", (text) => expect(maskSecrets(text)).toEqual({ text, masked: 0 }));
+  ])("leaves %s alone", (text) => expect(maskSecrets(text)).toMatchObject({ text, masked: 0 }));
 
   it.each(FORMS)("masks 99%% of random values in %s: %j", (path, form, takesSymbols = true) => {
     const alphabets = takesSymbols
@@ -129,6 +167,28 @@ describe("maskSecrets", () => {
       (value) => maskSecrets(`${form.split("§").join(value)}\n`, formatOf(path)).text !== expected,
     );
     expect(missed.length).toBeLessThanOrEqual(values.length / 100);
+  });
+
+  it.each([
+    "curl --user admin:§ https://example.com",
+    'curl -su "admin:§" https://example.com',
+    "mysqldump -u root -p'§' shop",
+    "mariadb --password=§",
+    "sshpass -p § ssh -p 2222 host",
+    "redis-cli -h cache -a § ping",
+    "docker login -u ci -p § registry.example",
+    "ALTER USER 'app'@'%' IDENTIFIED WITH caching_sha2_password BY '§';",
+    "create role app with login password '§';",
+  ])("masks even a chosen password in %s", (form) => {
+    expect(maskSecrets(form.replace("§", "hunter2")).text).toBe(form.replace("§", "MASKED"));
+  });
+
+  it.each([12, 15])("masks 97%% of random passwords of %i characters", (length) => {
+    for (const alphabet of [ALPHABETS.alphanumeric, ALPHABETS.hex, ALPHABETS.django]) {
+      const values = Array.from({ length: 400 }, (_, seed) => randomValue(alphabet, seed).slice(0, length));
+      const missed = values.filter((value) => maskSecrets(`DB_PASSWORD = "${value}"`).masked === 0);
+      expect(missed.length, missed.join(" ")).toBeLessThanOrEqual(12);
+    }
   });
 
   it("masks all of a long value", () => {

@@ -1,10 +1,16 @@
-import { MASK } from "../../model/masking.ts";
+import type { Hide } from "../../model/masking.ts";
 import { isGenerated } from "./randomness.ts";
 
 /** Finds a secret by the name that it is given: `API_KEY = "…"`, in each way that code and settings write that. */
 
 /** Shorter values cannot be told from words. */
-const MIN_LENGTH = 16;
+const MIN_LENGTH = 8;
+/** The less a name says, the longer its value must be: most things that are called keys are not secret. */
+const MIN_LENGTH_BY_NAME: [name: RegExp, length: number][] = [
+  [/(?:passw(?:or)?d|passphrase|pwd|[_-]pass)$/i, MIN_LENGTH],
+  [/(?:pass|secret|token|credential|(?:api|access|secret|private|auth)[_-]?key)$/i, 12],
+];
+const MIN_LENGTH_BY_OTHER_NAMES = 16;
 /** A longer value is judged by its start, so that a line full of names costs no more than its length. */
 const JUDGED_LENGTH = 80;
 
@@ -14,7 +20,7 @@ const REST_OF_NAME = /s?(?![a-z])[\w-]{0,40}/y;
 
 /** `publicKey` and `cache_key` are no secrets, and nor are `token_id` and `KEY_CHARS`. */
 const HARMLESS_START =
-  /(?:(?:pub(?:lic)?|publishable|cache|idempotency|primary|foreign|partition|sort|search|row|object|websocket)[_-]?key|(?:page|public_?key)[_-]?token)$/i;
+  /(?:(?:pub(?:lic)?|publishable|cache|idempotency|primary|foreign|partition|sort|search|row|object|websocket)[_-]?key|(?:page|public_?key)[_-]?token|bypass|compass)$/i;
 const LONGEST_HARMLESS_START = 20;
 const HARMLESS_LAST_WORDS = new Set(
   "id ids hash sha digest checksum fingerprint name uri url path file type prefix pattern regex re chars alphabet format".split(
@@ -22,10 +28,13 @@ const HARMLESS_LAST_WORDS = new Set(
   ),
 );
 
-function isHarmless(text: string, wordEnd: number, rest: string): boolean {
+/** Whether a value of this length is no secret, under the name whose secret word ends at `wordEnd`. */
+function isHarmless(text: string, wordEnd: number, rest: string, length: number): boolean {
   const lastWord = /([A-Z]+|[A-Z]?[a-z]+)\d*$/.exec(rest)?.[1] ?? "";
   if (HARMLESS_LAST_WORDS.has(lastWord.toLowerCase())) return true;
-  return HARMLESS_START.test(text.slice(Math.max(0, wordEnd - LONGEST_HARMLESS_START), wordEnd));
+  const start = text.slice(Math.max(0, wordEnd - LONGEST_HARMLESS_START), wordEnd);
+  const [, least = MIN_LENGTH_BY_OTHER_NAMES] = MIN_LENGTH_BY_NAME.find(([name]) => name.test(start)) ?? [];
+  return length < least || HARMLESS_START.test(start);
 }
 
 /** What may stand between a name and its value. */
@@ -50,7 +59,7 @@ const LINKS: Link[] = [
   // One: `setPassword("…")`.
   { pattern: /\((?=\\?["'`])/y },
   // `<password>…</password>`.
-  { pattern: />(?=[^<\s]{16})/y, after: /<[\w:.-]+$/ },
+  { pattern: />(?=[^<\s]{8})/y, after: /<[\w:.-]+$/ },
   // `Bearer …`, `--token …`, `#define API_KEY "…"`, `ENV API_KEY …`.
   { pattern: /[ \t]{1,40}(?=\S)/y, after: /(?:[Bb]earer|\s--?[\w-]+|\b[A-Z][A-Z0-9_]+)$/ },
 ];
@@ -141,18 +150,17 @@ function secretAfter(text: string, nameEnd: number, isCode: boolean): [start: nu
   return undefined;
 }
 
-/** Masks the random values that are given to secret names, calling `count` for each. */
-export function maskAssignments(text: string, isCode: boolean, count: () => void): string {
+/** Masks the random values that are given to secret names. */
+export function maskAssignments(text: string, isCode: boolean, hide: Hide): string {
   let result = "";
   let copied = 0;
   for (const { 0: word, index } of text.matchAll(SECRET_WORD)) {
     const rest = index < copied ? undefined : matchAt(REST_OF_NAME, text, index + word.length)?.[0];
     if (rest === undefined) continue;
     const secret = secretAfter(text, index + word.length + rest.length, isCode);
-    if (!secret || isHarmless(text, index + word.length, rest)) continue;
-    result += text.slice(copied, secret[0]) + MASK;
+    if (!secret || isHarmless(text, index + word.length, rest, secret[1] - secret[0])) continue;
+    result += text.slice(copied, secret[0]) + hide(text.slice(...secret));
     copied = secret[1];
-    count();
   }
   return result + text.slice(copied);
 }

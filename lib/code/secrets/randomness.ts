@@ -49,10 +49,12 @@ function evidenceOf(first: string, second: string, isMixedCase: boolean): number
 
 /** `xxxxxxxxxxxxxxxx` and `changeme00000000` are placeholders, and digits alone are a number. */
 const MIN_DISTINCT_CHARACTERS = 7;
+const MIN_SHARE_OF_DISTINCT_CHARACTERS = 0.4;
 const FILLER_OR_NUMBER = /(.)\1{7}$|^[\d_.-]+$/;
 
 export function looksRandom(value: string): boolean {
-  if (new Set(value).size < MIN_DISTINCT_CHARACTERS || FILLER_OR_NUMBER.test(value)) return false;
+  const leastDistinct = Math.min(MIN_DISTINCT_CHARACTERS, value.length * MIN_SHARE_OF_DISTINCT_CHARACTERS);
+  if (new Set(value).size < leastDistinct || FILLER_OR_NUMBER.test(value)) return false;
   const isMixedCase = /[a-z][A-Z]/.test(value);
   let evidence = 0;
   let commonInARow = 0;
@@ -61,12 +63,27 @@ export function looksRandom(value: string): boolean {
     commonInARow = pair === EVIDENCE.commonLetters ? commonInARow + 1 : 0;
     evidence += pair + (isMixedCase && commonInARow === WORD_PAIRS ? WORD_EVIDENCE : 0);
   }
-  return evidence >= (/^[a-z]+$/.test(value) ? THRESHOLD_FOR_SMALL_LETTERS : THRESHOLD);
+  return evidence >= (/^[a-z]{15,}$/.test(value) ? THRESHOLD_FOR_SMALL_LETTERS : THRESHOLD);
+}
+
+/**
+ * The length of the longest stretch that reads as a name does, in any case: 11 for `total_price`, and
+ * about 4 for a generated key. No part of a text has a longer one than the whole.
+ */
+export function longestWord(text: string): number {
+  const small = text.toLowerCase();
+  let longest = Math.min(1, small.length);
+  for (let at = 1, length = 1; at < small.length; at++) {
+    const pair = small.slice(at - 1, at + 1);
+    length = COMMON_PAIRS.has(pair) || /[a-z][_.]|[_.][a-z]/.test(pair) ? length + 1 : 1;
+    longest = Math.max(longest, length);
+  }
+  return longest;
 }
 
 /** A template, a regular expression, an address, a command or escaped text: full of symbols, and yet written by a person. */
 const WRITTEN_SYNTAX =
-  /[$#]\{|\{\{|\{[a-z_.]{3,}\}|%\(\w+\)s|^\$\(|a-z|A-Z|0-9|\\[wdsS][+*{]|\(\?[:=!<]|:\/\/|\.\.\.|\\x[0-9a-f]{2}|\\[uU][0-9a-fA-F]{4}|&#\d+;/;
+  /[$#]\{|\{\{|\{[a-z_.]{3,}\}|%\(\w+\)s|^\$\(|a-z|A-Z|0-9|\\[wdsS][+*{]|\(\?[:=!<]|:\/\/|\.\.\.|\\x[0-9a-f]{2}|\\[uU][0-9a-fA-F]{4}|&(?:#\d+|[lg]t|amp);|%[sd].*%[sd]/;
 
 /** Whether a value that stands where a secret would is one. */
 export function isGenerated(value: string): boolean {

@@ -1,4 +1,4 @@
-import { MASK } from "../../model/masking.ts";
+import type { Hide } from "../../model/masking.ts";
 
 /** Tokens that their issuers mark with a prefix. */
 const TOKEN_SHAPES = {
@@ -42,11 +42,9 @@ const ANY_TOKEN = new RegExp(
 /** A token may follow an escape, as in "one\nkhv_…", where no word boundary stands. */
 const TOKEN_START = /(?:^|\W|\\[nrt]|%[0-9A-F]{2})$/;
 
-/** Masks the tokens that can be known by their shape alone, calling `count` for each. */
-export function maskTokens(text: string, count: () => void): string {
-  return text.replace(ANY_TOKEN, (token, offset: number) => {
-    if (!TOKEN_START.test(text.slice(Math.max(0, offset - 3), offset))) return token;
-    count();
-    return MASK;
-  });
+/** Masks the tokens that can be known by their shape alone. */
+export function maskTokens(text: string, hide: Hide): string {
+  return text.replace(ANY_TOKEN, (token, offset: number) =>
+    TOKEN_START.test(text.slice(Math.max(0, offset - 3), offset)) ? hide(token) : token,
+  );
 }

@@ -93,7 +93,7 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
   const storable = withNewlines(decoded.toWellFormed()).replaceAll("\0", VISIBLE_NUL);
   const { text, masked } = maskSecrets(storable, format);
   const lines = splitLines(text);
-  const reason = skipText(text, lines, format);
+  const reason = skipText(scanned.path, text, lines, format);
   if (reason) return skipped(scanned, reason);
 
   const diagnostics: string[] = [];

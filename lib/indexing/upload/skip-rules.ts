@@ -3,7 +3,8 @@ import { posix } from "node:path";
 import type { Format } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { formatOf } from "../parsers/registry.ts";
-import { isSecretFile, mayBeCommand } from "./secret-files.ts";
+import { decode } from "./decode.ts";
+import { isExportOfSecrets, isHarmless, isSecretFile } from "./secret-files.ts";
 
 const BINARY_EXTENSIONS = new Set(
   `png jpg jpeg gif webp avif ico bmp tiff psd mp3 wav ogg flac mp4 mov avi mkv webm ttf otf woff woff2 eot zip gz tgz bz2
@@ -24,6 +25,7 @@ const MAX_SHARE_OF_NULS = 0.1;
 const LFS_POINTER = /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n/;
 const LFS_POINTER_BYTES = 1024;
 
+const SECRET = "It may hold secrets, so it is never uploaded.";
 const BINARY = "It is a binary file.";
 const MINIFIED = "It is minified, and would crowd out real code.";
 
@@ -33,20 +35,15 @@ function oversized(bytes: number, limit: number): string | undefined {
   return bytes > limit ? `At ${megabytes(bytes)} it is over the limit of ${megabytes(limit)}.` : undefined;
 }
 
-/** Whether a file named like a store of secrets is a script, such as `bin/secrets`. */
-function isCommand(path: string, bytes: number, file?: string): boolean {
-  return (
-    file !== undefined &&
-    mayBeCommand(path) &&
-    bytes <= LIMITS.fileBytes &&
-    readFileSync(file, "latin1").startsWith("#!")
-  );
+function holdsSecrets(path: string, bytes: number, file?: string): boolean {
+  if (!isSecretFile(path)) return false;
+  return !(file && bytes <= LIMITS.fileBytes && isHarmless(path, decode(readFileSync(file))));
 }
 
 /** Why a file is not even hashed, if it is not. `file` is where it lies on disk. */
 export function skipUnread(path: string, bytes: number, file?: string): string | undefined {
   const name = posix.basename(path);
-  if (isSecretFile(path) && !isCommand(path, bytes, file)) return "It may hold secrets, so it is never uploaded.";
+  if (holdsSecrets(path, bytes, file)) return SECRET;
   if (BINARY_EXTENSIONS.has(posix.extname(name).slice(1).toLowerCase())) return BINARY;
   if (LOCK_FILE.test(name)) return "It is a lock file, and would crowd out real code.";
   if (MINIFIED_NAME.test(name)) return MINIFIED;
@@ -78,7 +75,8 @@ function isMinified(text: string, lineCount: number): boolean {
 }
 
 /** Why a file's text is not indexed, if it is not. */
-export function skipText(text: string, lines: string[], format?: Format): string | undefined {
+export function skipText(path: string, text: string, lines: string[], format?: Format): string | undefined {
+  if (isExportOfSecrets(path, text)) return SECRET;
   if (lines.some((line) => line.length > LIMITS.lineChars)) {
     return `It has a line of over ${LIMITS.lineChars} characters.`;
   }

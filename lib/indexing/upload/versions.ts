@@ -3,7 +3,7 @@ import { parserVersionOf } from "../parsers/registry.ts";
 /** Raise it when decoding, the rules for skipping a file, or `cover` change what is sent. */
 export const TEXT_VERSION = 2;
 /** Raise it when `maskSecrets` changes what it masks. */
-export const MASKING_VERSION = 2;
+export const MASKING_VERSION = 3;
 
 /**
  * The versions of all that turns this path's bytes into an upload: `python.2.1 text.2 masking.2`. A stored file is
