@@ -8,6 +8,7 @@ const common = {
   // These only stop a hang. Speed is measured in bench/.
   testTimeout: 120_000,
   hookTimeout: 240_000,
+  tags: [{ name: "installs", description: "Installs packages, so `npm run test:installs` runs it.", timeout: 400_000 }],
 };
 
 export default defineConfig({

@@ -1,6 +1,7 @@
 // Bundles the entries into dist/. With --types it also writes the library's declarations.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundling, MODULES, writeLicences } from "./bundling.mjs";
@@ -9,13 +10,11 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 rmSync("dist", { recursive: true, force: true });
 await import("./build-web.mjs");
 
-/** What every command loads. One file loads several times faster than their hundreds. */
-const START_UP =
-  /^(zod|commander|smol-toml|sql-template-tag|stemmer|lru-cache|fastest-levenshtein|brace-expansion|balanced-match|ignore|p-limit|yocto-queue|p-retry|is-network-error|@noble\/.*|@exodus\/.*)$/;
-/** As a dependency, Chroma's client would bring a native server of 51 MB that it never loads. */
-const CHROMA_CLIENT = ["chromadb", "semver"];
-
-const common = bundling((name) => START_UP.test(name) || CHROMA_CLIENT.includes(name));
+// Only the `dependencies` of package.json are installed with the package. The rest is built in: one file loads several
+// times faster than hundreds, and a package's unused parts stay behind, such as the native server of 51 MB that
+// Chroma's client would bring. zod is both, since the library's types need it and every command loads it.
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const common = bundling((name) => name === "zod" || !(name in dependencies || isBuiltin(name)));
 
 const modules = await build({
   ...common,

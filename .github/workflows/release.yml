@@ -21,7 +21,7 @@ jobs:
           node-version: 24
       - uses: mamba-org/setup-micromamba@v2
       - name: Test the Action as it will be released
-        run: npm test -- test/action
+        run: npm test -- test/action && npm run test:installs
       - name: Put the built Action on the branch `release`
         run: node scripts/release-action.mjs "$RUNNER_TEMP/action" --push
       - name: Attach the package to a GitHub release

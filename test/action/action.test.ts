@@ -12,6 +12,7 @@ import { bareCopy, checkOut, METADATA, releasedCopy, runStep } from "./runner.ts
 // One repository's history, in order: each test starts where the last one ended.
 
 let action, issuer, worker, origin, first;
+const INSTALLS = { tags: ["installs"] };
 let runs = 9_000_000_000;
 
 async function call(name, args = {}) {
@@ -144,22 +145,26 @@ test("on workflow_run a token indexes a fork's pull request, which is found by i
   expect([(await after(head)).outcome, (await after(first, { token })).outcome]).toEqual(["skipped", "skipped"]);
 });
 
-test("a release has every parser, also in threads and after it had to install its native package", async () => {
-  const sha = commitOn(first, {
-    "a.ts": "export function script() {}\n",
-    "a.md": "# Guide\n",
-    "a.json": '{ "key": 1 }',
-    "a.yaml": "key: 1\n",
-    "a.toml": "key = 1\n",
-    "a.pdf": pdfOf([["Refunds"]]),
-    "notes.txt": "Some notes.\n".repeat(60_000),
-  });
-  rmSync(join(action, "node_modules/@oxc-parser"), { recursive: true });
-  expect(await push("formats", sha)).toMatchObject({ code: 0, stderr: expect.stringContaining("Installing") });
-  expect(await call("kairos_status", { ref: "formats" })).toMatchObject({ counts: { artifacts: 8 }, partial: [] });
-});
+test(
+  "a release has every parser, also in threads and after it had to install its native package",
+  INSTALLS,
+  async () => {
+    const sha = commitOn(first, {
+      "a.ts": "export function script() {}\n",
+      "a.md": "# Guide\n",
+      "a.json": '{ "key": 1 }',
+      "a.yaml": "key: 1\n",
+      "a.toml": "key = 1\n",
+      "a.pdf": pdfOf([["Refunds"]]),
+      "notes.txt": "Some notes.\n".repeat(60_000),
+    });
+    rmSync(join(action, "node_modules/@oxc-parser"), { recursive: true });
+    expect(await push("formats", sha)).toMatchObject({ code: 0, stderr: expect.stringContaining("Installing") });
+    expect(await call("kairos_status", { ref: "formats" })).toMatchObject({ counts: { artifacts: 8 }, partial: [] });
+  },
+);
 
-test("from the source alone it installs what it needs to build, and no more", async () => {
+test("from the source alone it installs what it needs to build, and no more", INSTALLS, async () => {
   const from = bareCopy();
   expect((await push("source", first, [], { from })).outputs).toMatchObject({ outcome: "indexed" });
   expect(["jose", "vitest"].filter((name) => existsSync(join(from, "node_modules", name)))).toEqual(["jose"]);
