@@ -6,8 +6,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globby } from "globby";
-import { formatOf, loadParser } from "../lib/indexing/parsers/registry.ts";
+import { loadParser } from "../lib/indexing/parsers/registry.ts";
 import { decode } from "../lib/indexing/upload/decode.ts";
+import { formatOf } from "../lib/model/formats.ts";
 import type { Definition } from "../lib/model/structure.ts";
 
 interface Tag {

@@ -7,9 +7,9 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { globbySync } from "globby";
 import { maskSecrets } from "../lib/code/secrets/mask.ts";
-import { formatOf } from "../lib/indexing/parsers/registry.ts";
 import { decode } from "../lib/indexing/upload/decode.ts";
 import { skipUnread } from "../lib/indexing/upload/skip-rules.ts";
+import { formatOf } from "../lib/model/formats.ts";
 import { MASK } from "../lib/model/masking.ts";
 import { ALPHABETS, FORMS } from "../test/uploader/secret-forms.ts";
 

@@ -8,6 +8,8 @@
  *                                                                   ^       its base types
  *                                                                   []      a list, set or map of such values
  *                                                                   [0]     an element of this list
+ *                                                                   ~       the next name is a member of this value
+ *                                                                           if it has one, and else a plain name
  *
  * So `this.cart().total` inside class 3 is `#3 : cart () total`, and a value of type `Item[]` is `Item : []`.
  */
@@ -18,8 +20,9 @@ export const INSTANCE = ":";
 export const BASE = "^";
 export const LIST = "[]";
 export const ELEMENT = "[0]";
+export const WITHIN = "~";
 
-const MARKS = { result: RESULT, instance: INSTANCE, base: BASE, list: LIST, element: ELEMENT };
+const MARKS = { result: RESULT, instance: INSTANCE, base: BASE, list: LIST, element: ELEMENT, within: WITHIN };
 export type Step = keyof typeof MARKS;
 const STEPS = new Map(Object.entries(MARKS).map(([step, mark]) => [mark, step as Step]));
 

@@ -46,8 +46,8 @@ const SPEC_TESTS = /(?:(?:^|\/)(?:test|spec)_(?!helper)[^/]*|_(?:test|spec))\.(?
 
 // biome-ignore format: a table
 export const FORMATS: Format[] = [
-  code("typescript", 3, "*.ts *.tsx *.mts *.cts #!deno #!tsx #!bun", "languages/typescript", SCRIPT_TESTS),
-  code("javascript", 3, "*.js *.mjs *.cjs *.jsx #!node", "languages/javascript", SCRIPT_TESTS),
+  code("typescript", 4, "*.ts *.tsx *.mts *.cts #!deno #!tsx #!bun", "languages/typescript", SCRIPT_TESTS),
+  code("javascript", 4, "*.js *.mjs *.cjs *.jsx #!node", "languages/javascript", SCRIPT_TESTS),
   code("vue", 1, "*.vue", "languages/components#vue"),
   code("svelte", 1, "*.svelte", "languages/components#svelte"),
   code("astro", 1, "*.astro", "languages/components#astro"),
@@ -63,9 +63,11 @@ export const FORMATS: Format[] = [
   code("cpp", 2, "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.ipp *.inl *.cppm *.cu *.cuh",
     "languages/cpp", C_TESTS),
   code("csharp", 2, "*.cs *.csx", "languages/csharp", XUNIT_TESTS),
+  code("razor", 1, "*.razor *.cshtml", "languages/razor"),
   code("swift", 2, "*.swift", "languages/swift", XUNIT_TESTS),
   code("ruby", 2, "*.rb *.rake *.gemspec *.ru Gemfile Rakefile Guardfile Podfile Vagrantfile #!ruby",
     "languages/ruby", SPEC_TESTS),
+  code("erb", 1, "*.erb", "languages/ruby#erb"),
   code("php", 2, "*.php *.phtml #!php", "languages/php", XUNIT_TESTS),
   code("elixir", 2, "*.ex *.exs #!elixir", "languages/elixir", /_test\.exs$/),
   code("lua", 2, "*.lua *.rockspec #!lua #!luajit", "languages/lua", SPEC_TESTS),
@@ -82,10 +84,8 @@ export const FORMATS: Format[] = [
   config("gomod", 2, "go.mod", "languages/go#goModule"),
   config("toml", 2, "Cargo.toml", "languages/manifests#cargo"),
   config("toml", 2, "pyproject.toml", "languages/manifests#pyproject"),
-  config("json", 3, "package.json tsconfig.json tsconfig.base.json tsconfig.app.json jsconfig.json",
+  config("json", 4, "*.json *.jsonc *.webmanifest *.code-workspace *.avsc .babelrc .swcrc .jshintrc",
     "languages/javascript-manifests#javascriptManifests"),
-  config("json", 2, "*.json *.jsonc *.webmanifest *.code-workspace *.avsc .babelrc .swcrc .jshintrc",
-    "documents/json"),
   config("yaml", 1, "*.yaml *.yml *.cff .clang-format .clang-tidy", "documents/yaml"),
   config("toml", 1, "*.toml Pipfile", "documents/toml"),
 
@@ -126,3 +126,18 @@ export const FORMATS: Format[] = [
   plain("ini", "config", "*.ini *.cfg *.conf *.properties .editorconfig"),
   plain("xml", "config", "*.xml *.xsd *.plist *.csproj *.props"),
 ];
+
+const FORMAT_BY_PATTERN = new Map(
+  FORMATS.flatMap((format) => format.files.split(" ").map((pattern) => [pattern, format] as const)),
+);
+
+/** The format of a file, by its name or else by the `#!` line that `head` starts with. */
+export function formatOf(path: string, head = ""): Format | undefined {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const dot = name.lastIndexOf(".");
+  const extension = dot > 0 ? name.slice(dot).toLowerCase() : "";
+  const byName = FORMAT_BY_PATTERN.get(name) ?? FORMAT_BY_PATTERN.get(`*${extension}`);
+  if (byName) return byName;
+  const interpreter = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+)*)?([a-z]+)/.exec(head)?.[1] ?? "";
+  return FORMAT_BY_PATTERN.get(`#!${interpreter}`);
+}

@@ -7,6 +7,7 @@
  * a package do. An import's key that starts with `/` must equal a file's key. Any other may match its last segments.
  */
 import * as z from "zod";
+import { DEFINITION_KINDS } from "./structure.ts";
 
 /** Stands for the file itself where a definition's index is expected. */
 export const FILE_LEVEL = -1;
@@ -70,6 +71,12 @@ export const LOOKUPS = [
   "build-variants",
   /** A call cannot name its arguments, so `(total: …` declares a parameter. */
   "unnamed-arguments",
+  /** A block may run with any value as its `this`, so a bare call may mean any method. Such an edge is `by_name`. */
+  "receiver-blocks",
+  /** Among the constants of the enums beside it. */
+  "open-enums",
+  /** An import's path may end in a type, whose members it takes. `qualified-names` implies it. */
+  "imported-members",
 ] as const;
 export type Lookup = (typeof LOOKUPS)[number];
 
@@ -152,6 +159,15 @@ export const fileReferencesSchema = z.object({
   untypedFields: declarations(z.tuple([definition, text])),
   /** The names that it uses and the language provides. Absent where the parser has no list of those. */
   builtins: declarations(text),
+  /**
+   * `[written, declared]`: a name that it uses, and another by which the definition may go. Kotlin writes `draught`
+   * for Java's `getDraught`.
+   */
+  respellings: declarations(z.tuple([text, text])),
+  /** The kinds of its own definitions that `respellings` can mean. */
+  respelt: declarations(z.enum(DEFINITION_KINDS)),
+  /** `[function, holder, field]`: a function that is put into a field. The field `$2` is the third of its struct. */
+  slots: declarations(z.tuple([text, text, text])),
   /** The members that it calls and that the language's own types have too. They are guessed only in its imports. */
   commonplace: declarations(text),
   /** `[first, last]`: the lines of each comment or string that has several. */
@@ -161,8 +177,3 @@ export const fileReferencesSchema = z.object({
   uses: z.array(useSchema).max(MAX_USES).optional(),
 });
 export type FileReferences = z.infer<typeof fileReferencesSchema>;
-
-/** The relations that a file states. One may resolve to no edge, or to several. */
-export function countRelations({ uses = [], imports = [] }: FileReferences = {}): number {
-  return uses.length + imports.filter(({ line }) => line !== undefined).length;
-}

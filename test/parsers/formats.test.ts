@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { formatOf, loadParser, parserFor } from "../../lib/indexing/parsers/registry.ts";
-import { FORMATS } from "../../lib/model/formats.ts";
+import { loadParser, parserFor } from "../../lib/indexing/parsers/registry.ts";
+import { FORMATS, formatOf } from "../../lib/model/formats.ts";
 
 test.each([
   ["logs/app.log", "log", "log"],

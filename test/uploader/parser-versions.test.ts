@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Session } from "../../lib/client/session.ts";
 import { doctor } from "../../lib/client/tools/doctor.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
-import { formatOf } from "../../lib/indexing/parsers/registry.ts";
+import { formatOf } from "../../lib/model/formats.ts";
 import { folderWith } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
 

@@ -131,13 +131,15 @@ export class Evaluator {
       case "unknown":
         return UNKNOWN_VALUE;
       case "name":
-        return this.#onSelf(place, expression.name, sense) ?? this.names.inFile(place.file, expression.name, sense);
+        return this.#respelt(place.file, expression.name, (name) => this.#evaluateName(place, name, sense));
       case "definition": {
         const node = place.file.definitions[expression.index];
         return node ? { is: "definition", node, rule: "scope" } : UNKNOWN_VALUE;
       }
       case "member":
         return this.#evaluateMember(place, expression, sense);
+      case "within":
+        return this.#evaluate(place, expression.of, "value");
       case "instance":
         return instanceOf(this.settle(this.#evaluate(place, expression.of, "type")));
       case "result":
@@ -153,9 +155,26 @@ export class Evaluator {
     }
   }
 
+  #evaluateName(place: Node, name: string, sense: Sense): Value {
+    return this.#onSelf(place, name, sense) ?? this.names.inFile(place.file, name, sense);
+  }
+
+  /** What a name means as it is written, or else under another spelling. A getter comes before the field behind it. */
+  #respelt(user: File, written: string, find: (name: string) => Value): Value {
+    const value = find(written);
+    const isField = value.is === "definition" && value.node.kind === "property" && !value.node.isRespelt;
+    if (value.is === "definition" && !isField) return value;
+    const others = user.declaredNames(written).map(find);
+    return others.find((other) => other.is === "definition" && other.node.isRespelt) ?? value;
+  }
+
   #evaluateMember(place: Node, { of, name }: Expression & { kind: "member" }, sense: Sense): Value {
     if (!isParameter(name) || of.kind !== "member" || !isParameter(of.name)) {
-      return this.member(this.#evaluate(place, of, "value"), name, sense);
+      const holder = this.#evaluate(place, of, "value");
+      const member = this.#respelt(place.file, name, (each) => this.member(holder, each, sense));
+      return of.kind === "within" && member.is !== "definition"
+        ? this.#evaluate(place, { kind: "name", name }, sense)
+        : member;
     }
     // A parameter of a callback, whose type is either written in place or has a name.
     const callee = this.settle(this.#evaluate(place, of.of, "value"));
@@ -232,7 +251,8 @@ export class Evaluator {
     }
     const { node } = holder;
     return this.#guarded(() => {
-      const own = holder.is === "bases" ? undefined : this.#ownMember(node, name, sense);
+      const isRead = holder.is === "instance" && sense === "value";
+      const own = holder.is === "bases" ? undefined : this.#ownMember(node, name, sense, isRead);
       return own ?? this.#findInAny(standsForItsValue(node) ? [this.#held(node)] : this.basesOf(node), name, sense);
     });
   }
@@ -250,14 +270,14 @@ export class Evaluator {
     return members.length > 0 ? either(members.flatMap(optionsOf)) : best(found);
   }
 
-  #ownMember(type: Node, name: string, sense: Sense): Value | undefined {
+  #ownMember(type: Node, name: string, sense: Sense, isRead: boolean): Value | undefined {
     // The methods of an unnamed class are reached through the type of the variable that holds it.
     const isHidden = (node: Node): boolean => node.implemented !== undefined && standsForItsValue(type) && !node.owner;
     const declared = this.declaredIn(type, name).filter((node) => !isNamedAfterType(node) && !isHidden(node));
     const field = type.fields?.get(name);
     const fitting = declared.filter((node) => hasSense(node, sense));
     // Where methods are apart, a field does not hide an inherited method, nor a method a field.
-    const isApart = type.file.looksUp("methods-apart") && (field !== undefined || sense === "callee");
+    const isApart = type.file.looksUp("methods-apart") && (field !== undefined || sense === "callee" || isRead);
     const candidates = isApart ? declared.filter((node) => fitting.includes(node) || isType(node)) : declared;
     const member = definitionValue(candidates, sense, "type");
     return member ?? (field && !(isApart && sense === "callee") ? this.evaluate(type, field) : undefined);

@@ -33,19 +33,22 @@ export class Guesses {
    * Definitions of that name: all of them if they are few, else those in the file and in what it imports.
    * `receiver` is the type on which the call is made, if that is known and lacks the name.
    */
-  callees(use: StatedUse, receiver?: Node): Node[] {
-    const { name, target, argumentCount } = use;
+  callees(use: StatedUse, receiver?: Node, isOfMember = use.target.kind === "member"): Node[] {
+    const { name, argumentCount } = use;
     const { file } = use.user;
     const fits = (node: Node): boolean =>
       node.file.family === file.family &&
-      (target.kind === "member" ? isMember(node) : node.parent === node.file.root && !isMember(node)) &&
+      (isOfMember ? isMember(node) : node.parent === node.file.root && !isMember(node)) &&
       takesArguments(node, argumentCount) &&
       (!node.hidden || shareModule(node.file, file)) &&
       (node.file === file || !isTestCode(node.file) || (isTestCode(file) && this.#inSight(file).has(node.file))) &&
       !this.#holdsData(node) &&
       (!receiver || this.hierarchy.canHave(receiver, node));
     const isCommonplace = file.stored.references.commonplace?.includes(name);
-    const anywhere = isCommonplace ? undefined : this.evaluator.names.definers(name)?.filter(fits);
+    const { names } = this.evaluator;
+    const respelt = (): Node[] =>
+      file.declaredNames(name).flatMap((other) => names.definers(other)?.filter(({ isRespelt }) => isRespelt) ?? []);
+    const anywhere = isCommonplace ? undefined : names.definers(name)?.concat(respelt()).filter(fits);
     if (anywhere && anywhere.length <= MAX_GUESSES) return anywhere;
     const near = [...this.#inSight(file)].flatMap((each) => each.named(name)).filter(fits);
     return near.length <= MAX_GUESSES ? near : [];

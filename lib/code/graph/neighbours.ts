@@ -26,6 +26,7 @@ export class Neighbours {
     return [
       ...uses.flatMap((use) => this.resolver.edgesOfUse(use)),
       ...uses.flatMap((use) => this.#dispatchedFrom(use)),
+      ...uses.flatMap((use) => this.resolver.slots.fillersOf(use).map((filler) => edgeOf(use, filler, "pointer"))),
       ...this.#ofImports(node === file.root ? file.imports.map((stated) => [file, stated]) : []),
       ...this.#if("overrides", () => hierarchy.overridden(node).map((base) => this.#overriding(node, base))),
       ...this.#if("implements", () => hierarchy.interfacesOf(node).map((base) => this.#implementing(node, base))),
@@ -70,7 +71,11 @@ export class Neighbours {
       ...inDocuments,
       ...this.#wanted(uses).flatMap((use) => this.resolver.edgesOfUse(use)),
       ...this.#ofImports(imports),
-      ...this.#if("calls", () => [...this.#dispatchedTo(node, uses), ...this.#constructions(node, findFiles)]),
+      ...this.#if("calls", () => [
+        ...this.#dispatchedTo(node, uses),
+        ...this.#throughFields(node, uses, findFiles),
+        ...this.#constructions(node, findFiles),
+      ]),
     ];
   }
 
@@ -111,6 +116,20 @@ export class Neighbours {
       const reaches = receiver && nodes.some((node) => bases.has(node)) && hierarchy.canHave(receiver, method);
       return reaches ? [edgeOf(use, method, "dispatch")] : [];
     });
+  }
+
+  /** To a function from the calls of the fields that it is put into. */
+  #throughFields(node: Node, uses: StatedUse[], findFiles: FindFiles): Edge[] {
+    if (node.kind !== "function") return [];
+    const { slots } = this.resolver;
+    const mentioning = new Set(uses.filter((use) => use.predicate === "references").map(({ user }) => user.file));
+    const filled = [...mentioning].flatMap((file) => slots.filledIn(file)).filter(({ filler }) => filler === node);
+    return filled.flatMap((slot) =>
+      findFiles(TERMS.uses(slot.field))
+        .flatMap((file) => file.usesOf(slot.field))
+        .filter((use) => slots.isCalledBy(slot, use))
+        .map((use) => edgeOf(use, node, "pointer")),
+    );
   }
 
   /** Constructing a type is a call of the type. Whoever asks after the constructor itself must see those calls too. */

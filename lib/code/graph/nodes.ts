@@ -16,7 +16,7 @@ import { usedName } from "./terms.ts";
 const BASE_PREDICATES = USE_PREDICATES.filter((predicate) => derives({ predicate }));
 
 const SURE_RULES = ["nesting", "scope", "import", "package", "self", "type", "link", "structure", "dispatch"] as const;
-const GUESSING_RULES = ["overload", "global", "member", "mention"] as const;
+const GUESSING_RULES = ["overload", "global", "member", "pointer", "mention"] as const;
 
 /** How an edge was found. docs/trace.md explains each. */
 export type Rule = (typeof SURE_RULES)[number] | (typeof GUESSING_RULES)[number];
@@ -107,12 +107,16 @@ export class Node {
     return this.kind === "test";
   }
 
+  /** Whether a use under another spelling can mean it, as Kotlin's `draught` means `getDraught`. */
+  get isRespelt(): boolean {
+    return this.file.stored.references.respelt?.some((kind) => kind === this.kind) ?? false;
+  }
+
   /** The children that code can name. */
   childrenNamed(name: string): Node[] {
-    this.#byName ??= groupBy(
-      this.children.filter(({ isTest }) => !isTest),
-      (child) => child.name,
-    );
+    const opened = (child: Node): Node[] =>
+      child.kind === "enum" && this.file.looksUp("open-enums") ? [...child.children, child] : [child];
+    this.#byName ??= groupBy(this.children.filter(({ isTest }) => !isTest).flatMap(opened), (child) => child.name);
     return this.#byName.get(name) ?? [];
   }
 }
@@ -128,6 +132,7 @@ export class File {
   readonly bindings: Map<string, Import[]>;
   readonly exports: Map<string, Expression>;
   #globals?: Set<string>;
+  #respellings?: Map<string, [written: string, declared: string][]>;
   #byName?: Map<string, Node[]>;
   readonly #usesByName = new Map<string, StatedUse[]>();
   #basesByType?: Map<Node, StatedUse[]>;
@@ -187,6 +192,29 @@ export class File {
   named(name: string): Node[] {
     this.#byName ??= groupBy(this.definitions, (node) => node.name);
     return this.#byName.get(name) ?? [];
+  }
+
+  /** What else the definition may be called, where this file writes a name. */
+  declaredNames(written: string): string[] {
+    this.#respellings ??= groupBy(this.stored.references.respellings ?? [], ([name]) => name);
+    return this.#respellings.get(written)?.map(([, declared]) => declared) ?? [];
+  }
+
+  /** The uses that may mean a definition of that name, and are written with another. */
+  usesRespelling(declared: string): StatedUse[] {
+    const { respellings = [] } = this.stored.references;
+    return respellings.flatMap(([written, name]) => (name === declared ? this.usesOf(written) : []));
+  }
+
+  /** Whether a comment or string goes on there from an earlier line. */
+  isInQuotation(line: number): boolean {
+    return this.stored.references.quotations?.some(([first, last]) => first < line && line <= last) ?? false;
+  }
+
+  /** Whether a parameter or local variable hides that name of the top level there. */
+  isShadowed(name: string, line: number): boolean {
+    const { shadows = [] } = this.stored.references;
+    return shadows.some(([hidden, first, last]) => hidden === name && first <= line && line <= last);
   }
 
   declaresGlobal(name: string): boolean {

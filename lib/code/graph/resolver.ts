@@ -12,6 +12,7 @@ import { Modules } from "./modules.ts";
 import { confidenceOf, type Edge, type File, type Node, type Rule, type StatedUse } from "./nodes.ts";
 import { Overloads } from "./overloads.ts";
 import { fileWithId } from "./roots.ts";
+import { Slots } from "./slots.ts";
 import { isMember, isType, optionsOf, type Sense, type Value } from "./values.ts";
 
 /** What a use or an import leads to. */
@@ -33,6 +34,7 @@ export class Resolver {
   readonly evaluator: Evaluator;
   readonly hierarchy: Hierarchy;
   readonly overloads: Overloads;
+  readonly slots: Slots;
   /** Set when nothing more will be fetched, so that a guess is better than waiting. */
   isLastRound = false;
   readonly #guesses: Guesses;
@@ -44,6 +46,7 @@ export class Resolver {
     this.evaluator = new Evaluator(loaded, this.modules);
     this.hierarchy = new Hierarchy(loaded, this.evaluator);
     this.overloads = new Overloads(this.evaluator, this.hierarchy);
+    this.slots = new Slots(loaded, this.evaluator);
     this.#guesses = new Guesses(loaded, this.modules, this.evaluator, this.hierarchy);
   }
 
@@ -118,8 +121,14 @@ export class Resolver {
     if (value.is === "unknown") {
       return this.#guesses.callees(use, value.lackedBy && isType(value.lackedBy) ? value.lackedBy : undefined);
     }
+    if (this.#mayBeOnBlockReceiver(use)) return this.#guesses.callees(use, undefined, true);
     const mayBeAdded = use.target.kind === "member" && use.user.file.looksUp("extension-methods");
     return mayBeAdded && meaningOf(value) === "foreign" ? this.#guesses.extensions(use) : [];
+  }
+
+  #mayBeOnBlockReceiver({ user: { file }, target, name }: StatedUse): boolean {
+    const isBare = target.kind === "name" || (target.kind === "member" && target.of.kind === "within");
+    return isBare && file.looksUp("receiver-blocks") && !file.bindings.has(name);
   }
 
   #resolved(use: StatedUse, node: Node, found: Rule): Resolution {

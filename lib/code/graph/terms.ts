@@ -1,6 +1,6 @@
 /** The terms under which a file is stored, and by which a walk asks for files. */
 
-import { isName, lastName, parseExpression, startOf } from "../../model/expressions.ts";
+import { isName, isParameter, lastName, parseExpression, startOf } from "../../model/expressions.ts";
 import { derives, type Term } from "../../model/graph.ts";
 import { artifactId, quickHash } from "../../model/ids.ts";
 import { EVERY_NAME, type FileReferences, type Import, type Use } from "../../model/references.ts";
@@ -16,6 +16,10 @@ export const TERMS = {
   imports: (family: string | undefined, key: string): Term => quickHash(`imports ${family} ${key}`),
   /** The file imports or exports this name as another. */
   renames: (name: string): Term => quickHash(`renames ${name}`),
+  /** The file may write this name in another way. */
+  respells: (name: string): Term => quickHash(`respells ${name}`),
+  /** The file puts a function into a field of this name, or into a field of this type by its position. */
+  fills: (name: string): Term => quickHash(`fills ${name}`),
   /** The file names this type as a base. */
   derivesFrom: (type: string): Term => quickHash(`derives from ${type}`),
   /** The file has an interface with this method, which types implement without saying so. */
@@ -44,6 +48,12 @@ export function nameSegments(qualified: string): string[] {
     .replace(/\(\)$/, "")
     .split(/::|->|[.:/\\]|(?<=\w)#/)
     .filter(Boolean);
+}
+
+/** `src/cart.py:Cart.total` gives the path and the name. */
+export function splitPathAndName(term: string): [path: string, name: string] | undefined {
+  const [, path, name] = /^(.+?\.\w+)(?:::?|#)(\D.*)$/s.exec(term) ?? [];
+  return path && name ? [path, name] : undefined;
 }
 
 /** The word by which a use is found from its target: the path of a link, else the last name. */
@@ -88,6 +98,8 @@ export function termsOf(path: string, definitions: Named[], references: FileRefe
       ...[...used].filter(isName).map(TERMS.uses),
       ...stated.flatMap((each) => importedKeys(each, references)).map((key) => TERMS.imports(family, key)),
       ...renamedNames(definitions, references).map(TERMS.renames),
+      ...(references.respellings ?? []).map(([, declared]) => TERMS.respells(declared)),
+      ...filledNames(definitions, references).map(TERMS.fills),
       ...baseNames(references).map(TERMS.derivesFrom),
       ...requiredMethods(definitions, references).map(TERMS.requires),
       ...(mounts.length > 0 ? [TERMS.mounts] : []),
@@ -103,6 +115,14 @@ function renamedNames(definitions: Named[], { imports = [], exports = [] }: File
     return name && name !== as ? [name] : [];
   });
   return [...imported, ...exported];
+}
+
+function filledNames(definitions: Named[], { slots = [] }: FileReferences): string[] {
+  return slots.flatMap(([, holder, field]) => {
+    if (!isParameter(field)) return field;
+    const type = startOf(parseExpression(holder));
+    return (type.kind === "definition" ? definitions[type.index]?.name : lastName(type)) ?? [];
+  });
 }
 
 /** The expressions that the file gives as bases. */

@@ -33,6 +33,9 @@ export class UserSearch {
     this.#inFile(file, name);
     const isLocal = kind === "function" && parent !== undefined && (isFunction(parent) || parent.isTest);
     if (!isLocal) this.#inOtherFiles(file, name);
+    for (const user of this.node.isRespelt ? this.findFiles(TERMS.respells(name)) : []) {
+      for (const use of user.usesRespelling(name)) this.#found.uses.push(use);
+    }
     return this.#found;
   }
 

@@ -62,7 +62,8 @@ export function definitionValue(same: Node[], sense: Sense, rule: Rule): Value |
 
 export function hasSense(node: Node, sense: Sense): boolean {
   if (sense === "type") return isType(node);
-  const isField = node.kind === "property" || node.kind === "constant";
+  // An enum's variant may take arguments.
+  const isField = node.kind === "property" || (node.kind === "constant" && node.parent?.kind !== "enum");
   if ((isField || node.kind === "method") && node.file.looksUp("methods-apart"))
     return (node.kind === "method") === (sense === "callee");
   return node.kind !== "interface" && node.kind !== "type";

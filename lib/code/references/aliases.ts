@@ -1,4 +1,4 @@
-/** Finds the references that do not have the target's word, because an import or an export gave it another name. */
+/** Finds the references that do not have the target's word, because they reach it by another name or spelling. */
 
 import { type GraphStore, isInProse, type Term } from "../../model/graph.ts";
 import type { Import } from "../../model/references.ts";
@@ -9,6 +9,7 @@ import type { File, Node, StatedUse } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
 import { TERMS } from "../graph/terms.ts";
 import { type Candidates, importsOf, UserSearch } from "../graph/users.ts";
+import { isConstructor, isFunction } from "../graph/values.ts";
 import { type Finding, kindOf, senseOf } from "./file-sorter.ts";
 import { Meanings } from "./meanings.ts";
 import { resolveInPublishers } from "./publishers.ts";
@@ -68,6 +69,7 @@ class AliasSearch {
     const uses = new Set(found.flatMap((each) => each.uses));
     const imports = new Map(found.flatMap((each) => each.imports).map(([file, stated]) => [stated, file]));
     const lines = [
+      ...roots.filter(isConstructor).flatMap((root) => this.#linesOfConstructions(root)),
       ...[...uses].flatMap((use) => this.#linesOfUse(use)),
       ...[...imports].flatMap(([stated, file]) => this.#lineOfImport(file, stated)),
     ];
@@ -76,7 +78,7 @@ class AliasSearch {
 
   readonly #filesWith = (term: Term): File[] => {
     // The scan finds the users of the word itself, who may be many. Only those that rename it matter here.
-    const isOfWord = term === TERMS.uses(this.target.word);
+    const isOfWord = term === TERMS.uses(this.target.word) && this.target.isWrittenOut;
     const terms = [isOfWord ? TERMS.renames(this.target.word) : term];
     const { files, complete } = this.resolver.loaded.find({ terms, limit: ALL_FILES });
     this.#complete &&= complete;
@@ -99,12 +101,45 @@ class AliasSearch {
 
   #linesOfUse(use: StatedUse): AliasedLine[] {
     const { user: place, target: expression, name } = use;
-    if (name === this.target.word || isInProse(use)) return [];
+    const { word, isWrittenOut, inCode } = this.target;
+    if ((name === word && isWrittenOut) || isInProse(use)) return [];
+    const isRespelt = place.file.declaredNames(name).includes(word) && inCode.some((root) => root.isRespelt);
+    if (name === word || isRespelt) return this.#linesOfSpelling(use);
     const meaning = this.#meanings.ofExpression(place, expression, senseOf(use, this.target));
     // Under another name, a value of unknown type has nothing to do with the target.
     if (meaning === "other" || (meaning !== "target" && !this.#isImportedAs(place.file, use))) return [];
     const finding: Finding = { kind: kindOf(use, this.target), meaning, stated: { place, expression } };
     return use.lines.map((line) => ({ ...this.#at(place.file, line, finding), name }));
+  }
+
+  /** `hull.draught` is judged as `hull.getDraught` would be. */
+  #linesOfSpelling(use: StatedUse): AliasedLine[] {
+    const { user: place, target: written } = use;
+    const { word } = this.target;
+    const expression = "name" in written ? { ...written, name: word } : written;
+    const sense = this.target.inCode.some(isFunction) ? "callee" : "value";
+    const meaning = this.#meanings.ofExpression(place, expression, sense);
+    const hasOwnMeaning = this.resolver.resolveUse(use).nodes.some(({ name }) => name === use.name && name !== word);
+    if (meaning !== "target" && hasOwnMeaning) return [];
+    const finding: Finding = {
+      kind: use.name.endsWith("=") ? "write" : kindOf(use, this.target),
+      meaning,
+      stated: { place, expression },
+    };
+    return use.lines.map((line) => this.#at(place.file, line, finding));
+  }
+
+  /** `Cart()` runs `Cart.__init__`. Where a constructor has its type's name, the scan finds those lines. */
+  #linesOfConstructions(method: Node): AliasedLine[] {
+    const type = this.resolver.hierarchy.holderOf(method);
+    if (!type || type.name === method.name) return [];
+    const constructs = (use: StatedUse): boolean =>
+      use.predicate === "calls" && this.resolver.resolveUse(use).nodes.includes(type);
+    return this.#usersOf(type)
+      .uses.filter(constructs)
+      .flatMap(({ user, lines }) =>
+        lines.map((line) => this.#at(user.file, line, { kind: "call", meaning: "target" })),
+      );
   }
 
   #isImportedAs(file: File, { target, name }: StatedUse): boolean {

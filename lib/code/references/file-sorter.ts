@@ -1,9 +1,10 @@
 import type { Expression } from "../../model/expressions.ts";
 import { derives, isInProse } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
+import { AS_VALUE } from "../../model/references.ts";
 import type { File, Node, StatedUse } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
-import { isProse, isType, type Sense } from "../graph/values.ts";
+import { isFunction, isProse, type Sense } from "../graph/values.ts";
 import { type Meaning, Meanings } from "./meanings.ts";
 import { type LineSyntax, lineSyntaxOf, type Occurrence, occurrencesIn } from "./occurrences.ts";
 import type { Target } from "./target.ts";
@@ -29,14 +30,16 @@ const UNPARSED_SYNTAX = lineSyntaxOf();
 const IMPORT_OR_EXPORT =
   /^\s*(?:import\b|export\s*(?:type\s*)?\{|export\s+default\s+[\w$]+;?\s*$|from\s|(?:pub\S*\s+)?use\s)/;
 
-export function senseOf({ predicate }: StatedUse, target: Target): Sense {
+export function senseOf({ predicate, argumentCount }: StatedUse, target: Target): Sense {
   if (predicate === "calls") return "callee";
-  return target.inCode.length > 0 && target.inCode.every(isType) ? "type" : "value";
+  // A method that is named and not called, as in `Cart::total`, is stated as a type is.
+  if (argumentCount !== AS_VALUE && target.inCode.some(isFunction)) return "callee";
+  return target.isType ? "type" : "value";
 }
 
 export function kindOf(use: StatedUse, target: Target): ReferenceKind {
   if (use.predicate === "calls") return "call";
-  return use.predicate !== "references" || senseOf(use, target) === "type" ? "type" : "read";
+  return use.predicate !== "references" || target.isType ? "type" : "read";
 }
 
 /** To the parser, an assignment and an export are uses like any other. */
@@ -87,9 +90,7 @@ export class FileSorter {
     );
     if (stated.length >= occurrences.length) return stated;
 
-    // A quotation's first line has its opening mark, and code may stand before that.
-    const isInQuotation = file.stored.references.quotations?.some(([first, last]) => first < line && line <= last);
-    const inCode = isInQuotation ? [] : occurrences.filter(({ isQuoted }) => !isQuoted);
+    const inCode = file.isInQuotation(line) ? [] : occurrences.filter(({ isQuoted }) => !isQuoted);
     const guesses = stated.length < inCode.length ? this.#unstated(inCode, stated) : [];
     return [
       ...stated,
@@ -106,12 +107,7 @@ export class FileSorter {
     if (!stated || kind === "import" || occurrences.some(({ isMember }) => isMember)) return true;
     const isKey = kind !== "call" && occurrences.some(({ mayBeKey }) => mayBeKey);
     if (stated.expression.kind === "member") return isKey || this.file.looksUp("implicit-self");
-    return !this.#isShadowed(line) || occurrences.length > 1;
-  }
-
-  #isShadowed(line: number): boolean {
-    const { shadows = [] } = this.file.stored.references;
-    return shadows.some(([name, first, last]) => name === this.target.word && first <= line && line <= last);
+    return !this.file.isShadowed(this.target.word, line) || occurrences.length > 1;
   }
 
   #definitions(): LineFinding[] {
@@ -160,14 +156,14 @@ export class FileSorter {
     const { file, target } = this;
     const { word } = target;
     const isListed = IMPORT_OR_EXPORT.test(text);
-    const isOfType = action === "read" && target.inCode.length > 0 && target.inCode.every(isType);
+    const isOfType = action === "read" && target.isType;
     const kind = isListed ? "import" : isOfType ? "type" : action;
     if (isMember || (mayBeKey && target.mayBeMember) || file.stored.partial) return { kind, meaning: "unknown" };
 
     // Where a method and a variable may share a name, only a call can mean the method.
     const isOfMethod = !target.isUndefined && target.inCode.every((node) => node.kind === "method");
     const isVariable = isOfMethod && action !== "call" && !isListed && file.looksUp("methods-apart");
-    if (isVariable || this.#isShadowed(line)) return { kind, meaning: "other" };
+    if (isVariable || file.isShadowed(word, line)) return { kind, meaning: "other" };
     const place = file.nodeAround(line);
     if (this.#meanings.isUnbound(place, word)) {
       const isDefinedHere = file.named(word).some((node) => target.is(node) && !target.mayBeMember);

@@ -52,7 +52,8 @@ export class Meanings {
 
   ofExpression(place: Node, expression: Expression, sense: Sense): Meaning {
     const value = this.resolver.evaluator.evaluate(place, expression, sense);
-    if (expression.kind === "member") return this.#ofMember(place, expression, value);
+    if (expression.kind === "member" && expression.of.kind !== "within")
+      return this.#ofMember(place, expression, value, sense);
     return this.#ofValue(value) ?? this.#ofName(place.file, lastName(expression) ?? "");
   }
 
@@ -82,10 +83,12 @@ export class Meanings {
     const imports = (file.bindings.get(name) ?? []).map((stated) => this.ofImport(file, stated));
     const [first] = imports;
     if (first) return imports.find((meaning) => meaning !== "outside" && meaning !== "other") ?? first;
-    return this.target.isUndefined || this.#seesUnnamedModules(file) ? "unknown" : "outside";
+    // A name that neither the file nor its language provides gets there in a way that is not known.
+    const isUnaccounted = file.stored.references.builtins?.includes(name) === false && !this.target.mayBeMember;
+    return this.target.isUndefined || this.#seesUnnamedModules(file) || isUnaccounted ? "unknown" : "outside";
   }
 
-  #ofMember(place: Node, { of, name }: Expression & { kind: "member" }, value: Value): Meaning {
+  #ofMember(place: Node, { of, name }: Expression & { kind: "member" }, value: Value, sense: Sense): Meaning {
     const { evaluator, modules } = this.resolver;
     const raw = evaluator.evaluate(place, of);
     const holder = evaluator.contentOf(evaluator.settle(raw));
@@ -98,6 +101,9 @@ export class Meanings {
     if (known === "target" && isAtTop(value) && raw.is !== "module") return "unknown";
     if (known === "other" && this.#passesThroughUnion(place, of)) return "unknown";
     if (known) return known;
+    // `$this->copy` is a property, even one that nothing declares.
+    const isRead = sense === "value" && holder.is === "instance" && holder.node.file.looksUp("methods-apart");
+    if (isRead && !this.target.isUndefined && this.target.inCode.every(isFunction)) return "other";
     if (raw.is === "module" && modules.files(raw.keys, raw.importer).length > 0) {
       return value.is === "unknown" || this.target.isUndefined ? "unknown" : "other";
     }
@@ -124,7 +130,7 @@ export class Meanings {
     if (holder.name !== undefined && imports.length > 0 && isNameChain(of)) return "outside";
     const isOpaque = holder.type === undefined ? !isNameChain(of) : this.#mayHaveTarget(holder.type);
     const mayBeOurs = imports.length === 0 && isNameChain(of) && this.#seesUnnamedModules(file);
-    return (mayBeMember && (isOpaque || mayBeOurs)) || this.#mayBeAdded(file) ? "unknown" : "outside";
+    return (mayBeMember && isOpaque) || mayBeOurs || this.#mayBeAdded(file) ? "unknown" : "outside";
   }
 
   /** A value of a type from outside may be of ours that derives from it, as a caught `Error` is. */
@@ -147,10 +153,11 @@ export class Meanings {
     // Where every module is named from the top, as Java's are, a leading slash is no sign of a path.
     if (keys.every((key) => KEY_OF_PATH.test(key)) && !importer.looksUp("qualified-names")) return true;
     if (keys.some((key) => KEY_OF_ALIAS.test(key))) return true;
+    // `import static ferry.SignalsKt.horn` starts in the target's package.
+    const packages = this.target.inCode.flatMap(({ file }) => file.stored.references.modules ?? []);
+    if (keys.some((key) => packages.includes(key.slice(0, key.lastIndexOf("/"))))) return true;
     const last = new Set(keys.map((key) => key.slice(key.lastIndexOf("/") + 1)));
-    return this.target.inCode.some(({ file }) =>
-      (file.stored.references.modules ?? []).some((own) => last.has(own.slice(own.lastIndexOf("/") + 1))),
-    );
+    return packages.some((own) => last.has(own.slice(own.lastIndexOf("/") + 1)));
   }
 
   /** Whether a name can reach this file from the target's without an import that names it. */

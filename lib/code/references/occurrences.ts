@@ -8,9 +8,11 @@ import { WORD_CLASS } from "../grep/char-sets.ts";
 import { escapeLiteral } from "../grep/matcher.ts";
 
 export interface Occurrence {
+  /** Its offset in the line. */
+  start: number;
   /** In a comment or a string. */
   isQuoted: boolean;
-  /** After `.`, `->` or `::`. */
+  /** After `.`, `->` or `::`, or a symbol such as `:total`, which may name a member of anything. */
   isMember: boolean;
   /** As in `{ word: 1 }`, `{ a, word }` or `f(word=1)`, where it may name a member of some type. */
   mayBeKey: boolean;
@@ -22,7 +24,7 @@ const MARGIN = 80;
 /** In a generated line, more tell nothing new. */
 const MAX_OCCURRENCES = 100;
 
-const AFTER_RECEIVER = /(?:(?<!\.\.)\.|->|::)\s*$/;
+const AFTER_RECEIVER = /(?:(?<!\.\.)\.|->|::)\s*$|(?:^|[\s(,[{&]):$|::\$$|@$/;
 const BEFORE_ARGUMENTS = /^(?:\?\.|!|(?:::)?<[^()]*>)?\s*\(/;
 const BEFORE_ASSIGNMENT = /^\s*(?:(?:[-+*/%&|^:.]|\*\*|\/\/|<<|>>>?|&&|\|\||\?\?)?=(?![=>~])|\+\+|--)/;
 const AFTER_CHANGE = /(?:\+\+|--|\bdel(?:ete)?\s+)[\w$.]*$/;
@@ -62,6 +64,7 @@ export function occurrencesIn(line: string, word: RegExp, syntax: LineSyntax): O
     const after = line.slice(end, end + MARGIN);
     const isWrite = BEFORE_ASSIGNMENT.test(after) || (AFTER_CHANGE.test(before) && !/^[.[]/.test(after));
     occurrences.push({
+      start,
       isQuoted: quoted.some(({ index, 0: text }) => index <= start && start < index + text.length),
       isMember: AFTER_RECEIVER.test(before),
       mayBeKey: mayBeKey(before, after, syntax.namesArguments),

@@ -2,7 +2,7 @@ import { isArtifactId, isSpanId } from "../../model/ids.ts";
 import type { Node } from "../graph/nodes.ts";
 import { endsWithSegments } from "../graph/roots.ts";
 import { nameSegments } from "../graph/terms.ts";
-import { isMember, isNamedAfterType, isProse } from "../graph/values.ts";
+import { isMember, isNamedAfterType, isProse, isType } from "../graph/values.ts";
 import { wordPattern } from "./occurrences.ts";
 
 /** The files that stand for their folder. */
@@ -50,6 +50,15 @@ export class Target {
 
   get isUndefined(): boolean {
     return this.inCode.length === 0;
+  }
+
+  get isType(): boolean {
+    return !this.isUndefined && this.inCode.every(isType);
+  }
+
+  /** False for a setter such as `title=`, whose uses put a space before the sign. */
+  get isWrittenOut(): boolean {
+    return !/\w=$/.test(this.word);
   }
 
   /** Whether it is declared for every file, or is a member of something that is, such as `Window`. */

@@ -1,20 +1,5 @@
-import { ENGINE_VERSION, FORMATS, type Format } from "../../model/formats.ts";
+import { ENGINE_VERSION, FORMATS, type Format, formatOf } from "../../model/formats.ts";
 import type { Parser } from "./parser.ts";
-
-const FORMAT_BY_PATTERN = new Map(
-  FORMATS.flatMap((format) => format.files.split(" ").map((pattern) => [pattern, format] as const)),
-);
-
-/** The format of a file, by its name or else by the `#!` line that `head` starts with. */
-export function formatOf(path: string, head = ""): Format | undefined {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  const dot = name.lastIndexOf(".");
-  const extension = dot > 0 ? name.slice(dot).toLowerCase() : "";
-  const byName = FORMAT_BY_PATTERN.get(name) ?? FORMAT_BY_PATTERN.get(`*${extension}`);
-  if (byName) return byName;
-  const interpreter = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+)*)?([a-z]+)/.exec(head)?.[1] ?? "";
-  return FORMAT_BY_PATTERN.get(`#!${interpreter}`);
-}
 
 /** Loads the parser for a file, if its format has one. */
 export async function parserFor(path: string, head = ""): Promise<Parser | undefined> {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { maskSecrets } from "../../code/secrets/mask.ts";
 import { messageOf } from "../../model/errors.ts";
+import { formatOf } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { maskingDiagnostic } from "../../model/masking.ts";
 import { clip, oneLine, splitLines } from "../../model/text.ts";
@@ -14,7 +15,7 @@ import {
   uploadedFileSchema,
 } from "../../model/upload.ts";
 import { type Structure, UnreadableDocument } from "../parsers/parser.ts";
-import { formatOf, loadParser, parserFor } from "../parsers/registry.ts";
+import { loadParser, parserFor } from "../parsers/registry.ts";
 import { cover } from "./cover.ts";
 import { decode } from "./decode.ts";
 import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";

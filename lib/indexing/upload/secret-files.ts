@@ -1,4 +1,4 @@
-import { formatOf } from "../parsers/registry.ts";
+import { formatOf } from "../../model/formats.ts";
 
 /** Matched against a file's name in lower case. */
 const SECRET_NAMES = [

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import type { Format } from "../../model/formats.ts";
+import { formatOf } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { formatOf } from "../parsers/registry.ts";
 import { decode } from "./decode.ts";
 import { isExportOfSecrets, isHarmless, isSecretFile } from "./secret-files.ts";
 

@@ -1,5 +1,5 @@
+import { formatOf } from "../../model/formats.ts";
 import { groupBy } from "../../model/lists.ts";
-import { formatOf } from "../parsers/registry.ts";
 import { prepare } from "./prepare.ts";
 import { scanner } from "./scan.ts";
 

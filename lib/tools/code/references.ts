@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
 import { findDefinitions } from "../../code/graph/questions.ts";
+import { splitPathAndName } from "../../code/graph/terms.ts";
 import { findReferences, type Reference } from "../../code/references/references.ts";
 import { moduleName, Target } from "../../code/references/target.ts";
 import { READERS } from "../../model/access.ts";
@@ -108,6 +109,8 @@ async function targetOf(term: string, refs: Ref[], context: Context): Promise<Ta
     throw new HiveError("not_found", `No indexed file has the line "${clip(term, 200)}". Give a name instead.`);
   if (term.includes("\n")) throw new HiveError("invalid", "term is one name. It cannot have a line break.");
 
+  const [, lostName] = splitPathAndName(path) ?? [];
+  if (lostName) return new Target(lostName, []);
   // What is left of a file that has gone is the name by which it was imported.
   const extension = /\.\w+$/.exec(path)?.[0];
   const isSourceFile = (list: (typeof files)[number]): boolean =>

@@ -33,7 +33,7 @@ export function fitGraph(steps: Step[], context: Context): TraceGraph & { steps:
   let used = 0;
   let taken = 0;
   for (const step of steps) {
-    const added = step.nodes.filter(({ node }) => !nodes.has(node.id)).map((reached) => toNode(reached, context));
+    const added = step.nodes.filter(({ node }) => !nodes.has(node.id)).map((reached) => toTraceNode(reached, context));
     const edge = step.edge && toEdge(step.edge);
     used += JSON.stringify([added, edge]).length;
     if (used > context.budget && taken > 0) break;
@@ -44,7 +44,7 @@ export function fitGraph(steps: Step[], context: Context): TraceGraph & { steps:
   return { nodes: [...nodes.values()], edges, steps: taken };
 }
 
-function toNode({ node, depth }: Reached, context: Context): TraceNode {
+export function toTraceNode({ node, depth }: Pick<Reached, "node" | "depth">, context: Context): TraceNode {
   const { id, kind, label, file, definition } = node;
   const lines = definition ?? { start_line: 1, end_line: Math.max(1, file.stored.line_count) };
   return { id, kind, label, depth, ...context.locate({ ...lines, path: file.path }) };

@@ -15,7 +15,10 @@ export interface ListSyntax {
   padding: RegExp;
 }
 
-export function listSyntaxOf({ quoting, lacksTypeArguments }: Language): ListSyntax {
+export function listSyntaxOf({
+  quoting,
+  lacksTypeArguments,
+}: Pick<Language, "quoting" | "lacksTypeArguments">): ListSyntax {
   const skipped = [quotedPattern(quoting).source, ...(lacksTypeArguments ? [] : [TYPE_ARGUMENTS]), CLOSURE_HEAD];
   return {
     tokens: new RegExp([...skipped, BRACKET_OR_COMMA].join("|"), "g"),

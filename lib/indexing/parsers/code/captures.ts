@@ -15,7 +15,7 @@ export interface Match {
   node: Capture;
   /** The pattern's position in the query. */
   pattern: number;
-  /** The name of a definition that is generated, and so is not written anywhere. */
+  /** A name that is not written anywhere: that of a generated method, or of an implicit parameter. */
   spelling?: string;
   /** Every capture of the match, by name. */
   parts: Partial<Record<string, Capture>>;
@@ -37,6 +37,8 @@ const ROLES = [
   "export",
   "package",
   "accessor",
+  "callback",
+  "slot",
   "tokens",
   "quotation",
 ] as const;

@@ -18,6 +18,7 @@
  *   @extension         a block that adds members to the type @owner: Rust's `impl`, Swift's `extension`
  *   @scope             an unnamed function or block with variables of its own
  *                        @base       for both: the type that its methods implement. A scope with one is a class.
+ *   @scope.not         a block that a later pattern would take for a scope, and that is the body of a type
  *   @quotation         a string that may run over several lines
  *   @doc               a comment or attribute. Those directly above a definition become its first lines.
  *   @package           the name that the file declares for its package; it becomes `Place.package`
@@ -29,16 +30,23 @@
  *   @local.not         a name that the function assigns to but does not own: Python's `global`
  *   @field             a field of the enclosing type that is no definition, with @type or @value. With @receiver, it
  *                      counts only if that is `this`.
+ *   @callback          a block that is passed to the method @name of @receiver, with its first @parameter, if any
+ *   @slot              a name that is put into the field @name, or else stands in the @list of a struct's fields. The
+ *                      struct is @receiver, or of the @type, or else of the type of the variable that is declared.
  *   @return            an expression that the enclosing function returns
  *
  * Uses
  *   @call              the whole call, with @name (which may be a path, `a::b`) and perhaps @receiver
  *   @call.word         likewise, with a name that is taken whole: Ruby's `empty?`, Bash's `log::info`
  *   @call.base         a call of the base's constructor: `super(…)`
+ *   @call.member       a call of the method @name on a value that is not written: Ruby's `&:total`
+ *   @call.inferred     a call of the type that is expected there, or of its member @name: `new()`, `.empty()`
+ *   @call.constructs   a declaration that constructs the type @name. Any arguments follow @before.
  *   @call.not          a @name that a later pattern would take for a call
  *   @reference         any other use of a name or path, or a node with @receiver and @name; `@reference.type` of types
  *                      The members that follow a name in the text are uses too, and a name that follows a dot or
  *                      stands in an import is passed over. So `(identifier) @reference` finds every use of a value.
+ *   @reference.annotation, @reference.inferred   a type that annotates; a member of the type that is expected
  *   @reference.not     a name that is no use, such as the label of an argument
  *   @tokens            code that the grammar leaves unparsed, as in a macro. Its calls and names are read as text.
  *   @extends, @implements   a base of the enclosing definition or extension
@@ -55,6 +63,7 @@
  */
 import type { Parser, Structure } from "../parser.ts";
 import { Brackets, listSyntaxOf } from "./brackets.ts";
+import { addCallbackMatches } from "./callbacks.ts";
 import { readMatches } from "./captures.ts";
 import { type LoadedGrammar, loadGrammar, TooComplex, TooSlow, withMatches } from "./grammar.ts";
 import type { Language } from "./language.ts";
@@ -91,6 +100,7 @@ function readStructure(language: Language, grammar: LoadedGrammar, text: string,
   const source = new Source(text);
   const brackets = new Brackets(source, listSyntaxOf(language));
   addTokenMatches(matches, source, brackets);
+  addCallbackMatches(matches, source, language);
   const outline = new Outline(source, matches);
   const reader = new ReferenceReader({ language, source, brackets, matches, outline });
   const references = reader.read(path);

@@ -2,6 +2,7 @@ import { type Expression, type Step, UNKNOWN_EXPRESSION as UNKNOWN } from "../..
 import { CALLABLE_KINDS, TYPE_KINDS } from "../../../model/structure.ts";
 import type { Brackets } from "./brackets.ts";
 import { type Capture, type Match, type Matches, nameOf } from "./captures.ts";
+import { ExpectedTypes } from "./expected-types.ts";
 import type { Language } from "./language.ts";
 import type { Outline, Region } from "./outline.ts";
 import { Scopes, type Sense } from "./scopes.ts";
@@ -45,6 +46,8 @@ export class Expressions {
   /** Chained calls start at one offset. Each list has the innermost first. */
   private readonly callsByStart = new Map<number, Match[]>();
   private readonly known = new Map<Match, Expression>();
+  private readonly expectedTypes: ExpectedTypes;
+  private readonly transparentMethods: string[];
   private hops = 0;
 
   constructor(
@@ -53,6 +56,8 @@ export class Expressions {
   ) {
     this.language = file.language;
     this.source = file.source;
+    this.expectedTypes = new ExpectedTypes(file);
+    this.transparentMethods = file.language.transparentMethods?.split(/\s+/) ?? [];
     this.scopes = new Scopes(file.language, file.outline);
     for (const call of calls) {
       const chain = this.callsByStart.get(call.node.start);
@@ -68,10 +73,21 @@ export class Expressions {
       const name = nameOf(match);
       const text = this.source.of(name);
       if (receiver) return /\s/.test(text) ? UNKNOWN : this.member(this.value(receiver), text.replace(/^:/, ""));
-      const sense = match.variant === "type" ? "type" : match.role === "call" ? "callee" : "value";
+      if (match.variant === "member") return this.member(UNKNOWN, text.replace(/^:/, ""));
+      if (match.variant === "inferred") return this.inferred(match);
+      const sense = senseOf(match);
       const names = match.variant === "word" ? [text.replace(/^:/, "")] : (pathNames(text) ?? typeName(text));
       return this.path(names, name.start, sense);
     });
+  }
+
+  private inferred({ node, parts: { name } }: Match): Expression {
+    const expected = this.expectedTypes.at(node.start);
+    const type = expected ? this.type(expected) : UNKNOWN;
+    const member = name && this.source.of(name);
+    return member && member !== "new" && !this.language.constructors?.includes(member)
+      ? this.member(type, member)
+      : type;
   }
 
   /** What a variable, field or function is declared to hold or return. */
@@ -79,11 +95,23 @@ export class Expressions {
     return this.once(match, () => {
       const { type, value, each } = match.parts;
       if (type) return this.instance(this.source.of(type), type.start);
+      if (match.variant === "injected") return step("result", this.provider(match));
       if (each) return step("element", this.value(each));
       if (!value) return UNKNOWN;
       const via = Object.keys(match.parts).find((part) => part.startsWith("via."));
       return via ? step("result", this.member(this.value(value), via.slice("via.".length))) : this.value(value);
     });
+  }
+
+  /** The function that an injected parameter is named after. One that takes its own name takes another's result. */
+  provider({ node }: Match): Expression {
+    const { outline } = this.file;
+    const { outer, within } = outline.regionAt(node.start);
+    const name = this.source.of(node);
+    const index = [outer, outline.file]
+      .flatMap((region) => region?.bindings?.get(name) ?? [])
+      .find((binding) => binding.index !== undefined && binding.index !== within)?.index;
+    return index === undefined ? { kind: "name", name } : { kind: "definition", index };
   }
 
   type(capture: Capture): Expression {
@@ -110,6 +138,9 @@ export class Expressions {
     const call = this.longestCall(from, end);
     if (type && !(cast && call)) return this.instance(type, from);
 
+    if (call?.parts.receiver && this.transparentMethods.includes(this.source.of(nameOf(call)))) {
+      return this.withPostfix(this.inner(call.parts.receiver), call.node.end, end);
+    }
     if (call) {
       const callee = this.target(call);
       const isVariable = this.isVariable(call);
@@ -118,27 +149,33 @@ export class Expressions {
     if (endOf(LITERAL_START, text, from) > from) return LITERAL;
     if (text[from] === "(") {
       const close = this.file.brackets.end(from, end);
-      if (close === undefined || this.hops >= MAX_HOPS) return UNKNOWN;
-      this.hops++;
-      const inner = this.value({ start: from + 1, end: close - 1 });
-      this.hops--;
-      return this.withPostfix(inner, close, end);
+      if (close === undefined) return UNKNOWN;
+      return this.withPostfix(this.inner({ start: from + 1, end: close - 1 }), close, end);
     }
     const pathEnd = Math.min(end, endOf(PATH_START, text, from));
     const path = text.slice(from, pathEnd);
     return NO_VALUE.test(path) ? UNKNOWN : this.withPostfix(this.path(pathNames(path), from, "value"), pathEnd, end);
   }
 
+  private inner(part: Pick<Capture, "start" | "end">): Expression {
+    if (this.hops >= MAX_HOPS) return UNKNOWN;
+    this.hops++;
+    const value = this.value(part);
+    this.hops--;
+    return value;
+  }
+
   /** Whether what looks like a call is a local variable, as a bare word in Ruby may be. */
   isVariable(call: Match): boolean {
     const name = nameOf(call);
     if (call.variant !== "word" || name.start !== call.node.start || name.end !== call.node.end) return false;
-    return this.isLocal(this.source.of(name), name.start, "value");
+    return this.localAt(this.source.of(name), name.start, "value") !== undefined;
   }
 
-  isLocal(name: string, offset: number, sense: Sense): boolean {
+  /** The declaration of the parameter or local variable that a name means there, if it means one. */
+  localAt(name: string, offset: number, sense: Sense): Match | undefined {
     const binding = this.scopes.find(name, offset, sense);
-    return binding !== undefined && binding.index === undefined;
+    return binding?.index === undefined ? binding?.match : undefined;
   }
 
   /** The value of `this` at an offset. */
@@ -146,6 +183,7 @@ export class Expressions {
     let inMember = false;
     for (let region: Region | undefined = this.file.outline.regionAt(offset); region; region = region.outer) {
       const { definition, within: index, match } = region;
+      if (match?.parts.self) return this.inner(match.parts.self);
       const type = region.owner ?? match?.parts.base;
       if (type && type.start !== offset) return step("instance", this.type(type));
       if (!definition || index === undefined) continue;
@@ -211,8 +249,20 @@ export class Expressions {
     if (baseNames?.includes(name)) return step("base", this.self(offset));
     if (fieldPrefix && name.startsWith(fieldPrefix)) return this.member(this.self(offset), name);
     const binding = this.scopes.find(name, offset, sense);
+    const mayBeMember = !binding || this.file.outline.definitions[binding.index ?? -1]?.parent !== undefined;
+    const isInBlock = this.language.callbacks?.asSelf && mayBeMember && sense !== "type" && /^\p{Ll}/u.test(name);
+    const receiver = isInBlock ? this.blockReceiver(offset) : UNKNOWN;
+    if (canGrow(receiver)) return { kind: "member", of: { kind: "within", of: receiver }, name };
     if (!binding) return { kind: "name", name };
     return binding.index === undefined ? this.declared(binding.match) : { kind: "definition", index: binding.index };
+  }
+
+  /** The `this` of a block around the offset, as in `gate.apply { … }`. */
+  private blockReceiver(offset: number): Expression {
+    let region: Region | undefined = this.file.outline.regionAt(offset);
+    while (region?.match?.role === "scope" && !region.match.parts.self) region = region.outer;
+    const self = region?.match?.parts.self;
+    return self ? this.inner(self) : UNKNOWN;
   }
 
   /** Remembers the answer, and ends the regress of `a = b; b = a`. */
@@ -233,6 +283,11 @@ export class Expressions {
 export function endOf(pattern: RegExp, text: string, offset: number): number {
   pattern.lastIndex = offset;
   return pattern.test(text) ? pattern.lastIndex : offset;
+}
+
+export function senseOf({ role, variant }: Match): Sense {
+  if (variant === "type" || variant === "annotation" || variant === "constructs") return "type";
+  return role === "call" ? "callee" : "value";
 }
 
 function step(kind: Step, of: Expression): Expression {

@@ -1,6 +1,9 @@
 import type { FileReferences, Import, Lookup } from "../../../model/references.ts";
+import type { DefinitionKind } from "../../../model/structure.ts";
 
 export type ParameterStyle = "type name" | "name: type" | "name type";
+
+export type WayOfUse = "call" | "read" | "write" | "annotation";
 
 export interface Calling {
   /** What its first parameter gets, whatever that is called: the instance, the type, or an argument as any other. */
@@ -54,6 +57,23 @@ export interface Language {
   fieldPrefix?: string;
   /** Methods of the language's own types, separated by spaces. A call of one is seldom a call of the project's. */
   commonMembers?: string;
+  /** Methods whose result is as good as the value that they are called on, separated by spaces: `clone`, `tap`. */
+  transparentMethods?: string;
+  /** The functions that run a `@callback` with their receiver as its `this`, or as its parameter. */
+  callbacks?: { asSelf?: string[]; asParameter?: string[] };
+  /** What a block calls its parameter if it declares none: `it`. */
+  implicitParameter?: string;
+  /** What else the definition may be called, for a name that is used in each of these ways. */
+  respell?: Partial<Record<WayOfUse, (name: string) => string[]>>;
+  /** The kinds of its own definitions that any language's `respell` can mean. */
+  respelt?: DefinitionKind[];
+  /** For a test framework that passes each parameter the result of the function of that name. */
+  injection?: {
+    /** `head` is the text before the function's name. */
+    isInjected(parameter: string, functionName: string, head: string): boolean;
+    /** The keys of the modules in which those functions are looked for, nearest first. */
+    providers(place: Place): string[];
+  };
   /** The method that runs when an instance is called: `invoke`, `__call__`. */
   callOperator?: string;
   /** Whether other modules cannot use a member. `head` is the text before its name. Default: `head` says `private`. */

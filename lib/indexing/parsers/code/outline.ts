@@ -13,7 +13,7 @@ import { pathNames, typeName } from "./spelling.ts";
 /** Deeper than people nest functions. It bounds qualified names and every walk outward through scopes. */
 const MAX_NESTING = 100;
 const MAX_NAME_LENGTH = 200;
-const CONSTANT_CASE = /^_*[A-Z][A-Z\d_]+$/;
+export const CONSTANT_CASE = /^_*[A-Z][A-Z\d_]+$/;
 const VARIABLE_KINDS: ReadonlySet<DefinitionKind> = new Set(["constant", "variable"]);
 
 /** What a name means inside a region: a definition, or else a local variable. */
@@ -69,7 +69,9 @@ export class Outline {
     const named = untaken(matches.definition).filter(
       ({ variant, node }) => variant === "test" || !tests.has(node.start),
     );
-    const nested = [...this.accessors(matches.accessor, named), ...named, ...matches.extension, ...matches.scope];
+    const bodies = new Set(matches.scope.flatMap(({ variant, node }) => (variant === "not" ? node.start : [])));
+    const scopes = matches.scope.filter(({ node }) => !bodies.has(node.start));
+    const nested = [...this.accessors(matches.accessor, named), ...named, ...matches.extension, ...scopes];
     for (const match of nested.sort((a, b) => a.node.start - b.node.start || b.node.end - a.node.end)) this.open(match);
 
     for (const match of named) taken.add(nameOf(match).start);
@@ -126,7 +128,10 @@ export class Outline {
     if (outer.depth >= MAX_NESTING) throw new TooComplex(`it nests more than ${MAX_NESTING} scopes`);
     const region: Region = { start, end, depth: outer.depth + 1, outer, match, within: outer.within };
     region.owner = match.parts.owner ?? (outer.match?.role === "extension" ? outer.owner : undefined);
-    if (match.role !== "definition" || this.define(match, region, outer)) this.regions.push(region);
+    // A parameter that declares a property: the property is the class's, and the text is still the constructor's.
+    if (match.variant === "property" && outer.definition?.kind === "method" && outer.outer) {
+      this.define(match, region, outer.outer);
+    } else if (match.role !== "definition" || this.define(match, region, outer)) this.regions.push(region);
   }
 
   /** False when the match is no definition after all: a local variable, or one more assignment to a name. */

@@ -11,9 +11,11 @@ import { CALLABLE_KINDS } from "../../../model/structure.ts";
 import { type Capture, firstAtEach, type Match, nameOf } from "./captures.ts";
 import { Expressions, isKnown, LITERAL, type ParsedFile } from "./expressions.ts";
 import { fits, readImports } from "./imports.ts";
+import { injectedImports, markInjected } from "./injection.ts";
 import { fileKey } from "./module-keys.ts";
 import type { Region } from "./outline.ts";
 import { Signatures, type Taken } from "./signatures.ts";
+import { readSlots } from "./slots.ts";
 import { MAX_SPELLING_LENGTH } from "./spelling.ts";
 import { UseReader } from "./uses.ts";
 
@@ -36,8 +38,12 @@ export class ReferenceReader {
     const { language, source, matches } = this.file;
     const declared = matches.package[0];
     const place = { path, package: declared && source.of(declared.node) };
-    const imports = readImports(matches.import, source, language, place);
-    const uses = this.uses();
+    const injected = markInjected(this.file);
+    const stated = readImports(matches.import, source, language, place);
+    const provided = injected.filter((match) => this.expressions.provider(match).kind === "name");
+    const imports = [...stated, ...injectedImports(this.file, provided, stated, place)];
+    const reader = new UseReader(this.file, this.expressions, this.signatures);
+    const uses = firstUsesFirst(reader.read(this.calls));
     const fields = this.fields();
     const taken = this.parameters();
     const references: FileReferences = {
@@ -65,19 +71,18 @@ export class ReferenceReader {
       ),
       required: this.bounded(this.required()),
       builtins: this.builtins(uses),
+      respellings: this.bounded(
+        [...reader.respellings].flatMap(([written, others]) =>
+          others.filter(fits).flatMap((declared): [string, string][] => (fits(written) ? [[written, declared]] : [])),
+        ),
+      ),
+      respelt: language.respelt,
+      slots: this.bounded(readSlots(this.file, this.expressions)),
       commonplace: this.bounded(this.commonplace()),
       quotations: this.bounded(this.quotations()),
       shadows: this.bounded(this.shadows(imports)),
     };
     return language.amend?.(references, place, source.text) ?? references;
-  }
-
-  /** Where there are too many, a definition's first use of each target matters most. */
-  private uses(): Use[] {
-    const uses = new UseReader(this.file, this.expressions, this.signatures).read(this.calls);
-    if (uses.length <= MAX_USES) return uses;
-    const firsts = new Set(new Map(uses.toReversed().map((use) => [use.slice(0, 3).join(" "), use])).values());
-    return [...uses.filter((use) => firsts.has(use)), ...uses.filter((use) => !firsts.has(use))];
   }
 
   private exports(): [string, string][] {
@@ -186,7 +191,13 @@ export class ReferenceReader {
     return outline.regions.flatMap((region) =>
       [...(region.bindings ?? [])].flatMap(([name, same]): [string, number, number][] => {
         const local = same.find(({ index, isImport }) => index === undefined && !isImport);
-        if (!local || !fits(name) || !(imported.has(name) || outline.file.bindings?.has(name))) return [];
+        if (
+          !local ||
+          local.match.variant === "injected" ||
+          !fits(name) ||
+          !(imported.has(name) || outline.file.bindings?.has(name))
+        )
+          return [];
         return [[name, nameOf(local.match).line, source.endLine({ ...region, line: 0 })]];
       }),
     );
@@ -197,6 +208,13 @@ export class ReferenceReader {
       this.diagnostics.push(`Only the first ${limit} of ${items.length} references are traced.`);
     return items.length > 0 ? items.slice(0, limit) : undefined;
   }
+}
+
+/** Where there are too many, a definition's first use of each target matters most. */
+function firstUsesFirst(uses: Use[]): Use[] {
+  if (uses.length <= MAX_USES) return uses;
+  const firsts = new Set(new Map(uses.toReversed().map((use) => [use.slice(0, 3).join(" "), use])).values());
+  return [...uses.filter((use) => firsts.has(use)), ...uses.filter((use) => !firsts.has(use))];
 }
 
 /** The stored form of an expression, if it says anything. */

@@ -2,8 +2,9 @@ import { type Expression, printExpression, UNKNOWN } from "../../../model/expres
 import { type Arguments, AS_VALUE, FILE_LEVEL, type Use, type UsePredicate } from "../../../model/references.ts";
 import { TYPE_KINDS } from "../../../model/structure.ts";
 import { type Capture, type Match, nameOf } from "./captures.ts";
-import { type Expressions, isKnown, type ParsedFile } from "./expressions.ts";
+import { type Expressions, endOf, isKnown, type ParsedFile, senseOf } from "./expressions.ts";
 import { fits } from "./imports.ts";
+import type { WayOfUse } from "./language.ts";
 import type { Region } from "./outline.ts";
 import type { Signatures } from "./signatures.ts";
 import { lastAtOrBefore } from "./source.ts";
@@ -13,8 +14,13 @@ const NEXT_MEMBER = new RegExp(String.raw`(?:\s*[?!&]{0,2}\.\s*|::|\??->)(${NAME
 /** Before a name, these make it a member, a part of a path, or PHP's variable. */
 const AFTER_SEPARATOR = /(?<=(?<!\.)\.\s{0,80}|[\w>]::|\S->|\w\\|\$)/y;
 
+const ASSIGNED = /\s*=(?![=>~])/y;
+const UPDATED = /\s*(?:[-+*/%]|\|\||&&)=|\+\+|--/y;
+
 /** Finds the lines on which a file uses something, and what. */
 export class UseReader {
+  /** For each name as it is written, what else its definition may be called. */
+  readonly respellings = new Map<string, string[]>();
   private readonly uses = new Map<string, Use>();
   /** Where the names end that are accounted for. A name is used once, and is no use where it is defined. */
   private readonly taken: Set<number>;
@@ -44,6 +50,7 @@ export class UseReader {
     for (const match of matches.implements) this.readBase("implements", match);
     for (const call of calls) this.readCall(call);
     for (const match of matches.reference) this.readReference(match);
+    for (const match of matches.local) if (match.variant === "injected") this.readInjected(match.node, match);
     for (const match of outline.reassignments) this.readName(nameOf(match), "value");
     // A generated getter is all that uses its field.
     for (const { match, within } of outline.defined) if (match?.spelling) this.readName(nameOf(match), "value", within);
@@ -62,7 +69,13 @@ export class UseReader {
     const name = nameOf(call);
     if (this.taken.has(name.end) || this.expressions.isVariable(call)) return;
     const target = this.expressions.target(call);
-    const passed = this.signatures.arguments(call);
+    if (call.variant === "constructs") {
+      this.readConstruction(call, target);
+      return;
+    }
+    if (call.parts.receiver && this.readWrite("calls", name, target)) return;
+    this.respell("call", target);
+    const passed = call.variant === "member" ? undefined : this.signatures.arguments(call);
     const word = source.of(name);
     if (!call.parts.receiver && language.selfNames?.includes(word) && target.kind === "instance") {
       // `this(…)` and `cls()` call the class. A call of any other value is no call of its type.
@@ -75,6 +88,36 @@ export class UseReader {
         this.add("calls", name, this.expressions.member(target, language.callOperator), passed);
       }
     }
+  }
+
+  /** `Pump bilge(3)` names a type, and calls it. */
+  private readConstruction(call: Match, type: Expression): void {
+    const { before = call.node } = call.parts;
+    const isBare = /^\s*[;,]/.test(this.file.source.text.slice(before.end, before.end + 2));
+    this.add("references", nameOf(call), type);
+    this.add("calls", nameOf(call), type, isBare ? 0 : this.signatures.arguments({ ...call, parts: { name: before } }));
+  }
+
+  /** Where assigning to `title` runs a setter, that is a use of `title=`. True if nothing reads `title` there. */
+  private readWrite(predicate: UsePredicate, name: Capture, target: Expression): boolean {
+    const { language, source } = this.file;
+    if (!language.respell?.write || !("name" in target)) return false;
+    const isAssigned = endOf(ASSIGNED, source.text, name.end) > name.end;
+    if (!isAssigned && endOf(UPDATED, source.text, name.end) === name.end) return false;
+    const setter = { ...target, name: `${target.name}=` };
+    this.respell("write", setter);
+    this.add(predicate, name, setter);
+    return isAssigned;
+  }
+
+  private readInjected(name: Capture, parameter: Match): void {
+    this.add("references", name, this.expressions.provider(parameter), AS_VALUE);
+  }
+
+  private respell(way: WayOfUse, target: Expression): void {
+    if (!("name" in target)) return;
+    const others = this.file.language.respell?.[way]?.(target.name);
+    if (others?.length) this.respellings.set(target.name, others);
   }
 
   /** The class that the one around an offset extends. */
@@ -105,14 +148,14 @@ export class UseReader {
   private readReference(match: Match): void {
     const name = nameOf(match);
     if (match.variant === "not" || this.taken.has(name.end)) return;
-    const isWhole = match.parts.receiver !== undefined || match.variant === "word";
+    const isWhole = match.parts.receiver !== undefined || match.variant === "word" || match.variant === "inferred";
     if (!isWhole && (this.followsSeparator(name) || this.isInImport(name))) return;
-    if (match.variant === "word" && this.expressions.isLocal(this.file.source.of(name), name.start, "value")) return;
+    if (match.variant === "word" && this.expressions.localAt(this.file.source.of(name), name.start, "value")) return;
     if (isWhole) {
       const target = this.expressions.target(match);
-      this.addReference(name, target, "value");
+      this.addReference(name, target, match.variant === "type" ? "type" : "value");
       this.readMembers(name.end, target);
-    } else this.readName(name, match.variant === "type" ? "type" : "value", undefined, match);
+    } else this.readName(name, senseOf(match) === "type" ? "type" : "value", undefined, match);
   }
 
   /** A name or a path, and then the members that follow it. */
@@ -121,20 +164,26 @@ export class UseReader {
     const word = source.of(name);
     const target = match ? this.expressions.target(match) : this.expressions.path([word], name.end, sense);
     const isOwnWord = language.selfNames?.includes(word) || language.baseNames?.includes(word);
-    if (!isOwnWord && !this.expressions.isLocal(word, name.start, sense)) this.addReference(name, target, sense, user);
+    const local = this.expressions.localAt(word, name.start, sense);
+    if (match?.variant === "annotation") this.respell("annotation", target);
+    if (local?.variant === "injected") this.readInjected(name, local);
+    else if (!isOwnWord && !local) this.addReference(name, target, sense, user);
     if (sense === "value") this.readMembers(name.end, target);
   }
 
-  private readMembers(offset: number, start: Expression): void {
-    const { source } = this.file;
-    let [holder, at] = [start, offset];
-    while (isKnown(holder)) {
+  private readMembers(offset: number, first: Expression): void {
+    const { language, source } = this.file;
+    let [holder, at] = [first, offset];
+    while (isKnown(holder) || language.respell?.read) {
       NEXT_MEMBER.lastIndex = at;
       const word = NEXT_MEMBER.exec(source.text)?.[1];
       at = NEXT_MEMBER.lastIndex;
       if (word === undefined || this.taken.has(at)) return;
+      const start = at - word.length;
+      // `Self::total` may be a method, where `self.total` can only be a field.
+      const sense = holder.kind === "instance" && source.text[start - 1] === ":" ? "type" : "value";
       holder = this.expressions.member(holder, word);
-      this.addReference({ start: at - word.length, end: at, line: source.lineAt(at - 1) }, holder, "value");
+      this.addReference({ start, end: at, line: source.lineAt(at - 1) }, holder, sense);
     }
   }
 
@@ -148,9 +197,13 @@ export class UseReader {
     return stretch !== undefined && end <= stretch.end;
   }
 
-  /** A member of an unknown value could be anything; only a call of one is worth a guess. */
+  /** A member of an unknown value could be anything; only a call of one, or what may be a getter, is worth keeping. */
   private addReference(name: Capture, target: Expression, sense: "type" | "value", user?: number): void {
-    if (isKnown(target)) this.add("references", name, target, sense === "value" ? AS_VALUE : undefined, user);
+    if (!isKnown(target) && !this.file.language.respell?.read) return;
+    this.add("references", name, target, sense === "value" ? AS_VALUE : undefined, user);
+    if (sense === "type") return;
+    this.respell("read", target);
+    this.readWrite("references", name, target);
   }
 
   private add(predicate: UsePredicate, name: Capture, target: Expression, passed?: Arguments, subject?: number): void {

@@ -13,11 +13,13 @@ import type { Source } from "../code/source.ts";
 import { loadedModule } from "./commonjs.ts";
 import { expectedAt } from "./expectations.ts";
 import type { Inference } from "./inference.ts";
-import type { Modules } from "./modules.ts";
+import { type Modules, moduleAlias } from "./modules.ts";
 import type { Outline } from "./outline.ts";
 import type { Meaning, Scopes } from "./scopes.ts";
 import { closest, dottedName, isIntrinsic, keyName, type NodeOf, wrapped } from "./tree.ts";
 import { isKnown, isParameterStep, isTraceable, step, type Value } from "./value.ts";
+
+const MAKES_LAZY_COMPONENT = /lazy|dynamic|loadable|AsyncComponent/i;
 
 /** All that has been read of one file. */
 export interface Script {
@@ -79,6 +81,9 @@ class UseReader {
       case "ObjectExpression":
         this.#readKeys(node);
         break;
+      case "ImportExpression":
+        this.#readLazyImport(node);
+        break;
       case "JSXAttribute":
         this.#readKey(node.name, keyName(node.name), expectedAt(node, inference));
         break;
@@ -131,6 +136,17 @@ class UseReader {
     const base =
       around && "superClass" in around && around.superClass && this.script.inference.value(around.superClass);
     if (base && isTraceable(base)) this.#add("calls", base.text, node, kind?.count);
+  }
+
+  /** `() => import("./Legend")` hands the module's default export to whatever takes the function. */
+  #readLazyImport(node: NodeOf<"ImportExpression">): void {
+    const specifier = loadedModule(node);
+    const { parent } = wrapped(node.parent?.type === "AwaitExpression" ? node.parent : node);
+    const isReturned = parent?.type === "ReturnStatement" || parent?.type === "ArrowFunctionExpression";
+    if (specifier === undefined || !isReturned) return;
+    const taker = closest(node, ({ type }) => type === "CallExpression");
+    const rendersIt = taker?.type === "CallExpression" && MAKES_LAZY_COMPONENT.test(dottedName(taker.callee) ?? "");
+    this.#add(rendersIt ? "calls" : "references", moduleAlias(specifier), node, rendersIt ? undefined : AS_VALUE);
   }
 
   /** The keys of `const { total } = cart`, and of an object whose type its place gives. */

@@ -3,7 +3,7 @@ import { EVERY_NAME } from "../../../model/references.ts";
 import { codeParser } from "../code/engine.ts";
 import type { Language } from "../code/language.ts";
 import { fileKey, relativeKey } from "../code/module-keys.ts";
-import { withoutConditionals, withoutMacros } from "./preprocessor.ts";
+import { withoutConditionals, withoutMacros, withPlainArguments } from "./preprocessor.ts";
 
 /** The alternatives `x`, `*x` and `**x`. They come without brackets, as a query misreads brackets within brackets. */
 export function pointerTo(declarator: string): string {
@@ -15,6 +15,15 @@ const FUNCTION = `[${pointerTo("(function_declarator declarator: (identifier) @n
 const TYPE_NAME = `[${pointerTo("(type_identifier) @name")}]`;
 const CALLBACK = `[${pointerTo(`(function_declarator (parenthesized_declarator ${TYPE_NAME}))`)}]`;
 const PROTOTYPE = `[${pointerTo("(function_declarator parameters: (_) @scope)")}]`;
+const FIELD = [
+  "(field_identifier) @field",
+  "(array_declarator declarator: (field_identifier) @field)",
+  "(function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (field_identifier) @field)))",
+]
+  .map(pointerTo)
+  .join(" ");
+const FILLER = "[(identifier) @slot (pointer_expression argument: (identifier) @slot)]";
+const MEMBER = "(field_expression argument: (_) @receiver field: (_) @name)";
 const VARIABLE = `${pointerTo("(identifier) @name")} ${pointerTo("(array_declarator declarator: (identifier) @name)")}`;
 
 /** What C and C++ have in common. A prototype is no definition: the function is where its body is. */
@@ -26,6 +35,7 @@ export const COMMON_QUERY = `
 (struct_specifier name: (type_identifier) @name body: (_)) @definition.struct
 (union_specifier name: (type_identifier) @name body: (_)) @definition.struct
 (enum_specifier name: (type_identifier) @name body: (_)) @definition.enum
+(enumerator name: (_) @name) @definition.constant
 (preproc_function_def name: (_) @name) @definition.macro
 (preproc_def name: (_) @name value: (_)) @definition.macro
 (declaration type: (_) @type declarator: [${VARIABLE} (init_declarator declarator: [${VARIABLE}])]) @definition.variable
@@ -37,12 +47,14 @@ export const COMMON_QUERY = `
 
 (parameter_declaration type: (_) @type declarator: [${pointerTo("(identifier) @local")}])
 (preproc_params (identifier) @local)
-(field_declaration type: (_) @type declarator: [${pointerTo("(field_identifier) @field")}])
+(field_declaration type: (_) @type declarator: [${FIELD}])
+(initializer_pair designator: (field_designator (_) @name) . value: ${FILLER})
+(assignment_expression left: ${MEMBER} right: ${FILLER})
+(initializer_list ${FILLER}) @list
 
-(call_expression function: [(identifier) @name (field_expression argument: (_) @receiver field: (_) @name)]) @call
+(call_expression function: [(identifier) @name ${MEMBER} (parenthesized_expression (pointer_expression ${MEMBER}))]) @call
 (type_identifier) @reference.type
 (identifier) @reference
-(enumerator name: (_) @reference.not)
 [(preproc_function_def value: (_) @tokens) (preproc_def value: (_) @tokens)]
 
 (preproc_include path: (_) @import.all)
@@ -60,7 +72,7 @@ const SOURCE_FILE = /\.(?:c|cc|cpp|cxx)$/;
 
 export const C_FAMILY = {
   family: "c",
-  prepare: (text) => withoutMacros(withoutConditionals(text)),
+  prepare: (text) => withPlainArguments(withoutMacros(withoutConditionals(text))),
   modules: ({ path }) => (SOURCE_FILE.test(path) ? [`/${path}`, fileKey(path)] : [`/${path}`]),
   // A header stands for the source file beside it, which has the bodies of what it declares.
   implicitImports: ({ path }) => (SOURCE_FILE.test(path) ? [] : [{ module: [fileKey(path)], name: EVERY_NAME }]),
@@ -75,6 +87,6 @@ export const c = codeParser({
   language: "c",
   grammar: "c",
   query: query + COMMON_QUERY,
-  lookups: ["globals", "transitive-imports"],
+  lookups: ["globals", "transitive-imports", "open-enums"],
   parameterStyle: "type name",
 });

@@ -8,6 +8,8 @@ const DECLARATOR = `(function_declarator
   declarator: [${NAME} (template_function name: (_) @name) ${MEMBER} (qualified_identifier name: ${MEMBER})]
   parameters: (_) @signature)`;
 const FUNCTION = `declarator: [${pointerTo(DECLARATOR)} (reference_declarator ${DECLARATOR})]`;
+const TYPE = "[(type_identifier) (qualified_identifier) (template_type)]";
+const MAKER = "(template_function name: (_) @_maker arguments: (_ . (type_descriptor) @name))";
 const CLASS = `name: [
   (type_identifier) @name
   (template_type name: (_) @name arguments: (_) @signature)
@@ -40,7 +42,18 @@ const query = `
 (call_expression function: [(qualified_identifier) @name (template_function name: (_) @name)]) @call
 [(namespace_identifier) (this)] @reference
 (new_expression type: (_) @name) @call
-(base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @extends)
+(compound_literal_expression type: ${TYPE} @name) @call
+(declaration type: ${TYPE} @name
+  declarator: (init_declarator declarator: (identifier) @before value: [(argument_list) (initializer_list)]) @call.constructs)
+((declaration type: ${TYPE} @name declarator: (identifier) @before @call.constructs) (#match? @name "(^|::)[A-Z][A-Za-z0-9]*(<|$)"))
+; In a function, what the grammar takes for a prototype is a variable with arguments.
+(compound_statement (declaration type: ${TYPE} @name
+  declarator: (function_declarator declarator: (identifier) @before) @call.constructs))
+(compound_statement (declaration type: ${TYPE} @type declarator: (function_declarator declarator: (identifier) @local)))
+((call_expression function: [${MAKER} (qualified_identifier name: ${MAKER})] @before) @call.constructs
+  (#any-of? @_maker "make_unique" "make_shared"))
+((field_initializer . (_) @name) @call (#match? @name "(^|::)[A-Z]"))
+(base_class_clause ${TYPE} @extends)
 `;
 
 export const cpp = codeParser({
@@ -48,7 +61,7 @@ export const cpp = codeParser({
   language: "cpp",
   grammar: "cpp",
   query: query + COMMON_QUERY,
-  lookups: ["implicit-self", "globals", "transitive-imports", "overloads", "reopened-types"],
+  lookups: ["implicit-self", "globals", "transitive-imports", "overloads", "reopened-types", "open-enums"],
   parameterStyle: "type name",
   callOperator: "operator()",
   selfNames: ["this"],

@@ -29,6 +29,7 @@ const query = `
 (event_field_declaration ${VARIABLE}) @definition.property
 (field_declaration (modifier "const") ${VARIABLE}) @definition.constant
 (field_declaration ${VARIABLE}) @definition.property
+(record_declaration (parameter_list (parameter type: (_) @type name: (_) @name) @definition.property))
 (enum_member_declaration name: (_) @name) @definition.constant
 (comment) @doc
 [(verbatim_string_literal) (raw_string_literal)] @quotation
@@ -44,6 +45,8 @@ const query = `
 (declaration_expression type: (_) @type name: (_) @local)
 (implicit_parameter) @local
 (type_parameter name: (_) @local.type)
+(invocation_expression function: (member_access_expression expression: _ @receiver name: (_) @name)
+  arguments: (_ (argument (lambda_expression parameters: (implicit_parameter) @parameter) @callback)))
 
 (invocation_expression function: [
   ${NAME}
@@ -51,6 +54,10 @@ const query = `
   (conditional_access_expression condition: (_) @receiver (member_binding_expression name: [${NAME}]))
 ]) @call
 (object_creation_expression type: (_) @name) @call
+(implicit_object_creation_expression "new" @name) @call.inferred
+(constructor_initializer "this" @name) @call
+(constructor_initializer "base" @name) @call.base
+(attribute name: (_) @reference.annotation)
 ; The syntax does not tell a base class from an interface; the custom of naming interfaces IThing does.
 ((base_list ${TYPE} @implements) (#match? @implements "(^|[.])I[A-Z][^.]*($|<)"))
 ((base_list ${TYPE} @extends) (#not-match? @extends "(^|[.])I[A-Z][^.]*($|<)"))
@@ -86,6 +93,8 @@ export const csharp = codeParser({
       ? { ...references, modules: [...(references.modules ?? []), GLOBAL_USINGS] }
       : references,
   commonMembers: "ToString Equals GetHashCode Add Remove Contains Clear Dispose",
+  respell: { annotation: (name) => [`${name}Attribute`] },
+  respelt: ["class"],
   selfNames: ["this"],
   baseNames: ["base"],
   wrapperTypes: ["Task", "ValueTask", "Nullable"],

@@ -65,6 +65,7 @@ ${variables.join("")}
 ((super) @receiver @call . (_ (identifier) @name) . ${ARGUMENTS} @call)
 ((selector (_ ["." "?."] @receiver (identifier) @name)) @call . ${ARGUMENTS} @call)
 (cascade_section [".." "?.."] @receiver (cascade_selector (identifier) @name) . (argument_part)) @call
+((dot_shorthand (identifier) @name) @call.inferred . ${ARGUMENTS} @call.inferred)
 (new_expression (type_identifier) @name) @call
 (const_object_expression (type_identifier) @name) @call
 (superclass (type_identifier) @extends)

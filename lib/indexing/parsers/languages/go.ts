@@ -45,6 +45,9 @@ const query = `
 (type_switch_statement alias: (expression_list (identifier) @local))
 (type_parameter_declaration name: (identifier) @local.type type: (_) @type)
 (field_declaration name: (field_identifier) @field type: (_) @type)
+(composite_literal type: [(type_identifier) (qualified_type)] @type
+  body: (literal_value (keyed_element . (literal_element (identifier) @name) (literal_element (identifier) @slot))))
+(assignment_statement left: (_ . (selector_expression operand: (_) @receiver field: (_) @name) .) right: (_ . (identifier) @slot .))
 
 (call_expression function: ${CALLEE}) @call
 ; With type arguments, a call looks like an index or a conversion.

@@ -72,6 +72,12 @@ ${lombok("@accessor.set", "Data|Setter")}
 export const JVM_MEMBERS = `toString equals hashCode getClass getName getMessage get put add remove contains containsKey
   size length isEmpty clear iterator next hasNext append format trim map filter forEach close write read flush`;
 
+/** The Kotlin property that a getter or setter may stand for. */
+function propertiesOf(method: string): string[] {
+  const [, verb, first = "", rest = ""] = /^(get|set)(\p{Lu})(.*)/u.exec(method) ?? [];
+  return verb ? [first.toLowerCase() + rest, ...(verb === "set" ? [`is${first}${rest}`] : [])] : [];
+}
+
 export const java = codeParser({
   ...DECLARED_PACKAGES,
   language: "java",
@@ -92,6 +98,8 @@ export const java = codeParser({
     StringBuilder StringIndexOutOfBoundsException Thread ThreadGroup ThreadLocal Throwable UnknownError
     UnsatisfiedLinkError UnsupportedOperationException AutoCloseable CharSequence Appendable`,
   commonMembers: JVM_MEMBERS,
+  respell: { call: propertiesOf },
+  respelt: ["method"],
   selfNames: ["this"],
   baseNames: ["super"],
 });

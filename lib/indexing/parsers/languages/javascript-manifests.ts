@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as z from "zod";
 import { MAX_DECLARATIONS, MAX_REFERENCE_LENGTH } from "../../../model/references.ts";
 import { relativeKey } from "../code/module-keys.ts";
@@ -21,6 +22,7 @@ const packageSchema = z.object({
 });
 
 const configSchema = z.object({
+  extends: lenient(z.union([z.string(), z.array(z.string())])),
   compilerOptions: z.object({
     baseUrl: lenient(z.string()),
     paths: lenient(z.record(z.string(), z.array(z.string()))),
@@ -38,9 +40,11 @@ const MAX_CONDITIONS = 8;
 export const javascriptManifests: Parser = {
   async parse(text, path) {
     const structure = await json.parse(text, path);
-    if (structure.definitions.length === 0) return structure;
+    const isPackage = /(?:^|\/)package\.json$/.test(path);
+    // A tsconfig.json can extend a file of any name.
+    if (structure.definitions.length === 0 || !(isPackage || text.includes('"compilerOptions"'))) return structure;
     const { parse } = await import("jsonc-parser");
-    const stated = path.endsWith("package.json") ? packageMounts(parse(text), path) : aliasMounts(parse(text), path);
+    const stated = isPackage ? packageMounts(parse(text), path) : aliasMounts(parse(text), path);
     const distinct = [...new Map(stated.map((mount) => [mount.join("\n"), mount])).values()];
     const mounts = distinct.filter((mount) => mount.every(({ length }) => length <= MAX_REFERENCE_LENGTH));
     return { ...structure, references: { mounts: mounts.slice(0, MAX_DECLARATIONS) } };
@@ -96,9 +100,15 @@ function sourcesOf(file: string): string[] {
 }
 
 function aliasMounts(config: unknown, path: string): Mount[] {
-  const { baseUrl, paths = {} } = configSchema.safeParse(config).data?.compilerOptions ?? {};
+  const { compilerOptions, extends: bases = [] } = configSchema.safeParse(config).data ?? {};
+  const { baseUrl, paths = {} } = compilerOptions ?? {};
+  // A `baseUrl` that is inherited is most often the folder of the file that has it.
+  const inherited = [bases].flat().flatMap((base) => (base.startsWith("../") ? posix.dirname(base) : []));
+  const starts = baseUrl === undefined ? [".", ...inherited] : [baseUrl];
   const aliases = Object.entries(paths).flatMap(([alias, targets]) =>
-    targets.map((target): Mount => [keyOf(alias, path), keyOf(`./${baseUrl ?? "."}/${target}`, path)]),
+    starts.flatMap((start) =>
+      targets.map((target): Mount => [keyOf(alias, path), keyOf(`./${start}/${target}`, path)]),
+    ),
   );
   return baseUrl === undefined ? aliases : [...aliases, [packageKey(""), relativeKey(path, baseUrl)]];
 }

@@ -1,4 +1,7 @@
+import { posix } from "node:path";
+import { type FileReferences, MAX_DECLARATIONS } from "../../../model/references.ts";
 import { codeParser } from "../code/engine.ts";
+import type { Place } from "../code/language.ts";
 import { DECLARED_PACKAGES } from "../code/module-keys.ts";
 import { JVM_MEMBERS } from "./java.ts";
 import { blank } from "./preprocessor.ts";
@@ -23,6 +26,7 @@ const query = `
 (property_declaration (modifiers (property_modifier)) ${VARIABLE}) @definition.constant
 (property_declaration ${VARIABLE} "=" . (_) @value) @definition.variable
 (property_declaration ${VARIABLE}) @definition.variable
+(class_parameter (binding_pattern_kind) (simple_identifier) @name ${TYPE}? @type) @definition.property
 (enum_entry (simple_identifier) @name) @definition.constant
 [(multiline_comment) (line_comment) (annotation)] @doc
 ((call_expression (call_expression . (simple_identifier) @_word (call_suffix (value_arguments . (_ (string_literal) @name))))
@@ -31,11 +35,14 @@ const query = `
 
 (parameter (simple_identifier) @local ${TYPE}? @type)
 (class_parameter (simple_identifier) @local ${TYPE}? @type)
-(class_parameter (binding_pattern_kind) (simple_identifier) @field ${TYPE} @type)
 (for_statement (variable_declaration (simple_identifier) @local) . (_) @each)
 (catch_block . (simple_identifier) @local)
 (variable_declaration (simple_identifier) @local)
 (type_parameter (type_identifier) @local.type)
+(call_expression . [
+  (navigation_expression . (_) @receiver (navigation_suffix (simple_identifier) @name))
+  (call_expression . (simple_identifier) @name (call_suffix (value_arguments . (_) @receiver .)))
+] (call_suffix (annotated_lambda (lambda_literal (lambda_parameters . (_ . (simple_identifier) @parameter))?) @callback)))
 (function_body "=" . (call_expression) @return)
 
 (call_expression . ${CALLEE}) @call
@@ -44,6 +51,9 @@ const query = `
 (delegation_specifier [(user_type) @implements (explicit_delegation (user_type) @implements)])
 (user_type) @reference.type
 [(simple_identifier) (this_expression)] @reference
+(navigation_expression . [(call_expression) (indexing_expression) (postfix_expression) (parenthesized_expression)] @receiver
+  (navigation_suffix (simple_identifier) @name)) @reference
+(callable_reference (type_identifier) @receiver (simple_identifier) @name) @reference.type
 (interpolated_identifier) @reference.word
 (value_argument . (simple_identifier) @reference.not . "=")
 
@@ -70,6 +80,21 @@ function prepare(text: string): string {
   );
 }
 
+function capitalised(name: string): string {
+  return name.replace(/^./u, (first) => first.toUpperCase());
+}
+
+/** Java finds a file's top-level functions in a class that is named after the file: `SignalsKt.horn()`. */
+function withFileClass(references: FileReferences, { path }: Place, text: string): FileReferences {
+  const { modules = [], imports = [] } = references;
+  const named = /^@file:\s*(?:kotlin\.jvm\.)?JvmName\("(\w{1,200})"\)/m.exec(text)?.[1];
+  const alias = named ?? `${capitalised(posix.parse(path).name).replace(/[^\p{L}\p{N}]/gu, "_")}Kt`;
+  return {
+    ...references,
+    imports: [{ module: modules, alias, exported: true }, ...imports].slice(0, MAX_DECLARATIONS),
+  };
+}
+
 export const kotlin = codeParser({
   ...DECLARED_PACKAGES,
   language: "kotlin",
@@ -78,7 +103,17 @@ export const kotlin = codeParser({
   query,
   constructors: ["constructor"],
   prepare,
-  lookups: ["implicit-self", "qualified-names", "overloads", "extension-methods"],
+  lookups: ["implicit-self", "qualified-names", "overloads", "extension-methods", "receiver-blocks"],
+  callbacks: { asSelf: ["apply", "run", "with"], asParameter: ["let", "also", "use", "takeIf", "takeUnless"] },
+  implicitParameter: "it",
+  transparentMethods: "apply also takeIf takeUnless",
+  // A Java getter and setter are read and written as a property: `hull.draught`, `door.isOpen = true`.
+  respell: {
+    read: (name) => (/^\p{Ll}/u.test(name) ? [`get${capitalised(name)}`] : []),
+    write: (name) => [`set${capitalised(name.slice(0, -1).replace(/^is(?=\p{Lu})/u, ""))}`],
+  },
+  respelt: ["property", "variable", "constant"],
+  amend: withFileClass,
   parameterStyle: "name: type",
   argumentNameMark: "=",
   hasTrailingBlocks: true,

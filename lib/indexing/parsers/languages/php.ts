@@ -12,6 +12,7 @@ const query = `
 (function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
 (method_declaration name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.method
 (property_declaration type: (_)? @type (property_element name: (variable_name (name) @name))) @definition.property
+(property_promotion_parameter type: (_)? @type name: (variable_name (name) @name)) @definition.property
 (const_declaration (const_element . (name) @name)) @definition.constant
 (enum_case name: (_) @name) @definition.constant
 ((function_call_expression function: (name) @_word
@@ -22,7 +23,7 @@ const query = `
 [(anonymous_function) (arrow_function)] @scope
 
 (simple_parameter type: (_)? @type name: (_) @local)
-(property_promotion_parameter type: (_) @type name: (variable_name (name) @field) @local)
+(property_promotion_parameter type: (_)? @type name: (_) @local)
 (assignment_expression left: (variable_name) @local right: (_) @value)
 (assignment_expression left: (member_access_expression object: (_) @receiver name: (name) @field) right: (_) @value)
 (return_statement (_) @return)
@@ -38,10 +39,12 @@ const query = `
 (named_type ${NAME} @reference.type)
 (class_constant_access_expression . (_) @receiver (name) @name .) @reference
 (member_access_expression object: (_) @receiver name: (name) @name) @reference
+(nullsafe_member_access_expression object: (_) @receiver name: (name) @name) @reference
+(scoped_property_access_expression scope: (_) @receiver name: (variable_name (name) @name)) @reference
 ; [Desk::class, 'index'] and [$this, 'index'] name a method.
 (array_creation_expression
   . (_ . [(class_constant_access_expression . (_) @receiver) (variable_name) @receiver] .)
-  . (_ . [(string (string_content) @name) (encapsed_string (string_content) @name)] .) .) @reference
+  . (_ . [(string (string_content) @name) (encapsed_string (string_content) @name)] .) .) @reference.type
 ${NAME} @reference
 (argument name: (_) @reference.not)
 
@@ -53,7 +56,7 @@ export const php = codeParser({
   language: "php",
   grammar: "php",
   query,
-  lookups: ["qualified-names", "globals"],
+  lookups: ["qualified-names", "globals", "methods-apart"],
   parameterStyle: "type name",
   argumentNameMark: ":",
   quoting: `// /* #_ " '`,

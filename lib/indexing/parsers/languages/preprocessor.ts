@@ -74,3 +74,30 @@ export function withoutMacros(text: string): string {
     return match.startsWith("#") && match.includes("\n") ? match.replace(/\/\*|\/\//g, "  ") : match;
   });
 }
+
+/** A designator, as in `.rate =`, or a comma that ends a list. */
+const ONLY_IN_INITIALIZERS = String.raw`\.(?<=[({,]\s{0,200}\.)[A-Za-z_][\w.[\]]*\s*=(?!=)|,(?=\s*[)}])`;
+const MAY_HAVE_INITIALIZERS = /,\s*\)|\((?:[^(){};]{0,300},)?\s*\.[A-Za-z_]|\),\s*\.\w[^{};]{0,300}\);/;
+const BRACKET_OR_INITIALIZER = new RegExp(`${UNTOUCHED}|[{}()]|(${ONLY_IN_INITIALIZERS})`, "g");
+
+/** A macro's arguments may be those of an initializer: `FILL(.taps = { 4, 5 },)`. They become `FILL(( 4, 5 ))`. */
+export function withPlainArguments(text: string): string {
+  if (!MAY_HAVE_INITIALIZERS.test(text)) return text;
+  const open: { start: number; isInitializer: boolean }[] = [];
+  let result = "";
+  for (const { 0: token, 1: mark, index } of text.matchAll(BRACKET_OR_INITIALIZER)) {
+    const group = token === ")" || token === "}" ? open.pop() : open.at(-1);
+    if (token === "(" || token === "{") open.push({ start: index, isInitializer: false });
+    else if (group && mark) group.isInitializer = true;
+    else if (group?.isInitializer && token === ")" && group.start >= result.length) {
+      const plain = text
+        .slice(group.start, index + 1)
+        .replace(new RegExp(ONLY_IN_INITIALIZERS, "g"), blank)
+        .replace(/\{(\s*)\}/g, "0$1 ")
+        .replaceAll("{", "(")
+        .replaceAll("}", ")");
+      result += text.slice(result.length, group.start) + plain;
+    }
+  }
+  return result + text.slice(result.length);
+}

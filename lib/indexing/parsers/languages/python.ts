@@ -1,6 +1,6 @@
 import { IMPORT_ROOT } from "../../../model/references.ts";
 import { codeParser } from "../code/engine.ts";
-import type { Calling } from "../code/language.ts";
+import type { Calling, Place } from "../code/language.ts";
 import { fileKey, folderKey, relativeKey, segmentsKey } from "../code/module-keys.ts";
 
 const FUNCTION = "(function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @type)";
@@ -86,6 +86,20 @@ function callingOf(head: string, isMethod: boolean): Calling {
   return { first: decorators.includes("classmethod") ? "type" : "instance", isDecorated };
 }
 
+/** pytest fills a parameter of a test or a fixture, unless `parametrize` names it. */
+function isInjected(parameter: string, functionName: string, head: string): boolean {
+  if (!functionName.startsWith("test") && !/@[\w.]*fixture\b/.test(head)) return false;
+  if (parameter === "self" || parameter === "cls") return false;
+  const named = head.match(/(?<=parametrize\(\s*)(?:"[^"]*"|'[^']*'|[[(][^\])]*)/g) ?? [];
+  return /\bindirect\b/.test(head) || !named.some((list) => list.split(/\W+/).includes(parameter));
+}
+
+/** The conftest.py of a file's folder, and of each folder above it. */
+function conftestKeys({ path }: Place): string[] {
+  const keys = path.split("/").map((_, up) => relativeKey(path, `${"../".repeat(up)}conftest`));
+  return keys.filter((key) => key !== fileKey(path));
+}
+
 export const python = codeParser({
   language: "python",
   grammar: "python",
@@ -99,6 +113,7 @@ export const python = codeParser({
   lacksTypeArguments: true,
   constructors: ["__init__", "__new__"],
   hoistsLocals: true,
+  injection: { isInjected, providers: conftestKeys },
   callOperator: "__call__",
   isPrivate: (name) => name.startsWith("__") && !name.endsWith("__"),
   commonMembers: `get items keys values pop update copy append extend insert remove add clear setdefault sort index count

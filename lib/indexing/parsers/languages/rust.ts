@@ -13,6 +13,7 @@ const query = `
 (struct_item name: (_) @name) @definition.struct
 (union_item name: (_) @name) @definition.struct
 (enum_item name: (_) @name) @definition.enum
+(enum_variant name: (_) @name) @definition.constant
 (trait_item name: (_) @name) @definition.trait
 (source_file (type_item name: (_) @name type: (_) @type) @definition.type)
 (mod_item body: (declaration_list (type_item name: (_) @name type: (_) @type) @definition.type))
@@ -29,16 +30,18 @@ const query = `
 (parameter pattern: (identifier) @local type: (_) @type)
 (let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
 (closure_parameters (identifier) @local)
-(tuple_pattern (identifier) @local)
-(tuple_struct_pattern type: (_) (identifier) @local)
+; In a pattern, a name with a capital is a constant or a variant.
+([(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local)] (#match? @local "^[a-z_]"))
 (for_expression pattern: (identifier) @local value: (_) @each)
 [(ref_pattern (identifier) @local) (reference_pattern (identifier) @local) (mut_pattern (identifier) @local)]
 (field_pattern [(shorthand_field_identifier) (identifier)] @local)
 (type_parameter name: (_) @local.type bounds: (trait_bounds . (_) @type)?)
 (field_declaration name: (_) @field type: (_) @type)
+(struct_expression name: (_) @type body: (_ (field_initializer field: (_) @name value: (identifier) @slot)))
 
 (call_expression function: ${CALLEE}) @call
 (call_expression function: (generic_function function: ${CALLEE})) @call
+(call_expression function: (parenthesized_expression (field_expression value: (_) @receiver field: (_) @name))) @call
 (struct_expression name: (_) @name) @call
 (macro_invocation macro: (_) @name) @call
 (macro_invocation (token_tree) @tokens)
@@ -72,7 +75,7 @@ export const rust = codeParser({
   language: "rust",
   grammar: "rust",
   query,
-  lookups: ["submodules", "transitive-imports", "global-macros", "methods-apart"],
+  lookups: ["submodules", "transitive-imports", "global-macros", "methods-apart", "imported-members"],
   parameterStyle: "name: type",
   builtins: `Some Ok Err drop size_of size_of_val align_of align_of_val Fn FnMut FnOnce
     assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env

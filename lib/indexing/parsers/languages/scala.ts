@@ -19,6 +19,7 @@ const query = `
 (val_definition ${VARIABLE}) @definition.variable
 (var_definition ${VARIABLE}) @definition.variable
 (val_declaration name: (_) @name type: (_) @type) @definition.variable
+(class_parameter name: (_) @name type: (_) @type) @definition.property
 (given_definition name: (_) @name) @definition.constant
 (simple_enum_case name: (_) @name) @definition.constant
 (full_enum_case name: (_) @name) @definition.class
@@ -28,7 +29,6 @@ const query = `
 [(lambda_expression) (case_clause) (block)] @scope
 
 (parameter name: (_) @local type: (_) @type)
-(class_parameter name: (_) @local @field type: (_) @type)
 (lambda_expression parameters: (identifier) @local)
 (binding name: (_) @local)
 (case_class_pattern pattern: (identifier) @local)

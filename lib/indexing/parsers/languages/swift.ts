@@ -39,6 +39,7 @@ const query = `
   (simple_identifier) @name
   (navigation_expression target: (_) @receiver suffix: (navigation_suffix suffix: (simple_identifier) @name))
 ]) @call
+(call_expression . (prefix_expression "." target: (simple_identifier) @name)) @call.inferred
 (constructor_expression constructed_type: (_) @name) @call
 ; Only the first base of a class can be a class.
 (class_declaration declaration_kind: "class" ":" . (inheritance_specifier) @extends)
@@ -46,6 +47,7 @@ const query = `
 (class_declaration declaration_kind: ["struct" "enum" "actor" "extension"] (inheritance_specifier) @implements)
 (protocol_declaration (inheritance_specifier) @extends)
 (user_type) @reference.type
+(prefix_expression "." target: (simple_identifier) @name) @reference.inferred
 [(simple_identifier) (self_expression)] @reference
 (value_argument_label (simple_identifier) @reference.not)
 (parameter external_name: (_) @reference.not)

@@ -6,7 +6,7 @@ import { createFullText, type Index, prefixed } from "./index.ts";
 
 export const names: Index = {
   name: "names",
-  version: 3,
+  version: 4,
   fullText: ["names_terms"],
 
   // Terms are hashes, so a B-tree would rewrite pages all over itself for every upload, where FTS5 appends.
