@@ -1,13 +1,11 @@
 /** `npm run bench:explore`. It prints the tables of docs/explore.md. */
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { program } from "commander";
 import { groupBy } from "../../lib/model/lists.ts";
 import { explore } from "../../lib/tools/code/explore.ts";
 import { codegraphIn } from "../peer.ts";
 import { indexCommits } from "./commits.ts";
-import { crossValidate, type Example, exampleOf, fitWeights } from "./fit.ts";
 import { measureQuestions, renderQuestions } from "./questions.ts";
 import {
   type IndexedReport,
@@ -18,8 +16,6 @@ import {
   renderOutcomes,
   SCORED_HITS,
 } from "./reports.ts";
-
-const WEIGHTS_FILE = "lib/code/explore/weights.json";
 
 function cacheFor(part: string): string {
   return resolve(program.opts<{ cache: string }>().cache, part);
@@ -54,21 +50,6 @@ program
   .description("score kairos_explore on the bug reports of labels.json")
   .action(async (labels: string, clones: string) => {
     await printOutcomes(await indexReports(readReports(labels), clones, cacheFor("reports")));
-  });
-
-program
-  .command("fit <labels> <clones>")
-  .description(`cross-validate by repository, then fit ${WEIGHTS_FILE} on all the reports`)
-  .option("--reuse", "take the candidates' measures from the last run")
-  .action(async (labels: string, clones: string, { reuse }: { reuse?: boolean }) => {
-    const dump = join(cacheFor("reports"), "examples.json");
-    if (!reuse || !existsSync(dump)) {
-      const reports = await indexReports(readReports(labels), clones, cacheFor("reports"));
-      writeFileSync(dump, JSON.stringify(await inTurn(reports, exampleOf)));
-    }
-    const examples = JSON.parse(readFileSync(dump, "utf8")) as Example[];
-    console.log(renderOutcomes(crossValidate(examples)));
-    writeFileSync(WEIGHTS_FILE, `${JSON.stringify(fitWeights(examples), null, 2)}\n`);
   });
 
 program

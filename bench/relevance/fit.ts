@@ -1,114 +1,109 @@
-/** Fits explore's weights by softmax regression: the candidates that a fix changed should be the likely ones. */
-import { findCandidates, rank } from "../../lib/code/explore/rank.ts";
-import { readReport } from "../../lib/code/explore/report.ts";
-import {
-  FITTED_SIGNALS,
-  type FittedSignal,
-  type Measures,
-  scoreOf,
-  WEIGHTS,
-  type Weights,
-} from "../../lib/code/explore/signals.ts";
+/** Fits the weights of signals by softmax regression: the candidates that answer should be the likely ones. */
+import type { Rankable } from "../../lib/code/rank/rank.ts";
+import { type Signal, scoreOf, type Weights } from "../../lib/code/rank/signals.ts";
 import { groupBy } from "../../lib/model/lists.ts";
-import { type IndexedReport, isHitFor, type Outcome, outcomeOf, type Report } from "./reports.ts";
-import type { Place } from "./score.ts";
 
-const SIGNALS = Object.keys(FITTED_SIGNALS) as FittedSignal[];
-const STEPS = 150;
+const STEPS = 120;
 const STEP_SIZE = 1;
 const MOMENTUM = 0.9;
-/** Pulls every weight towards 0, as strongly as this many reports pull it away. */
+/** Pulls every weight towards 0, as strongly as this many examples pull it away. */
 const SHRINKAGE = 1;
 
-/** A report's candidates with their measures, which is all that a fit needs of the index. */
-export interface Example extends Report {
-  candidates: { span: Required<Place>; measures: Measures }[];
+export interface Measured extends Rankable {
+  span: { start_line: number; end_line: number };
 }
 
-export async function exampleOf({ project, ref, ...report }: IndexedReport): Promise<Example> {
-  const view = await project.view(ref);
-  const { candidates } = await findCandidates(project.services, view, readReport(report.text), { within: [] });
-  return {
-    ...report,
-    candidates: candidates.map(({ span: { path, start_line, end_line }, measures }) => ({
-      span: { path, start_line, end_line },
-      measures,
-    })),
-  };
+/** A question's candidates with their measures, which is all that a fit needs of the index. */
+export interface Example {
+  repo: string;
+  candidates: Measured[];
+  /** The paths that should come first. */
+  files: string[];
+  /** For each function that should come first, the candidates that would find it. */
+  functions: number[][];
 }
 
-/** An example as numbers. */
+/** An example as numbers: for each candidate, its fitted signals' measures, and what the others add to its score. */
 interface Problem {
-  /** For each candidate, its fitted signals' measures, and what the others add to its score. */
-  rows: number[][];
+  rows: Float64Array[];
   offsets: number[];
-  /** For each changed file and function, the candidates that would find it, and its part in the example's loss. */
-  targets: { found: number[]; share: number }[];
+  /** The candidates of each file. */
+  files: number[][];
+  rightFiles: number[];
+  functions: number[][];
 }
 
-function problemOf({ files, candidates }: Example): Problem {
+function problemOf({ candidates, files, functions }: Example, signals: Signal[], weights: Weights): Problem {
   // `only_clue` repeats `frame` and `message`, whose weights would be fitted to undo it.
-  const unfitted = { ...WEIGHTS, only_clue: 0, ...Object.fromEntries(SIGNALS.map((signal) => [signal, 0])) };
-  const where = (finds: (span: Required<Place>) => boolean): number[] =>
-    candidates.flatMap(({ span }, at) => (finds(span) ? at : []));
-  const byFile = files.map(({ path }) => where((span) => span.path === path));
-  const byFunction = files.flatMap(({ path, functions }) =>
-    functions.map((lines) => where((span) => isHitFor(span, path, lines))),
-  );
+  const unfitted = { ...weights, only_clue: 0, ...Object.fromEntries(signals.map((signal) => [signal, 0])) };
+  const all = candidates.map(({ shared, measures }) => ({ ...measures, ...shared }));
+  const byPath = groupBy(candidates.keys(), (at) => candidates[at]?.file.path);
   return {
-    rows: candidates.map(({ measures }) => SIGNALS.map((signal) => measures[signal] ?? 0)),
-    offsets: candidates.map(({ measures }) => scoreOf(measures, unfitted)),
-    targets: [byFile, byFunction]
-      .flatMap((sets) => sets.map((found) => ({ found, share: 1 / 2 / sets.length })))
-      .filter(({ found }) => found.length > 0),
+    rows: all.map((measures) => Float64Array.from(signals, (signal) => measures[signal] ?? 0)),
+    offsets: all.map((measures) => scoreOf(measures, unfitted)),
+    files: [...byPath.values()],
+    rightFiles: files.map((path) => [...byPath.keys()].indexOf(path)).filter((at) => at >= 0),
+    functions: functions.filter(({ length }) => length > 0),
   };
 }
 
-/** Adds the gradient of the problem's log likelihood: the measures of what is right, less those that are expected. */
-function addGradient(gradient: number[], { rows, offsets, targets }: Problem, weights: number[]): void {
-  const odds = rows.map((row, at) =>
-    Math.exp(row.reduce((score, measure, signal) => score + measure * (weights[signal] ?? 0), offsets[at] ?? 0)),
+function softmax(scores: number[]): { shares: number[]; logSum: number } {
+  const best = Math.max(...scores);
+  const odds = scores.map((score) => Math.exp(score - best));
+  const total = odds.reduce((sum, each) => sum + each, 0);
+  return { shares: odds.map((each) => each / total), logSum: best + Math.log(total) };
+}
+
+/** How much the problem's log likelihood gains from a rise in each candidate's score. */
+function slopesOf({ files, rightFiles, functions }: Problem, scores: number[], support: number): number[] {
+  const slopes = scores.map(() => 0);
+  const pull = (among: number[], force: number): void => {
+    const { shares } = softmax(among.map((at) => scores[at] ?? 0));
+    for (const [place, at] of among.entries()) slopes[at] = (slopes[at] ?? 0) + force * (shares[place] ?? 0);
+  };
+  for (const found of functions) pull(found, 1 / functions.length);
+  if (functions.length > 0) pull([...scores.keys()], -1);
+  if (rightFiles.length === 0) return slopes;
+
+  // A file stands where its best candidate does, with the support of its others.
+  const bests = files.map((own) => own.reduce((best, at) => ((scores[at] ?? 0) > (scores[best] ?? 0) ? at : best)));
+  const ofFiles = files.map(
+    (own, file) =>
+      (1 - support) * (scores[bests[file] ?? 0] ?? 0) + support * softmax(own.map((at) => scores[at] ?? 0)).logSum,
   );
-  const addMean = (among: number[], factor: number): void => {
-    const total = among.reduce((sum, at) => sum + (odds[at] ?? 0), 0);
-    for (const at of among) {
-      const part = (factor * (odds[at] ?? 0)) / total;
-      rows[at]?.forEach((measure, signal) => {
-        gradient[signal] = (gradient[signal] ?? 0) + part * measure;
-      });
-    }
-  };
-  for (const { found, share } of targets) addMean(found, share);
-  addMean([...rows.keys()], -targets.reduce((sum, { share }) => sum + share, 0));
-}
-
-/** Rounded to two places, as they are committed. */
-export function fitWeights(examples: Example[]): Record<FittedSignal, number> {
-  const problems = examples.map(problemOf);
-  let weights = SIGNALS.map(() => 0);
-  let velocity = weights;
-  for (let step = 0; step < STEPS; step++) {
-    const gradient = weights.map((weight) => -SHRINKAGE * weight);
-    for (const problem of problems) addGradient(gradient, problem, weights);
-    velocity = velocity.map((speed, at) => MOMENTUM * speed + (STEP_SIZE * (gradient[at] ?? 0)) / problems.length);
-    weights = weights.map((weight, at) => weight + (velocity[at] ?? 0));
+  for (const [file, share] of softmax(ofFiles).shares.entries()) {
+    const force = Number(rightFiles.includes(file)) / rightFiles.length - share;
+    pull([bests[file] ?? 0], (1 - support) * force);
+    pull(files[file] ?? [], support * force);
   }
-  const entries = SIGNALS.map((signal, at) => [signal, Math.round((weights[at] ?? 0) * 100) / 100]);
-  return Object.fromEntries(entries) as Record<FittedSignal, number>;
+  return slopes;
 }
 
-export function outcomeWith(example: Example, weights: Weights): Outcome {
-  return outcomeOf(
-    example,
-    rank(example.candidates, weights).map(({ span }) => span),
-  );
+/** The weights of `signals`, rounded as they are committed. The other signals keep those of `weights`. */
+export function fitWeights(examples: Example[], signals: Signal[], weights: Weights): Weights {
+  const problems = examples.map((example) => problemOf(example, signals, weights));
+  const fitted = new Float64Array(signals.length);
+  const velocity = new Float64Array(signals.length);
+  for (let step = 0; step < STEPS; step++) {
+    const gradient = fitted.map((weight) => -SHRINKAGE * weight);
+    for (const problem of problems) {
+      const scores = problem.rows.map((row, at) => dot(row, fitted) + (problem.offsets[at] ?? 0));
+      const slopes = slopesOf(problem, scores, weights.other_hits ?? 0);
+      for (const [at, row] of problem.rows.entries()) addTo(gradient, row, slopes[at] ?? 0);
+    }
+    addTo(velocity, velocity, MOMENTUM - 1);
+    addTo(velocity, gradient, STEP_SIZE / problems.length);
+    addTo(fitted, velocity, 1);
+  }
+  return Object.fromEntries(signals.map((signal, at) => [signal, Math.round((fitted[at] ?? 0) * 100) / 100]));
 }
 
-/** Each repository's outcomes with weights that were fitted on the other repositories alone. */
-export function crossValidate(examples: Example[]): Map<string, Outcome[]> {
-  const outcomes = [...groupBy(examples, ({ repo }) => repo)].map(([repo, own]): [string, Outcome[]] => {
-    const weights = { ...WEIGHTS, ...fitWeights(examples.filter((example) => example.repo !== repo)) };
-    return [repo, own.map((example) => outcomeWith(example, weights))];
-  });
-  return new Map(outcomes);
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
+  return sum;
+}
+
+function addTo(sums: Float64Array, values: Float64Array, factor: number): void {
+  for (let at = 0; at < sums.length; at++) sums[at] = (sums[at] as number) + factor * (values[at] as number);
 }

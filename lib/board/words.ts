@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { identifiersOf, isUnspaced, tokensOf, wholeOf } from "../code/search/tokenizer.ts";
+import { identifiersOf, isUnspaced, tokensOf, wholeOf } from "../code/rank/tokenizer.ts";
 
 const STOP_WORDS = new Set(
   "a an and are as at be by do for from how in is it of on or that the this to we what when which why with"

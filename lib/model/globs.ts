@@ -134,7 +134,7 @@ function remembering(filter: PathFilter): PathFilter {
 
 /** Every path within the bounds starts with one of these. They rise, and none starts with another. */
 export function pathPrefixes(bounds: Bounds): string[] {
-  const starts = bounds.flatMap(({ kind, id }) => (kind === "glob" ? alternativesOf(id) : id));
+  const starts = bounds.flatMap(({ kind, id }) => (kind === "glob" ? alternativesOf(id.normalize()) : id.normalize()));
   // A letter beyond ASCII may be stored as two characters.
   const prefixes = starts.map((start) =>
     hasWildcard(start) && !start.includes("/") ? "" : start.replace(/[*?[\P{ASCII}].*/su, ""),

@@ -1,4 +1,4 @@
-import type { Span, SpanKind } from "./code.ts";
+import type { Span } from "./code.ts";
 import type { View } from "./view.ts";
 
 /** What a span must have. The store turns it into its own syntax. */
@@ -8,16 +8,19 @@ export type Match =
   /** `except` wants its first part without the others. */
   | { type: "all" | "any" | "except"; of: Match[] };
 
-/** Where one file has a match. */
-export interface Posting {
-  /** The occurrences of a single token. For any other match, the number of spans. */
-  count: number;
-  /** Their ordinals, in no order. */
-  spans: number[];
+/** Asks for the entries of the files that may have a match. lib/code/rank/entries.ts says what an entry is. */
+export interface ListRequest {
+  match: Match;
+  /** An entry, or 0. */
+  after: number;
+  limit: number;
 }
 
-/** By version. */
-export type Postings = Map<number, Posting>;
+/** A whole file, or a run of lines of a very large one. */
+export interface PieceKey {
+  version: number;
+  piece: number;
+}
 
 /** Names a span within the store. */
 export interface SpanKey {
@@ -25,37 +28,25 @@ export interface SpanKey {
   ordinal: number;
 }
 
-/** Names the span as which a line is searchable. */
-export interface LineKey {
-  version: number;
-  line: number;
-}
-
-export interface NamedDefinition extends SpanKey {
-  kind: SpanKind;
-  name: string;
-  qualified_name: string;
-  lines: number;
+export interface ImportingFile {
+  path: string;
+  /** Module keys, each with the name that is taken from it. */
+  imports: string[];
 }
 
 /** A span with its searchable lines. */
 export interface Passage {
   span: Span;
   lines: string[];
-  /** For a `part`, what it is a part of. */
-  definition?: Span;
 }
 
-/**
- * Facts from the index of words, which ranks nothing. They cover every ref of the view's project, and the caller keeps
- * those of the view's files. Calls made in one tick share a round trip.
- */
+/** Facts from the index of words, which ranks nothing. Calls made in one tick share a round trip. */
 export interface SearchStore {
-  /** For each match. With a kind, only spans of that kind count. */
-  postings(view: View, matches: Match[], kind?: SpanKind): Promise<Postings[]>;
-  /** The spans that match, unless there are more than `most`. */
-  fewDefinitions(view: View, match: Match, most: number): Promise<NamedDefinition[] | undefined>;
-  definitionsIn(view: View, match: Match, versions: number[]): Promise<NamedDefinition[]>;
+  /** For each request, in order. They cover every ref of the view's project, and the caller keeps the view's. */
+  entries(view: View, requests: ListRequest[]): Promise<number[][]>;
+  /** Word records, in the order asked, with a gap for a piece that has none. */
+  records(pieces: PieceKey[]): Promise<(string | undefined)[]>;
+  imports(versions: number[]): Promise<ImportingFile[]>;
   /** In the order asked, with a gap for a span that does not exist. */
-  passages(spans: (SpanKey | LineKey)[]): Promise<(Passage | undefined)[]>;
+  passages(spans: SpanKey[]): Promise<(Passage | undefined)[]>;
 }

@@ -46,7 +46,7 @@ test("a search across projects ranks them as one, within the caller's, in the sa
   const { token } = await hive.ok("kairos_token_create", { name: "two", role: "reader", project: ["app", "billing"] });
   hive.roundTrips = 0;
   const { hits, project } = await hive.ok("kairos_search", { query: "refund", project: "*" }, token);
-  expect([project, hive.roundTrips]).toEqual(["*", 3]);
+  expect({ project, roundTrips: hive.roundTrips }).toEqual({ project: "*", roundTrips: 4 });
   expect(hits).toMatchObject([
     { project: "billing", ref: "main", name: "refund", source_link: expect.stringContaining("/p/billing/") },
     { project: "app" },

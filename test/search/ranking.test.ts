@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SIGNALS } from "../../lib/code/search/signals.ts";
+import { WEIGHTS } from "../../lib/code/rank/signals.ts";
 import { search } from "../../lib/tools/code/search.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
@@ -46,7 +46,7 @@ test("a name in a sentence raises its definition", async () => {
   const hive = await hiveWith(SHOP);
   for (const query of ["when storage.close runs", "when close() runs"]) {
     const [hit] = (await hive.ok("kairos_search", { query, explain: true })).hits;
-    expect(hit, query).toMatchObject({ name: "close", signals: { mentioned_name: 1 } });
+    expect(hit, query).toMatchObject({ name: "close", signals: { mentioned_name: WEIGHTS.question.mentioned_name } });
   }
 });
 
@@ -97,7 +97,7 @@ test("the order in which files were uploaded changes nothing, even among ties", 
   expect(await places(lastFirst, "refund")).toEqual(await places(atOnce, "refund"));
 });
 
-test("a search takes three round trips, and ten hits about 1,200 tokens", async () => {
+test("a search takes four round trips, and ten hits about 1,200 tokens", async () => {
   const body = "    refund = compute_refund(order, customer, currency, reason, approved_by, ledger)\n".repeat(20);
   const files = Array.from({ length: 12 }, (_, n) => [`billing/refund_${n}.py`, `def handle(order):\n${body}`]);
   const hive = await hiveWith(Object.fromEntries(files));
@@ -105,7 +105,7 @@ test("a search takes three round trips, and ten hits about 1,200 tokens", async 
   await hive.ok("kairos_status", {}, token);
   hive.roundTrips = 0;
   const result = await hive.ok("kairos_search", { query: "compute a refund" }, token);
-  expect(hive.roundTrips).toBe(3);
+  expect(hive.roundTrips).toBe(4);
   expect(result.hits).toHaveLength(10);
   const CHARS_PER_TOKEN = 4;
   expect(search.render(result).length / CHARS_PER_TOKEN).toBeLessThan(1300);
@@ -128,7 +128,7 @@ test("a word in more than ten thousand spans is found in the right one", async (
   );
   const [hit] = (await hive.ok("kairos_search", { query: "self refund", explain: true })).hits;
   expect(place(hit)).toBe("m5.py f9");
-  expect(hit.signals.span_text).toBeCloseTo(SIGNALS.span_text.weight);
+  expect(hit.signals.span_cover).toBeCloseTo(WEIGHTS.question.span_cover);
 });
 
 test("in a large project, files that only have a word of the query in their path do not crowd out the answer", async () => {

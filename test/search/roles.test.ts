@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asksFor } from "../../lib/code/search/asked-roles.ts";
+import { asksFor } from "../../lib/code/rank/asked-roles.ts";
 import { roleOf } from "../../lib/model/file-roles.ts";
 
 test.each([
@@ -50,4 +50,6 @@ test.each([
   ["compatible versions", false],
   ["generated protobuf stubs", true],
   ["vendored copy of six", true],
-])("whether %s asks for borrowed files is %s", (query, asks) => expect(asksFor("borrowed", query)).toBe(asks));
+])("whether %s asks for borrowed files is %s", (query, asks) =>
+  expect(asksFor("borrowed", { title: query, isShort: true })).toBe(asks),
+);

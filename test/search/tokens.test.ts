@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { documentsOf } from "../../lib/code/search/document.ts";
-import { tokenize } from "../../lib/code/search/tokenizer.ts";
+import { indexWords } from "../../lib/code/rank/indexed-words.ts";
+import { tokenize } from "../../lib/code/rank/tokenizer.ts";
 
 // If these change, raise the version of the index of words, so that every workspace rebuilds it.
 
@@ -17,17 +17,23 @@ test.each([
   expect([tokens.words.join(" "), tokens.wholes.join(" ")]).toEqual([words, wholes]);
 });
 
-test("the rows of a file stay as they are", () => {
+test("what is indexed of a file stays as it is", () => {
   const names = { name: "addItem", qualified_name: "shop.Cart.addItem" };
-  const spans = [{ ordinal: 0, kind: "method", ...names, start_line: 1, text_end: 1 }];
-  const lines = ["addItem(item) { item; item }"];
-  const documents = documentsOf({ path: "src/my_cart.ts", first_line: 1, lines, spans });
-  expect(documents.spans).toEqual([
+  const spans = [{ ordinal: 0, kind: "method", ...names, start_line: 1, end_line: 1, text_end: 1 }];
+  const lines = ["addItem(item) { item; item } // one of many"];
+  const outline = { references: { imports: [{ module: ["/src/tax"], name: "rate", line: 1 }] } };
+  const file = { path: "src/my_cart.ts", language: "typescript", kind: "code", parse_status: "ok" };
+  const { record, ...indexed } = indexWords({ ...file, number: 0, first_line: 1, lines, spans, outline });
+  expect({ ...indexed, record: record.split("\0") }).toMatchInlineSnapshot(`
     {
-      ordinal: 0,
-      words: "add item item item item",
-      extras: "additem mycart ¦src ¦my ¦cart ¦ts ¦mycart §additem §cartadditem ¶add ¶item",
-    },
-  ]);
-  expect(documents.postings.get("item")).toEqual({ count: 4, spans: [0] });
+      "entryBase": 25984552140800,
+      "imports": "/src/tax/rate",
+      "record": [
+        "add item additem on one of mani many mycart §additem §cartadditem ¶add ¶item",
+        "[0,"method","addItem","shop.Cart.addItem",1,1]",
+        "!""""$&' #%()*+,-",
+      ],
+      "terms": "add item additem on one of mani many mycart §additem §cartadditem ¶add ¶item ¡item ¦src ¦my ¦cart ¦ts ¦mycart ¤tazx7o ¤mdu06b ¤kind¤code ¤kind¤method ¤language¤typescript ¤module¤mycart ¤imports¤",
+    }
+  `);
 });

@@ -5,9 +5,9 @@ import { groupBy } from "../../model/lists.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { View } from "../../model/view.ts";
 import type { Node } from "../graph/nodes.ts";
-import { addTextScores, readCorpus, type WordStores } from "../search/corpus.ts";
-import { exactly, STOP_WORDS } from "../search/matches.ts";
-import { tokenize } from "../search/tokenizer.ts";
+import { STOP_WORDS } from "../rank/matches.ts";
+import { tokenize } from "../rank/tokenizer.ts";
+import { scoreFiles, type VoteStores } from "../rank/votes.ts";
 import type { Comparison } from "./compare.ts";
 import { placeOf } from "./definitions.ts";
 import { type Dependent, trailOf } from "./dependents.ts";
@@ -64,15 +64,8 @@ function changedWords({ definitions }: Comparison): string[] {
   return [...new Set(tokens)].filter((token) => token.length > 2 && !STOP_WORDS.has(token)).slice(0, MAX_WORDS);
 }
 
-export async function scoreByWords(
-  stores: WordStores,
-  view: View,
-  comparison: Comparison,
-): Promise<Map<number, number>> {
-  const { corpus, postings } = await readCorpus(stores, [view], changedWords(comparison).map(exactly));
-  const scores = new Map<number, number>();
-  for (const each of postings) addTextScores(scores, corpus, each, 1);
-  return scores;
+export function scoreByWords(stores: VoteStores, view: View, comparison: Comparison): Promise<Map<number, number>> {
+  return scoreFiles(stores, view, changedWords(comparison));
 }
 
 /** Rust keeps a file's tests in the file, in a module of that name. */

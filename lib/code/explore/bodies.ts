@@ -1,25 +1,26 @@
 /** Reads the source of the best hits, and says which of its lines matter to the report. */
 import { type CodeStore, isDefinition, type LineRange } from "../../model/code.ts";
-import { identifiersOf, tokensOf } from "../search/tokenizer.ts";
-import { type Candidate, isCallable } from "./candidate.ts";
-import type { Term } from "./evidence.ts";
-import { affordable, type Body } from "./excerpts.ts";
+import { isCallable } from "../rank/name-measures.ts";
+import { identifiersOf, tokensOf } from "../rank/tokenizer.ts";
+import type { WeighedTerm } from "../rank/weighed-terms.ts";
+import type { Body } from "./excerpts.ts";
+import type { Likely } from "./likelihood.ts";
 import { templateMatcher } from "./messages.ts";
-import type { Scored } from "./rank.ts";
+import type { ReadCandidate } from "./reading.ts";
 import type { Report } from "./report.ts";
 
 /** Of a function that is longer than this, only the stretch that matched is read. */
 const MAX_LINES = 2000;
 /** A type of up to this many lines is shown with its members. */
 const SHORT_TYPE_LINES = 30;
-/** A share of the budget goes by this power of a hit's likelihood, so that a sure first hit leaves some for others. */
-const SHARE_POWER = 0.4;
+/** No budget reaches further down. */
+const MAX_BODIES = 20;
 /** What a line is worth when a frame points at it or it makes a message of the report. Its words give at most 1. */
 const POINTED_WORTH = 3;
 const MESSAGE_WORTH = 2;
 
 /** The members of a class are hits of their own, so it is shown by its head. */
-function rangeOf({ span, passages }: Candidate): LineRange {
+function rangeOf({ span, passages }: ReadCandidate): LineRange {
   const { version, start_line, end_line } = span;
   if (isCallable(span) && end_line - start_line < MAX_LINES) return { version, start_line, end_line };
   const read = passages[0]?.span ?? span;
@@ -27,7 +28,7 @@ function rangeOf({ span, passages }: Candidate): LineRange {
   return { version, start_line: read.start_line, end_line: last };
 }
 
-function lineWeigher(terms: Term[], report: Report): (text: string) => number {
+function lineWeigher(terms: WeighedTerm[], report: Report): (text: string) => number {
   const worths = new Map(terms.map((term) => [term.token, term.spanRarity * (term.emphasis + Number(term.isInTitle))]));
   const most = Math.max(1, ...worths.values());
   const messageWords = templateMatcher(report.text);
@@ -38,25 +39,24 @@ function lineWeigher(terms: Term[], report: Report): (text: string) => number {
   };
 }
 
-/** A body for each of the leading hits that the budget has room for. One round trip. */
+/** A body for each of the leading hits. One round trip. */
 export async function readBodies(
   code: Pick<CodeStore, "lines">,
-  hits: Scored<Candidate>[],
-  { terms, report, budget }: { terms: Term[]; report: Report; budget: number },
+  hits: Likely<ReadCandidate>[],
+  { terms, report, budget }: { terms: WeighedTerm[]; report: Report; budget: number },
 ): Promise<Body[]> {
-  const weights = hits.map(({ score }) => Math.exp(SHARE_POWER * (score - (hits[0]?.score ?? 0))));
-  const leading = hits.slice(0, affordable(weights, budget));
+  const leading = budget > 0 ? hits.slice(0, MAX_BODIES) : [];
   const ranges = leading.map(rangeOf);
   const texts = await code.lines(ranges);
   const worthOfWords = lineWeigher(terms, report);
-  return leading.map(({ span, pointedLines }, at) => {
+  return leading.map(({ span, pointedLines, likelihood }, at) => {
     const start_line = ranges[at]?.start_line ?? 1;
     return {
       version: span.version,
       start_line,
       name_line: isDefinition(span) && span.name_line >= start_line ? span.name_line : undefined,
       lines: texts[at] ?? [],
-      weight: weights[at] ?? 0,
+      likelihood,
       worthOf: (text, line) => worthOfWords(text) + (pointedLines.includes(line) ? POINTED_WORTH : 0),
     };
   });

@@ -5,10 +5,14 @@ import { commentFlags } from "./comments.ts";
 /** Stands on a line of its own for the lines that are left out. */
 export const GAP = "…";
 
+/** The budget is a ceiling. A hit is shown while the source so far stays within this part of it, or more if it is likely. */
+const USUAL_SHARE = 0.55;
+/** A hit that is this likely against the best is worth an excerpt when it does not fit whole. */
+const LIKELY = 0.4;
 /** Less than this shows a signature and little else, which a hit's name nearly does. */
-const LEAST_CHARS = 300;
-/** A body that is this much over its share is still shown whole, since a gap would save little. */
-const TOLERANCE = 1.3;
+const LEAST_CHARS = 400;
+/** A body with more comment than this keeps only the first line of each. The best hit keeps more. */
+const COMMENT_CHARS = { best: 800, others: 160 };
 const MAX_LINE_CHARS = 240;
 const MAX_SIGNATURE_LINES = 4;
 /** What is left of a line's worth for its neighbour, so that a match comes with its surroundings. */
@@ -24,8 +28,8 @@ export interface Body {
   /** The line with the definition's name, if it is one. */
   name_line?: number;
   lines: string[];
-  /** Its claim on the budget, against the others'. */
-  weight: number;
+  /** Against the best hit's, from 0 to 1. */
+  likelihood: number;
   /** How much one line has to do with the question, from 0 up. */
   worthOf(text: string, line: number): number;
 }
@@ -40,6 +44,7 @@ interface Line {
   number: number;
   text: string;
   worth: number;
+  isComment: boolean;
 }
 
 /** As JSON, so that a budget which fits a reply is never overrun by escapes. */
@@ -75,6 +80,7 @@ function weighLines(body: Body): Line[] {
     return {
       number,
       text: clip(text, MAX_LINE_CHARS),
+      isComment: isComment[at] === true && !signature.includes(number),
       worth: signature.includes(number) ? Number.MAX_VALUE : worth,
     };
   });
@@ -106,41 +112,40 @@ function bestLines(lines: Line[], chars: number): Line[] {
   return lines.filter(({ number }) => chosen.has(number));
 }
 
-/** How many hits, from the best on, can each have a share worth showing. */
-export function affordable(weights: number[], budget: number): number {
-  let total = 0;
-  const first = weights.findIndex((weight, at) => {
-    total += weight;
-    return budget === 0 || (at > 0 && (budget * weight) / total < LEAST_CHARS);
+/** All the code, and of long comments their first line of words. */
+function withShortComments(lines: Line[], commentChars: number): Line[] {
+  const comments = lines.filter(({ isComment }) => isComment);
+  if (comments.reduce((chars, { text }) => chars + text.length, 0) <= commentChars) return lines;
+  let hasWords = false;
+  return lines.filter(({ isComment, text }) => {
+    if (!isComment) hasWords = false;
+    else if (hasWords || !/\w/.test(text)) return false;
+    else hasWords = true;
+    return true;
   });
-  return first < 0 ? weights.length : first;
 }
 
 /**
- * An excerpt for each body that the budget reaches. No line is given twice: the lines of a definition
- * that lies within another are its own. Short bodies go first, so that long ones get what they leave.
+ * The code of the likeliest bodies, whole, since the line that is left out may be the faulty one. Only a likely body
+ * that does not fit is cut. The best come first, and no line is given twice.
  */
 export function excerptsOf(bodies: Body[], budget: number): (Excerpt | undefined)[] {
   const taken = new Set<string>();
-  const pending = bodies
-    .toSorted((a, b) => a.lines.length - b.lines.length)
-    .map((body) => {
-      const lines = weighLines(body).filter(({ number }) => !taken.has(`${body.version} ${number}`));
-      for (const { number } of lines) taken.add(`${body.version} ${number}`);
-      return { body, lines, chars: charsOf(excerptOf(lines).content) };
-    })
-    .sort((a, b) => a.chars / a.body.weight - b.chars / b.body.weight);
-
-  const excerpts = new Map<Body, Excerpt>();
-  let charsLeft = budget;
-  let weightLeft = bodies.reduce((sum, { weight }) => sum + weight, 0);
-  for (const { body, lines, chars } of pending) {
-    const share = Math.min(charsLeft, (charsLeft * body.weight) / weightLeft);
-    const shown = chars <= Math.min(charsLeft, share * TOLERANCE) ? lines : bestLines(lines, share);
-    const excerpt = excerptOf(shown);
-    if (shown.length > 0) excerpts.set(body, excerpt);
-    charsLeft -= charsOf(excerpt.content);
-    weightLeft -= body.weight;
-  }
-  return bodies.map((body) => excerpts.get(body));
+  let spent = 0;
+  return bodies.map((body, at) => {
+    const isLikely = at === 0 || body.likelihood >= LIKELY;
+    const usual = budget * USUAL_SHARE - spent;
+    const room = at === 0 ? budget : Math.max(usual, isLikely ? (budget - spent) * USUAL_SHARE * body.likelihood : 0);
+    const own = weighLines(body).filter(({ number }) => !taken.has(`${body.version} ${number}`));
+    let lines = withShortComments(own, COMMENT_CHARS[at === 0 ? "best" : "others"]);
+    if (charsOf(excerptOf(lines).content) > room) {
+      const share = Math.min(room, at === 0 && budget < 4 * LEAST_CHARS ? budget : (budget * USUAL_SHARE) / 2);
+      lines = at === 0 || (isLikely && share >= LEAST_CHARS) ? bestLines(own, share) : [];
+    }
+    if (lines.length === 0) return undefined;
+    for (const { number } of lines) taken.add(`${body.version} ${number}`);
+    const excerpt = excerptOf(lines);
+    spent += charsOf(excerpt.content);
+    return excerpt;
+  });
 }

@@ -1,5 +1,10 @@
 /** Takes out of a report what says nothing about its subject, and would match the code that prints versions. */
 
+/** A terminal's colour codes, also as they look after a log or a page has lost or spelled out the escape character. */
+const ESCAPE = String.raw`\x1b|\\(?:e|x1[bB]|033|u001[bB])|\^\[|[\u241b\ufffd]`;
+const COLOUR = new RegExp(String.raw`(?:${ESCAPE})\[[\d;?]{0,20}[A-Za-z]|\[\d[\d;]{0,20}m`, "g");
+/** A trace inside a JSON log line has its line breaks spelled out. */
+const SPELLED_BREAK = /(?:\\r)?\\n(?= {2}|\\t)(?:\\t)?/g;
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
 /** A Markdown heading, or a line in bold that stands for one. A single `#` starts a comment in pasted code too. */
 const HEADING = /^(?:#{2,} .{0,80}|\*\*[^*\n]{0,80}\*\*:?)\s*$/;
@@ -38,6 +43,11 @@ function withoutVersionLists(lines: string[]): string[] {
     else runs.push([line], []);
   }
   return runs.filter((run) => run.filter((line) => VERSION_LINE.test(line)).length < VERSIONS_IN_LIST).flat();
+}
+
+/** A pasted text as it looked on the screen. */
+export function asPlainText(pasted: string): string {
+  return pasted.replace(COLOUR, "").replace(/\r\n?/g, "\n").replace(SPELLED_BREAK, "\n  ").trim();
 }
 
 export function withoutNoise(body: string): string {

@@ -3,17 +3,17 @@
 import type { Span } from "../../model/code.ts";
 import { servesTests } from "../../model/file-roles.ts";
 import type { Confidence } from "../../model/graph.ts";
-import { splitSpanId } from "../../model/ids.ts";
+import { artifactId } from "../../model/ids.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { CodeGraph } from "../graph/code-graph.ts";
 import { confidenceOf, type Edge, type Node } from "../graph/nodes.ts";
 import { findEdges } from "../graph/questions.ts";
 import { fileWithId } from "../graph/roots.ts";
 import { TERMS } from "../graph/terms.ts";
-import { isTestWithinSource } from "./candidate.ts";
+import { isTestWithinSource } from "../rank/candidates.ts";
 
 /** With how many of each are given for one hit. Trace and references list them all. */
-const MOST = { caller: 3, callee: 6, implementation: 4, base: 2, test: 2 } as const;
+const MOST = { caller: 2, callee: 3, implementation: 3, base: 1, test: 1 } as const;
 export type Relation = keyof typeof MOST;
 export const RELATIONS = Object.keys(MOST) as Relation[];
 
@@ -64,17 +64,22 @@ function isWithin(node: Node | undefined, outer: Node): boolean {
   return node !== undefined && (node === outer || isWithin(node.parent, outer));
 }
 
-/** Its first round trip starts at once, so that it can be shared with other reads. */
-export async function findRelated(graph: CodeGraph, hits: Span[], options: RelatedOptions): Promise<Neighbourhood> {
-  const { roundTrips, relevanceOf, paths } = options;
-  if (hits.length === 0) return { neighbours: [], partial: [] };
-  // The users go by a name that is known already, so they need not wait for the hit's own file.
-  await graph.prefetch(({ loaded }) => {
-    for (const { id, name } of hits) {
-      fileWithId(loaded, splitSpanId(id)[0]);
+/**
+ * One round trip, which can be shared with other reads before the hits are final. The users go by a name that is known
+ * already, so they need not wait for the hit's own file.
+ */
+export function prefetchRelated(graph: CodeGraph, hits: { path: string; name: string }[]): Promise<void> {
+  return graph.prefetch(({ loaded }) => {
+    for (const { path, name } of hits) {
+      fileWithId(loaded, artifactId(path));
       loaded.find({ terms: [TERMS.uses(name)], limit: USING_FILES });
     }
   });
+}
+
+export async function findRelated(graph: CodeGraph, hits: Span[], options: RelatedOptions): Promise<Neighbourhood> {
+  const { roundTrips, relevanceOf, paths } = options;
+  if (hits.length === 0) return { neighbours: [], partial: [] };
   const { result, settled } = await findEdges(
     graph,
     hits.map(({ id }) => id),
@@ -83,7 +88,7 @@ export async function findRelated(graph: CodeGraph, hits: Span[], options: Relat
       outgoing: ["calls", ...DERIVING],
       maxFiles: USING_FILES,
       prefers: (path) => paths.has(path),
-      roundTrips: roundTrips - 1,
+      roundTrips,
     },
   );
 
@@ -92,6 +97,10 @@ export async function findRelated(graph: CodeGraph, hits: Span[], options: Relat
     const all = [...incoming, ...outgoing]
       .map((edge) => neighbourOf(edge, hit))
       .filter(({ node }) => !isWithin(node, hit))
+      // A guess at what `clone` or `get` may mean explains nothing, unless it matches the question too.
+      .filter(
+        ({ relation, confidence, node }) => relation !== "callee" || confidence === "resolved" || relevanceOf(node) > 0,
+      )
       .sort(
         (a, b) =>
           Number(a.confidence === "by_name") - Number(b.confidence === "by_name") ||

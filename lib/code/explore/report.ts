@@ -1,17 +1,22 @@
 /** Reads a question, a task or a whole bug report into the things that can be looked for in code. */
-import { STOP_WORDS } from "../search/matches.ts";
-import { identifiersOf, tokenize, tokensOf } from "../search/tokenizer.ts";
+import { spelledWordsOf } from "../rank/file-name.ts";
+import { STOP_WORDS, word } from "../rank/matches.ts";
+import type { Mention, Question, Term } from "../rank/question.ts";
+import { identifiersOf, tokenize, tokensOf } from "../rank/tokenizer.ts";
 import { messagesIn } from "./messages.ts";
-import { withoutNoise } from "./noise.ts";
+import { asPlainText, withoutNoise } from "./noise.ts";
 import { type Frame, framesIn } from "./stack-traces.ts";
 
 /** A first line longer than this is a paragraph, of which the start stands for a title. */
 const TITLE_CHARS = 300;
-/** Each costs a read of its postings. The title's come first, then the quoted, then the repeated. */
-const MAX_WORDS = 120;
-const MAX_NAMES = 150;
+/** Each costs a look-up. The title's come first, then the quoted, then the repeated. */
+const MAX_WORDS = 100;
+const MAX_NAMES = 100;
+const MAX_MEMBERS = 40;
 const MAX_RUNS = 24;
-const MAX_PATHS = 50;
+const MAX_PATHS = 30;
+/** A path is matched by its end. */
+const MAX_SEGMENTS = 10;
 /** With this many words of its own, a report describes its subject about as well as a trace points at it. */
 const DESCRIPTION_WORDS = 15;
 /** What a name is worth as a mention when nothing but its spelling says that it is one. */
@@ -27,41 +32,16 @@ const CHATTER = new Set([
     those tried try use using very want was we were while who why will work would you your`).words,
 ]);
 
-export interface Word {
-  token: string;
-  isInTitle: boolean;
-  /** Whether it stands between backticks in a sentence, as people write the names that matter. */
-  isQuoted: boolean;
-  count: number;
-}
-
-export interface Mention {
-  /** From 0 to 1: how sure it is that the report means a name in code, and not a word of its language. */
-  certainty: number;
-  isInTitle: boolean;
-}
-
 /** A file or folder that a task is tied to, or a place in that file. */
 export interface ReportAnchor {
   path: string;
-  spanId?: string;
   name?: string;
   line?: number;
 }
 
-export interface Report {
-  title: string;
-  /** Whether the title is all of it, as with a question. */
-  isShort: boolean;
+export interface Report extends Question {
   /** From 0 to 1: how nearly it is a trace or a message alone, with no description. */
   bareness: number;
-  words: Word[];
-  /** Words that stand side by side in the title or in an error message. */
-  runs: { tokens: string[]; isInTitle: boolean }[];
-  /** By name as it is spelt. */
-  names: Map<string, Mention>;
-  /** `[owner, name]` for each `Cart.total` and `Cart::total`. */
-  members: [string, string][];
   /** What may be a file or a module, as segments: `src/cart.py`, `shop.cart`. */
   paths: string[][];
   frames: Frame[];
@@ -90,7 +70,7 @@ const isTelling = (token: string): boolean => !CHATTER.has(token) && !/^(?:[a-z]
 
 const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
 
-function wordsOf(title: string, text: string): Word[] {
+function tellingTermsOf(title: string, text: string): Term[] {
   const inTitle = new Set(termsOf(title));
   const quoted = new Set(
     termsOf(
@@ -100,19 +80,25 @@ function wordsOf(title: string, text: string): Word[] {
         ?.join(" ") ?? "",
     ),
   );
-  const all = [...countsOf(termsOf(text))].map(([token, count]) => ({
-    token,
-    count,
-    isInTitle: inTitle.has(token),
-    isQuoted: quoted.has(token),
-  }));
+  const stems = new Set(tokenize(text).words);
+  const spellings = new Map(spelledWordsOf(title).map(({ token, spelling }) => [token, spelling]));
+  const all = [...countsOf(termsOf(text))].map(
+    ([token, count]): Term => ({
+      token,
+      spelling: spellings.get(token) ?? token,
+      match: word(token),
+      type: stems.has(token) ? "word" : "whole",
+      emphasis: 1 + Math.log(count),
+      isInTitle: inTitle.has(token),
+      isQuoted: quoted.has(token),
+    }),
+  );
   const telling = all.filter(({ token }) => isTelling(token));
-  return (telling.length > 0 ? telling : all)
-    .sort(
-      (a, b) =>
-        Number(b.isInTitle) - Number(a.isInTitle) || Number(b.isQuoted) - Number(a.isQuoted) || b.count - a.count,
-    )
-    .slice(0, MAX_WORDS);
+  const kept = telling.length > 0 ? telling : all;
+  const ofBody = kept
+    .filter(({ isInTitle }) => !isInTitle)
+    .sort((a, b) => Number(b.isQuoted) - Number(a.isQuoted) || b.emphasis - a.emphasis);
+  return [...kept.filter(({ isInTitle }) => isInTitle), ...ofBody].slice(0, MAX_WORDS);
 }
 
 /** Each two telling words in a row, with the one word between them if there is one. */
@@ -153,7 +139,7 @@ function distinct<Item>(items: Item[], most: number): Item[] {
 }
 
 export function readReport(typed: string, anchors: ReportAnchor[] = []): Report {
-  const whole = typed.replace(/\r\n?/g, "\n").trim();
+  const whole = asPlainText(typed);
   const [firstLine = ""] = whole.split("\n", 1);
   const body = withoutNoise(whole.slice(firstLine.length));
   const text = firstLine + body;
@@ -170,15 +156,18 @@ export function readReport(typed: string, anchors: ReportAnchor[] = []): Report 
     title,
     isShort: body.trim() === "",
     bareness: barenessOf(text),
-    words: wordsOf(title, text),
+    terms: tellingTermsOf(title, text),
+    symbol: body.trim() === "" && /^[\w.:#]+(?:\(\))?$/.test(title) ? identifiersOf(title) : undefined,
     runs: distinct(runs, MAX_RUNS),
     names: namesOf(title, text),
     members: distinct(
       members.map(([, owner = "", name = ""]): [string, string] => [owner, name]),
-      MAX_NAMES,
+      MAX_MEMBERS,
     ),
     paths: distinct(
-      paths.filter((path) => /^\D/.test(path) || path.includes("/")).map((path) => path.split(/[./\\]|::/)),
+      paths
+        .filter((path) => /^\D/.test(path) || path.includes("/"))
+        .map((path) => path.split(/[./\\]|::/).slice(-MAX_SEGMENTS)),
       MAX_PATHS,
     ),
     frames: framesIn(whole),

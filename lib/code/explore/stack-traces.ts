@@ -30,8 +30,14 @@ const MAX_FRAMES = 200;
 /** Tools print some source between frames. After more lines than this, a frame starts a new trace. */
 const MAX_LINES_BETWEEN_FRAMES = 40;
 
+/** A bracket belongs to a path where it encloses a name, as a web framework's `(shop)/` and `[id].tsx` do. */
+const IN_PATH = String.raw`(?:[^\s"'\`()<>\[\],]|(?<=[/\\])(?:\([\w.-]+\)|\[+[\w.-]+\]+))`;
 /** A path with an extension. One with spaces gives its last stretch, which is the part that is matched. */
-const PATH = String.raw`(?<![^\s"'\`(<\[@=,])(?<path>[^\s"'\`()<>\[\],]*\.[A-Za-z]\w{0,9})`;
+const PATH = String.raw`(?<![^\s"'\`(<>\[@=,])(?<path>${IN_PATH}*\.[A-Za-z]\w{0,9})`;
+/** As PHP, Perl, shells and people put it. PHP's error pages have `</b> on line <b>`. */
+const LINE_IN_WORDS = String.raw`(?:</b>)?["'\`]?[,:]? ?\(?(?:on |at |near )?[Ll]ine:? (?:<b>)?`;
+/** .NET translates its traces. These are the words for "at". */
+const DOTNET_AT = "at|à|bei|en|em|in|bij|vid|ved|w|v|в|у|konum:|場所|在|於|위치:";
 
 /** `com.shop.Cart.total` in `Cart.java` gives `com/shop/Cart.java`. */
 function jvmPath(name: string, file = ""): string {
@@ -66,9 +72,14 @@ const FORMATS: Format[] = [
     pattern: /\bat (?:\S*\/)?(?<name>[\w.$<>-]+)\((?<path>[\w$-]+\.\w+)(?::(?<line>\d+))?\)/,
     pathOf: jvmPath,
   },
-  // .NET: at Shop.Cart.Total(Int32 count) in C:\shop\Cart.cs:line 12
+  // .NET, in any language: at Shop.Cart.Total(Int32 count) in C:\shop\Cart.cs:line 12
   {
-    pattern: /\bat (?<name>[^\s(]+\.[^\s(]+)\([^()]*\)(?: in (?<path>.+):line (?<line>\d+))?\s*$/,
+    pattern:
+      /(?:^|\s)(?<name>[^\s(]+\.[^\s(]+)\([^()]*\) \S+ (?<path>.+\.(?:cs|fs|vb|cshtml|razor)):\D{0,12}(?<line>\d+)/,
+    pathOf: dotnetPath,
+  },
+  {
+    pattern: new RegExp(String.raw`(?:^|\s)(?:${DOTNET_AT}) (?<name>[A-Z][^\s(]*\.[^\s(]+)\([^()]*\)\s*$`),
     pathOf: dotnetPath,
   },
   // Node: at async Cart.total [as sum] (file:///app/cart.js:12:5)
@@ -77,8 +88,8 @@ const FORMATS: Format[] = [
   { pattern: /^\s*at (?<path>.+\.rs):(?<line>\d+)/, nameAbove: /^\s*\d+:\s+(?:0x\w+ - )?(.+)$/ },
   // Go: "shop.(*Cart).Total(0xc000012345)", and below it "/app/cart.go:12 +0x1d"
   { pattern: /^\s*(?<path>.*\S\.go):(?<line>\d+)(?: \+0x| \(0x|\s*$)/, nameAbove: /^\s*(\S+)\([^()]*\)\s*$/ },
-  // Anywhere else: cart.ts:12, Cart.php(12), or a link that ends in cart.py#L12
-  { pattern: new RegExp(String.raw`${PATH}(?::|#L|\((?=\d+[,)]))(?<line>\d{1,7})\b`) },
+  // Anywhere else: cart.ts:12, Cart.php(12), a link that ends in cart.py#L12, or cart.php on line 12
+  { pattern: new RegExp(String.raw`${PATH}(?::|#L|\((?=\d+[,)])|${LINE_IN_WORDS})(?<line>\d{1,7})\b`) },
 ];
 
 /** What compilers and runtimes add to a function's name, each with what to leave of it. */

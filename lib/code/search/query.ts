@@ -1,6 +1,6 @@
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { tokenize } from "./tokenizer.ts";
+import { tokenize } from "../rank/tokenizer.ts";
 
 /** A run of text between spaces, or between quotes. It has at least one searchable word. */
 export interface Term {

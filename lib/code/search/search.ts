@@ -1,9 +1,20 @@
 import type { Passage } from "../../model/search.ts";
 import type { View } from "../../model/view.ts";
-import { gatherEvidence, type SearchFilter, type SearchStores } from "./evidence.ts";
-import { planOf } from "./plan.ts";
+import { type Candidate, findCandidates } from "../rank/candidates.ts";
+import { withCopiesSetBack } from "../rank/copies.ts";
+import type { SearchFilter } from "../rank/filters.ts";
+import type { Question } from "../rank/question.ts";
+import { measuresOf, rank } from "../rank/rank.ts";
+import { type RetrievalStores, retrieve } from "../rank/retrieve.ts";
+import { type Measures, partsOfScore, WEIGHTS } from "../rank/signals.ts";
+import { weigh } from "../rank/weighed-terms.ts";
+import { questionOf } from "./plan.ts";
 import type { Query } from "./query.ts";
-import { type Ranked, rank } from "./rank.ts";
+
+/** With the rows of the files and of the hits, a search then reads fewer than 5,000. */
+const FOR_WORDS = { rows: 2400, files: 50 };
+/** A name's definitions are read whatever their number, and the rest only fills the list. */
+const FOR_NAME = { rows: 700, files: 8 };
 
 export interface SearchRequest extends SearchFilter {
   query: Query;
@@ -12,21 +23,45 @@ export interface SearchRequest extends SearchFilter {
   offset?: number;
 }
 
-export type Found<V extends View> = Ranked & Passage & { view: V };
+export interface Found<V extends View> extends Passage {
+  view: V;
+  score: number;
+  /** The named parts whose sum is the score. */
+  signals: Measures;
+}
 
-/** The best spans of one view or several, with their text, in two round trips. */
+/** The spans that may answer a query, each with its measures. */
+export async function searchCandidates(
+  stores: RetrievalStores,
+  views: View[],
+  question: Question,
+  filter: SearchFilter,
+  hitCount: number,
+): Promise<{ candidates: Candidate[]; isCutShort: boolean }> {
+  const isName = question.symbol !== undefined && question.terms.length > 1;
+  const { rows, files } = isName ? FOR_NAME : FOR_WORDS;
+  const retrieval = await retrieve(stores, views, { question, filter, rows, hitCount, filesToRead: () => files });
+  const candidates = findCandidates(retrieval, weigh(question, retrieval), { perFile: hitCount });
+  return { candidates, isCutShort: retrieval.isCutShort };
+}
+
+/** The best spans of one view or several, with their text, in three round trips. */
 export async function searchSpans<V extends View>(
-  stores: SearchStores,
+  stores: RetrievalStores,
   views: V[],
-  request: SearchRequest,
-): Promise<Found<V>[]> {
-  const { query, limit, offset = 0 } = request;
-  const plan = planOf(query);
-  const evidence = await gatherEvidence(stores, views, plan, request, limit);
-  const ranked = rank(plan, evidence, offset + limit).slice(offset);
-  const passages = await stores.search.passages(ranked);
-  return ranked.flatMap((hit, index) => {
-    const [passage, view] = [passages[index], views.find(({ project }) => project === hit.project)];
-    return passage && view ? [{ ...hit, ...passage, view }] : [];
+  { query, limit, offset = 0, ...filter }: SearchRequest,
+): Promise<{ found: Found<V>[]; isCutShort: boolean }> {
+  const { candidates, isCutShort } = await searchCandidates(stores, views, questionOf(query), filter, limit);
+  const weights = WEIGHTS.question;
+  const best = withCopiesSetBack(rank(candidates, weights), offset + limit, weights).slice(offset);
+  const passages = await stores.search.passages(
+    best.map(({ file, span }) => ({ version: file.version, ordinal: span.ordinal })),
+  );
+  const found = best.flatMap((hit, at) => {
+    const [passage, view] = [passages[at], views.find((each) => each === hit.file.view)];
+    return passage && view
+      ? [{ ...passage, view, score: hit.score, signals: partsOfScore(measuresOf(hit), weights) }]
+      : [];
   });
+  return { found, isCutShort };
 }

@@ -1,9 +1,9 @@
 import { isDefinition, type Span } from "../../model/code.ts";
 import { clip } from "../../model/text.ts";
-import { asMeant } from "./escapes.ts";
-import { keywordsOf, typedEnd } from "./matches.ts";
+import { asMeant } from "../rank/escapes.ts";
+import { identifiersOf, isAscii, isUnspaced, tokensOf, wholeOf } from "../rank/tokenizer.ts";
 import type { Query } from "./query.ts";
-import { identifiersOf, isAscii, isUnspaced, tokensOf, wholeOf } from "./tokenizer.ts";
+import { keywordsOf, typedEnd } from "./required.ts";
 
 /** Ten hits then take about 1,200 tokens. */
 const SNIPPET_LINES = 3;

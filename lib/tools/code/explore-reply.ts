@@ -1,16 +1,17 @@
 /** The fields and the text of explore's reply. */
-import type { Candidate } from "../../code/explore/candidate.ts";
 import { type Excerpt, GAP } from "../../code/explore/excerpts.ts";
-import type { Scored } from "../../code/explore/rank.ts";
+import type { ReadCandidate } from "../../code/explore/reading.ts";
 import { type Neighbour, RELATIONS, type Relation } from "../../code/explore/related.ts";
 import type { Report } from "../../code/explore/report.ts";
+import type { Ranked } from "../../code/rank/rank.ts";
 import { type Snippet, snippetMaker } from "../../code/search/snippet.ts";
 import type { Overlap } from "../../model/changes.ts";
-import type { SpanKind } from "../../model/code.ts";
+import { isDefinition, type SpanKind } from "../../model/code.ts";
 import type { Success } from "../../model/errors.ts";
 import type { Confidence } from "../../model/graph.ts";
 import { splitSpanId } from "../../model/ids.ts";
-import { oneLine, plural } from "../../model/text.ts";
+import { groupBy } from "../../model/lists.ts";
+import { clip, oneLine, plural } from "../../model/text.ts";
 import { type Anchored, renderAnchored } from "../board/anchored.ts";
 import { renderOverlaps } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
@@ -43,8 +44,17 @@ export interface Related extends Named {
   line: number;
 }
 
+/** A definition that is less likely than the hits. Its name alone may tell a reader that it is the one. */
+export interface Further {
+  source_path: string;
+  line: number;
+  qualified_name: string;
+}
+
 export interface Explored extends Continuation {
   hits: Hit[];
+  /** The likeliest first. */
+  further: Further[];
   related: Related[];
   /** The hits that have, or may have, more callers, callees or tests than `related` gives. */
   more_related: string[];
@@ -57,8 +67,10 @@ export interface Explored extends Continuation {
 
 /** `content` has the code, so a snippet only says why the hit matched. */
 const SNIPPET_LINES = 1;
+/** A test's or a section's name may be a paragraph. */
+const NAME_CHARS = 70;
 
-export function hitViewer({ title }: Report, context: Context): (hit: Scored<Candidate>) => Hit {
+export function hitViewer({ title }: Report, context: Context): (hit: Ranked<ReadCandidate>) => Hit {
   const snippetOf = snippetMaker({ terms: [{ type: "word", text: title }] }, SNIPPET_LINES);
   return ({ span, passages: [first], score }) => ({
     span_id: span.id,
@@ -70,6 +82,12 @@ export function hitViewer({ title }: Report, context: Context): (hit: Scored<Can
     ...snippetOf(first?.lines ?? [], first?.span ?? span),
     ...context.locate(span),
   });
+}
+
+export function furtherOf(rest: ReadCandidate[]): Further[] {
+  return rest
+    .filter(({ span }) => isDefinition(span))
+    .map(({ span }) => ({ source_path: span.path, line: span.start_line, qualified_name: span.qualified_name }));
 }
 
 export function relatedOf(neighbours: Neighbour[], context: Context): Related[] {
@@ -121,12 +139,25 @@ function renderHit(hit: Hit, { related, more_related }: Explored): string[] {
     return own.length > 0 ? `  ${VERBS[relation]} ${renderRelated(own, provenance.source_path)}` : [];
   });
   return [
-    `${hit.content === undefined ? "" : "\n"}${oneLine(`${renderPlace(provenance)} ${hit.span_kind} ${hit.qualified_name}`)}`,
+    `\n${oneLine(`${renderPlace(provenance)} ${hit.span_kind} ${hit.qualified_name}`)}`,
     ...renderOverlaps(hit.overlaps ?? []).map((line) => `  ${line}`),
     ...renderContent(hit),
     ...relations,
-    ...(more_related.includes(span_id) ? ["  and maybe more: see kairos_trace"] : []),
+    ...(more_related.includes(span_id) ? ["  (kairos_trace may have more)"] : []),
   ];
+}
+
+/** A line for each, under its file. The files are in the order of their likeliest. */
+function renderNames(hits: Hit[], further: Further[]): string[] {
+  const named = hits.map(({ provenance: { source_path, start_line, end_line }, qualified_name, span_kind }) => ({
+    source_path,
+    line: start_line,
+    qualified_name: isDefinition({ kind: span_kind }) ? qualified_name : `to ${end_line} ${qualified_name}`,
+  }));
+  return [...groupBy([...named, ...further], ({ source_path }) => source_path)].flatMap(([path, own]) => [
+    oneLine(path),
+    ...own.map(({ line, qualified_name }) => ` ${line} ${clip(oneLine(qualified_name), NAME_CHARS).trim()}`),
+  ]);
 }
 
 export function renderExplored(result: Success<Explored>): string {
@@ -134,11 +165,19 @@ export function renderExplored(result: Success<Explored>): string {
   const well = result.well === null ? "" : `, well ${oneLine(result.well)}`;
   const heading = `${plural(hits.length, "hit")} in ${renderReading(result)}${well}`;
   if (hits.length === 0) return `${heading}. No code has these words; try those that the code itself would use.`;
-  const firstPlace = hits.findIndex(({ content }) => content === undefined);
+  const hasMoreThanName = ({ content, overlaps, span_id }: Hit): boolean =>
+    content !== undefined || overlaps !== undefined || result.related.some(({ of }) => of === span_id);
+  const inFull = hits.filter(hasMoreThanName);
+  const names = renderNames(
+    hits.filter((hit) => !hasMoreThanName(hit)),
+    result.further,
+  );
   return [
     `${heading}, likeliest first`,
     ...renderLinks(hits),
     ...renderAnchored({ tasks, memories: memory }),
-    ...hits.flatMap((hit, at) => [...(at > 0 && at === firstPlace ? ["\nAlso:"] : []), ...renderHit(hit, result)]),
+    ...inFull.flatMap((hit) => renderHit(hit, result)),
+    ...(names.length > 0 && inFull.length > 0 ? ["\nAlso:"] : []),
+    ...names,
   ].join("\n");
 }

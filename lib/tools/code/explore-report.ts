@@ -1,6 +1,5 @@
 /** Turns explore's `query` and `task_id` into the report that it looks for. */
 import { type Report, type ReportAnchor, readReport } from "../../code/explore/report.ts";
-import { identifiersOf } from "../../code/search/tokenizer.ts";
 import type { Anchor } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -12,7 +11,7 @@ const NOTE_BYTES = 8000;
 
 function placeOf({ path, span, lines }: Anchor): ReportAnchor {
   const definition = span ?? lines?.within;
-  return { path, spanId: definition?.id, name: identifiersOf(definition?.name ?? "").at(-1), line: lines?.start };
+  return { path, name: definition?.name, line: lines?.start };
 }
 
 /** A query that comes with a task says what is wanted of it, so it is the title. */
@@ -31,6 +30,6 @@ export async function reportOf(query = "", task_id: string | undefined, context:
     throw new HiveError("invalid", "Give a query (a question or a whole bug report) or a task_id.");
   }
   const report = readReport(query);
-  if (report.words.length > 0 || report.frames.length > 0) return report;
+  if (report.terms.length > 0 || report.frames.length > 0) return report;
   throw new HiveError("invalid", "The query has nothing to search for. Give it a letter or digit.");
 }

@@ -1,9 +1,13 @@
 import * as z from "zod";
 import { readBodies } from "../../code/explore/bodies.ts";
 import { excerptsOf } from "../../code/explore/excerpts.ts";
-import { findCandidates, rank } from "../../code/explore/rank.ts";
-import { findRelated } from "../../code/explore/related.ts";
+import { readShortlist, shortlist } from "../../code/explore/explore.ts";
+import { WORTH, weaknessOf, withLikelihoods } from "../../code/explore/likelihood.ts";
+import { findRelated, prefetchRelated } from "../../code/explore/related.ts";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
+import { withCopiesSetBack } from "../../code/rank/copies.ts";
+import { rank } from "../../code/rank/rank.ts";
+import { weightsFor } from "../../code/rank/signals.ts";
 import { READERS } from "../../model/access.ts";
 import { isDefinition } from "../../model/code.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -13,18 +17,20 @@ import { warnOfMasking } from "../masking.ts";
 import { continuation, cursorArgument, fit, offsetOf } from "../paging.ts";
 import { defineTool } from "../tool.ts";
 import { appliedWell, wellArgument } from "../wells/applied.ts";
-import { type Explored, hitViewer, relatedOf, renderExplored } from "./explore-reply.ts";
+import { type Explored, furtherOf, hitViewer, relatedOf, renderExplored } from "./explore-reply.ts";
 import { reportOf } from "./explore-report.ts";
 import { boundsOf, warnOfEmptyFilters } from "./filters.ts";
 import { projectPath } from "./find.ts";
 
 /** The best hits, whose neighbours in the graph are given. */
-const EXPLAINED_HITS = 3;
+const EXPLAINED_HITS = 2;
 /** And those whose anchored tasks and memories are, with how many of each. */
 const ANCHORED_HITS = 5;
 const ANCHORED_ENTRIES = 5;
-/** Of six, after those for the caller, the postings and the candidates' text. Reading a task takes one. */
-const GRAPH_ROUND_TRIPS = 3;
+/** Of six, after those for the caller, the index's lists, its records and the candidates' text. Reading a task takes one. */
+const GRAPH_ROUND_TRIPS = 2;
+/** After the hits, three times as many definitions are named, but no more than this in all. */
+const FURTHER = { perHit: 3, inAll: 35 };
 /** Where a reply is too small for all, source keeps this part of it, and what explains the hits that part. */
 const SOURCE_SHARE = 1 / 4;
 const RELATED_SHARE = 1 / 8;
@@ -61,33 +67,49 @@ export const explore = defineTool({
     const offset = offsetOf(args.cursor);
     const report = await reportOf(query, task_id, context);
     const filter = { within: boundsOf(well, glob), language };
-    const [{ candidates, evidence }, team] = await Promise.all([
-      findCandidates(services, ref, report, filter),
-      readTeamWork(context),
+    const [short, team] = await Promise.all([shortlist(services, ref, report, filter), readTeamWork(context)]);
+    const graph = new CodeGraph(services.graph, ref);
+    const likeliest = short.candidates.slice(0, 2 * EXPLAINED_HITS).filter(({ span }) => isDefinition(span));
+    const [candidates] = await Promise.all([
+      readShortlist(services, short, report),
+      prefetchRelated(
+        graph,
+        likeliest.map(({ file, span }) => ({ path: file.path, name: span.name })),
+      ),
     ]);
     context.warnIfStale("words");
     if (candidates.length === 0) await warnOfEmptyFilters(glob, language, context);
 
-    const ranked = rank(candidates);
+    const weights = weightsFor(report);
+    const listed = Math.max(limit, offset + 1, Math.min(limit * (1 + FURTHER.perHit), FURTHER.inAll));
+    const ranked = withLikelihoods(withCopiesSetBack(rank(candidates, weights), listed, weights), weights);
+    const weakness = weaknessOf(ranked, short.question);
+    if (weakness) context.warn(weakness);
     const wanted = ranked.slice(offset, Math.max(limit, offset + 1));
     const reserved = Math.min(budget, context.budget * SOURCE_SHARE) + context.budget * RELATED_SHARE;
     const places = fit(wanted.map(hitViewer(report, context)), context.budget - reserved);
     const best = wanted.slice(0, places.length);
     const spans = best.map(({ span }) => span);
-    const scores = new Map(ranked.map(({ span, score }) => [span.id, score]));
+    const rest = best.length < wanted.length ? [] : ranked.slice(offset + best.length);
+    const further = fit(
+      furtherOf(rest.filter(({ likelihood }) => likelihood >= WORTH.line)),
+      context.budget * RELATED_SHARE,
+    );
+    const shown = best.slice(0, 1 + best.findLastIndex(({ likelihood }) => likelihood >= WORTH.code));
+    const likelihoods = new Map(ranked.map(({ span, likelihood }) => [span.id, likelihood]));
 
     const [bodies, anchored, overlaps, { neighbours, partial }] = await Promise.all([
-      readBodies(services.code, best, { terms: evidence.terms, report, budget }),
+      readBodies(services.code, shown, { terms: short.question.terms, report, budget }),
       anchoredTo(context, { paths: spans.slice(0, ANCHORED_HITS).map((span) => span.path) }, ANCHORED_ENTRIES),
       overlapsAt(context, team, spans),
-      findRelated(new CodeGraph(services.graph, ref), spans.filter(isDefinition).slice(0, EXPLAINED_HITS), {
+      findRelated(graph, spans.slice(0, Math.max(1, shown.length)).filter(isDefinition).slice(0, EXPLAINED_HITS), {
         roundTrips: GRAPH_ROUND_TRIPS - (task_id ? 1 : 0),
-        relevanceOf: ({ id }) => Math.exp(scores.get(id) ?? Number.NEGATIVE_INFINITY),
+        relevanceOf: ({ id }) => likelihoods.get(id) ?? 0,
         paths: new Set(candidates.map(({ span }) => span.path)),
       }),
     ]);
 
-    const room = context.budget - sizeOf([places, anchored, overlaps]);
+    const room = context.budget - sizeOf([places, further, anchored, overlaps]);
     const sourceRoom = Math.max(0, Math.min(budget, room - context.budget * RELATED_SHARE));
     if (sourceRoom < budget && sizeOf(bodies.map(({ lines }) => lines)) > sourceRoom) {
       context.leaveOut(`This reply has room for about ${Math.round(sourceRoom)} characters of source.`);
@@ -105,6 +127,7 @@ export const explore = defineTool({
     );
     return {
       hits,
+      further,
       related,
       more_related: [...new Set([...partial, ...allRelated.slice(related.length).map(({ of }) => of)])],
       tasks: anchored.tasks.filter(({ id }) => id !== task_id),

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { type Measures, SIGNALS } from "../../code/rank/signals.ts";
 import { parseQuery } from "../../code/search/query.ts";
 import { searchSpans } from "../../code/search/search.ts";
-import { namesOf, SIGNALS, type Signals } from "../../code/search/signals.ts";
 import { snippetMaker } from "../../code/search/snippet.ts";
 import { READERS } from "../../model/access.ts";
 import { SPAN_KINDS } from "../../model/code.ts";
@@ -19,14 +19,16 @@ import { boundsOf, warnOfEmptyFilters } from "./filters.ts";
 import { projectPath } from "./find.ts";
 
 const TOO_LONG = `must have at most ${LIMITS.queryChars} characters. kairos_explore takes a whole report or question`;
+const CUT_SHORT =
+  "Too many files have these words to check them all, so there may be more hits. Add a rarer word or a path, or use kairos_grep.";
 
 const round = (score: number): number => Math.round(score * 1000) / 1000;
 
 /** What the signals of these hits mean. */
-function legendOf(hits: { signals?: Signals }[]): string[] {
-  const names = namesOf(SIGNALS).filter((name) => hits.some((hit) => hit.signals?.[name]));
-  const width = Math.max(...names.map((name) => name.length));
-  const rows = names.map((name) => `  ${name.padEnd(width)}  ${SIGNALS[name].reason}`);
+function legendOf(hits: { signals?: Measures }[]): string[] {
+  const used = Object.entries(SIGNALS).filter(([name]) => hits.some(({ signals = {} }) => name in signals));
+  const width = Math.max(...used.map(([name]) => name.length));
+  const rows = used.map(([name, meaning]) => `  ${name.padEnd(width)}  ${meaning}`);
   return rows.length > 0 ? ["Signals:", ...rows] : [];
 }
 
@@ -59,8 +61,16 @@ export const search = defineTool({
     const within = boundsOf(well, glob);
 
     const offset = offsetOf(args.cursor);
-    const best = await searchSpans(services, refs, { query, limit, offset, within, language, kind });
+    const { found: best, isCutShort } = await searchSpans(services, refs, {
+      query,
+      limit,
+      offset,
+      within,
+      language,
+      kind,
+    });
     context.warnIfStale("words");
+    if (isCutShort) context.warn(CUT_SHORT);
     if (best.length === 0) await warnOfEmptyFilters(glob, language, context);
     if (args.query.includes("\n") || query.terms.length > LIMITS.searchKeywords) {
       context.warn("Search goes by a query's first words. For a whole report or question, kairos_explore does better.");
@@ -78,7 +88,7 @@ export const search = defineTool({
         score: round(score),
         ...snippetOf(lines, span),
         ...context.locate(span, view),
-        ...(explain && { signals: signals() }),
+        ...(explain && { signals }),
       })),
       context.budget,
     );

@@ -1,36 +1,24 @@
-import { LRUCache } from "lru-cache";
-import { wholeOf } from "../../code/search/tokenizer.ts";
+import { versionOf } from "../../code/rank/entries.ts";
+import { allOf, anyOf, exactly, factToken } from "../../code/rank/matches.ts";
+import { readSamples } from "../../code/rank/samples.ts";
+import { wholeOf } from "../../code/rank/tokenizer.ts";
 import { clip, plural } from "../../model/text.ts";
-import type { FileList, ListedFile } from "../../model/view.ts";
 import type { Context } from "../context.ts";
 
 const MAX_FILES_NAMED = 3;
-/** An agent asks after the same few names again. */
-const REMEMBERED_NAMES = 200;
+const MAX_FILES_COUNTED = 200;
+/** The index does not know how a very large file was parsed. */
+const MAY_BE_PARTIAL = anyOf([factToken("parsed", "partial"), factToken("parsed")].map(exactly));
 
-interface PartialFiles {
-  files: ListedFile[];
-  pathsByName: LRUCache<string, string[]>;
-}
-
-const known = new WeakMap<FileList, PartialFiles>();
-
-/** The code that was parsed only in part and has the name as a word. A round trip, only where there is such code. */
+/** The code that was parsed only in part and has the name as a word. No round trip where nothing was. */
 async function partialFilesWith(name: string, { services, ref }: Context): Promise<string[]> {
-  const all = await services.code.files(ref);
-  const partial = known.get(all) ?? {
-    files: [...all.values()].filter(({ kind, parse_status }) => kind === "code" && parse_status === "partial"),
-    pathsByName: new LRUCache({ max: REMEMBERED_NAMES }),
-  };
-  known.set(all, partial);
   const token = wholeOf(name);
-  if (partial.files.length === 0 || token === "") return [];
-  const remembered = partial.pathsByName.get(name);
-  if (remembered) return remembered;
-  const [postings] = await services.search.postings(ref, [{ type: "tokens", tokens: [token] }]);
-  const paths = partial.files.flatMap(({ version, path }) => (postings?.has(version) ? path : [])).sort();
-  partial.pathsByName.set(name, paths);
-  return paths;
+  if (token === "" || (await services.code.totals(ref)).partial === 0) return [];
+  const match = allOf([exactly(token), MAY_BE_PARTIAL]);
+  const [sample] = await readSamples(services, ref, [{ match, limit: MAX_FILES_COUNTED }]);
+  const files = await services.code.filesOf(ref, sample?.entries.map(versionOf) ?? []);
+  const partial = [...files.values()].filter(({ kind, parse_status }) => kind === "code" && parse_status === "partial");
+  return partial.map(({ path }) => path).sort();
 }
 
 /** Says which files may define or use a name without the graph knowing, if any do. */

@@ -1,11 +1,10 @@
 /** What an index is: something derived from the stored facts, which can be thrown away and built again. */
 import sql, { raw, type Sql } from "sql-template-tag";
+import type { IndexedSpan } from "../../../code/rank/indexed-words.ts";
 import type { Span } from "../../../model/code.ts";
 import type { FileReferences } from "../../../model/references.ts";
 import { json } from "../database.ts";
 import type { TextBlock } from "../text.ts";
-
-export type IndexedSpan = Pick<Span, "ordinal" | "kind" | "name" | "qualified_name" | "start_line" | "text_end">;
 
 export type Named = Pick<Span, "name" | "qualified_name">;
 
@@ -23,6 +22,10 @@ export interface Piece {
   /** The lines from `first_line` to the end of the blocks or of those spans' own text, whichever is later. */
   lines: string[];
   first_line: number;
+  /** These are known only of a file that is one piece. */
+  language?: string;
+  kind?: string;
+  parse_status?: string;
   /** What is said of the file as a whole. It comes with the last piece. */
   outline?: { definitions: Named[]; references: FileReferences };
 }

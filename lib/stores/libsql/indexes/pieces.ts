@@ -1,5 +1,6 @@
 /** Reads stored files back as the pieces that an index takes, a bounded amount at a time. */
 import sql, { raw } from "sql-template-tag";
+import type { IndexedSpan } from "../../../code/rank/indexed-words.ts";
 import { groupBy } from "../../../model/lists.ts";
 import type { FileReferences } from "../../../model/references.ts";
 import { type Compressed, decompress } from "../compression.ts";
@@ -8,7 +9,7 @@ import { unpackUses } from "../graph-rows.ts";
 import { readPages } from "../pages.ts";
 import { SPANS_PER_VERSION, spanOf } from "../rows.ts";
 import { readBlocks, readLines, readSomeBlocks } from "../text.ts";
-import type { IndexedSpan, Named, Piece } from "./index.ts";
+import type { Named, Piece } from "./index.ts";
 
 /** Indexing takes some twenty times this in memory, and well under the 5 seconds that a write may have. */
 const BYTES_PER_STEP = 1_000_000;
@@ -36,6 +37,9 @@ interface StoredVersion {
   project: number;
   version: number;
   path: string;
+  language: string;
+  kind: string;
+  parse_status: string;
   line_count: number;
   definition_count: number;
   bytes: number;
@@ -57,7 +61,8 @@ function readSpans(db: Database, versions: number[], first = 1, last = Number.MA
     (previous, limit) => sql`
       SELECT json_object(
         'version', s.id >> 16, 'ordinal', s.id & 65535, 'kind', s.kind, 'name', s.name,
-        'qualified_name', s.qualified_name, 'start_line', s.start_line, 'text_end', s.text_end) AS item
+        'qualified_name', s.qualified_name, 'parent', s.parent, 'start_line', s.start_line,
+        'end_line', s.end_line, 'text_end', s.text_end) AS item
       FROM json_each(${json(versions)}) wanted CROSS JOIN spans s ON ${spanOf("s.id", raw("wanted.value"))}
       WHERE +s.id > ${previous ? previous.version * SPANS_PER_VERSION + previous.ordinal : 0}
         AND s.start_line BETWEEN ${first} AND ${last}
@@ -101,11 +106,12 @@ async function wholeFiles(db: Database, files: StoredVersion[]): Promise<Piece[]
     readReferences(db, versions),
   ]);
   const spansOf = groupBy(allSpans, (span) => span.version);
-  return files.map(({ project, version, path, definition_count }) => {
+  return files.map(({ definition_count, ...file }) => {
+    const { version } = file;
     const [blocks = [], spans = []] = [text.get(version), spansOf.get(version)];
     const outline = { definitions: spans.slice(0, definition_count), references: references.get(version) ?? {} };
     const lines = blocks.flatMap((block) => block.lines);
-    return { project, version, path, number: 0, blocks, spans, lines, first_line: 1, outline };
+    return { ...file, number: 0, blocks, spans, lines, first_line: 1, outline };
   });
 }
 
@@ -135,7 +141,7 @@ async function pieceOf(db: Database, file: StoredVersion, cursor: Place): Promis
 /** The next few small files, or the next piece of a large one. Undefined at the end. */
 export async function readPieces(db: Database, cursor: Cursor): Promise<{ pieces: Piece[]; next: Place } | undefined> {
   const files = await db.read<StoredVersion>(sql`
-    SELECT project, id AS version, path, line_count, definition_count,
+    SELECT project, id AS version, path, language, kind, parse_status, line_count, definition_count,
            iif(line_count > 0, size_bytes, 0) + (span_count + relation_count) * ${BYTES_PER_SPAN} AS bytes
     FROM versions
     WHERE id BETWEEN ${cursor.next_version} AND ${cursor.last_version} AND parse_status IS NOT NULL
