@@ -1,7 +1,16 @@
 import { type Collision, renderCollisionPlace } from "../model/changes.ts";
 import { oneLine } from "../model/text.ts";
-import type { BriefAnchor, BriefLists, BriefMemory, BriefTask, Recommendation } from "./briefing.ts";
+import type {
+  BriefAnchor,
+  BriefLists,
+  BriefMemory,
+  BriefNews,
+  BriefQuestion,
+  BriefTask,
+  Recommendation,
+} from "./briefing.ts";
 import { byteLength } from "./fields.ts";
+import { inQuotes } from "./questions.ts";
 
 /** About 1,500 tokens, allowing for ids, which take more tokens than words do. */
 const BUDGET_BYTES = 5200;
@@ -12,6 +21,8 @@ export type Counts = Record<Section, number>;
 
 /** Each section's heading, and the share of the rows that it gets. */
 const SECTIONS: Record<Section, [heading: string, share: number]> = {
+  questions: ["Open Questions (update the task with `answer`)", 1 / 4],
+  news: ["For You", 1 / 4],
   in_progress: ["In-Progress Tasks (Kanban)", 1],
   review: ["In Review", 1 / 2],
   ready: ["Ready to Start", 1 / 4],
@@ -34,9 +45,11 @@ function plain(text: string): string {
     .replaceAll("](", "]\\(");
 }
 
-function taskLine({ priority, id, title, assignee, holder, lapsed, age_days, expires_at }: BriefTask): string {
+function taskLine(task: BriefTask): string {
+  const { priority, id, title, assignee, holder, lapsed, waiting, age_days, expires_at } = task;
   const remarks = [
     holder && (lapsed ? `the claim of ${plain(holder)} lapsed` : `held by ${plain(holder)}`),
+    waiting && "waiting for an answer",
     assignee && !holder && `for ${plain(assignee)}`,
     age_days && `${age_days} days old`,
     expires_at && `expires ${expires_at.slice(0, 16)}Z`,
@@ -46,9 +59,19 @@ function taskLine({ priority, id, title, assignee, holder, lapsed, age_days, exp
 
 function line(item: BriefLists[Section][number]): string {
   if ("priority" in item) return taskLine(item as BriefTask);
+  if ("task_id" in item) return "text" in item ? questionLine(item) : newsLine(item);
   if ("writer" in item) return overlapLine(item);
   if ("content" in item) return memoryLine(item);
   return "path" in item ? anchorLine(item) : `- ${item.id}: ${plain(item.title)} (expired)`;
+}
+
+function questionLine({ task_id, from, to, for_you, text }: BriefQuestion): string {
+  return plain(`- ${task_id}: ${from} asks ${for_you ? "you" : (to ?? "the team's people")}: ${inQuotes(text)}`);
+}
+
+function newsLine({ task_id, from, answer }: BriefNews): string {
+  const news = answer === undefined ? "moved your task, so you no longer hold it" : `answered you: ${inQuotes(answer)}`;
+  return plain(`- ${task_id}: ${from} ${news}`);
 }
 
 function memoryLine({ id, content, created_by, created_at }: BriefMemory): string {

@@ -19,7 +19,7 @@ export function isHolder({ claim }: TaskSummary, agent: Agent): boolean {
 export function opposingClaim(task: Task, to: Status, agent: Agent, now: number): Claim | undefined {
   const claim = activeClaim(task, now);
   if (!claim || isHolder(task, agent)) return undefined;
-  // An unnamed caller may be the holder, so its token may put the task down. It may not, so it cannot take it up.
+  // An unnamed caller with the holder's token is trusted to release the task, but never to claim it a second time.
   const mayBeHolder = agent.id === undefined && agent.token === claim.agent.token;
   return mayBeHolder && to !== "doing" ? undefined : claim;
 }

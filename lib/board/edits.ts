@@ -1,5 +1,6 @@
 import type { Entry } from "../model/board.ts";
 import { HiveError } from "../model/errors.ts";
+import { anchorName } from "./labels.ts";
 
 /** The fields whose edits are counted, under the names that callers know. */
 function editableFields(entry: Entry): Record<string, unknown> {
@@ -9,7 +10,8 @@ function editableFields(entry: Entry): Record<string, unknown> {
   }
   const { title, status, priority, context, depends_on, parent = null, assignee = null } = entry;
   const holder = entry.claim?.agent.label ?? null;
-  return { title, status, holder, priority, context, depends_on, parent, assignee, tags, duration, anchors };
+  const questions = entry.questions?.map(({ id }) => id) ?? [];
+  return { title, status, holder, priority, context, depends_on, parent, assignee, tags, duration, anchors, questions };
 }
 
 export function changedFields(before: Entry, after: Entry): string[] {
@@ -40,9 +42,9 @@ export function requireUnchangedSince(seen: number | undefined, before: Entry, e
   }
   const fields = edited.filter((name) => (before.edits?.[name] ?? 0) > seen);
   if (fields.length === 0) return;
-  const values = editableFields(before);
-  // A stored anchor is hashes, which would tell the caller nothing.
-  const current = Object.fromEntries(fields.filter((name) => name !== "anchors").map((name) => [name, values[name]]));
+  // A stored anchor is mostly hashes, which would tell the caller nothing.
+  const values: Record<string, unknown> = { ...editableFields(before), anchors: before.anchors.map(anchorName) };
+  const current = Object.fromEntries(fields.map((name) => [name, values[name]]));
   throw new HiveError(
     "conflict",
     `The ${fields.join(" and ")} of ${before.id} changed after revision ${seen}, so nothing was written. ` +

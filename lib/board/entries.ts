@@ -18,6 +18,8 @@ const DAYS_KEPT: Record<Duration, number | null> = { ephemeral: 1, short: 7, med
 
 /** As long as the activity log, which names the same tasks. An expired task can be restored for this long. */
 export const ENDINGS_KEPT = 30 * DAY;
+/** The record of a finished task stays for a quarter. */
+export const FINISHED_KEPT = 90 * DAY;
 /** Long enough to span a weekend's start. */
 const EXPIRING_WITHIN = 48 * HOUR;
 
@@ -60,11 +62,22 @@ export function isFinished(record: BoardRecord | TaskSummary | undefined): recor
   return record?.kind === "ending" && record.reason === "done";
 }
 
-export function isLive(entry: Pick<Entry, "expires_at">, now: number): boolean {
-  return entry.expires_at === null || entry.expires_at > now;
+type Mortal = Pick<Entry, "expires_at"> & Partial<Pick<Task, "updated_at" | "claim" | "questions">>;
+
+/**
+ * When an entry expires as things stand, or null for never. A claim and an open question keep a task
+ * past its time, and it then expires with the write that ends them.
+ */
+export function endOfLife({ expires_at, updated_at, claim, questions = [] }: Mortal): number | null {
+  if (expires_at === null || questions.length > 0) return null;
+  return Math.max(expires_at, claim?.until ?? expires_at, updated_at ?? expires_at);
 }
 
-export function expiresSoon(entry: Pick<Entry, "expires_at">, now: number): boolean {
+export function isLive(entry: Mortal, now: number): boolean {
+  return (endOfLife(entry) ?? Infinity) > now;
+}
+
+export function expiresSoon(entry: Mortal, now: number): boolean {
   return !isLive(entry, now + EXPIRING_WITHIN);
 }
 
@@ -81,14 +94,15 @@ export function endingOf(record: BoardRecord, reason: Ending["reason"], created_
   const key = reason === "done" ? record.key : undefined;
   const ending: Ending = { kind: "ending", id, revision, position, reason, title, key, created_by, created_at: now };
   if (!isTask(record)) return ending;
-  const place = { parent: record.parent ?? record.org?.parent, outline: record.org?.outline ?? [] };
-  return { ...ending, ...place, task: reason === "expired" ? record : undefined };
+  const { parent, priority, tags, assignee, link, work, org } = record;
+  const kept = reason === "expired" ? { task: record } : { tags, assignee, link, worker: work?.agent.label };
+  return { ...ending, parent, priority, outline: org?.outline ?? [], ...kept };
 }
 
 /** An entry that has expired reads as its ending, whether or not the sweep has reached it. */
 export function asOf(record: BoardRecord, now: number): BoardRecord {
   if (!isEntry(record) || isLive(record, now)) return record;
-  return endingOf(record, "expired", record.created_by, record.expires_at ?? now);
+  return endingOf(record, "expired", record.created_by, endOfLife(record) ?? now);
 }
 
 export interface TaskContent extends Pick<Task, "title" | "status" | "priority" | "context"> {

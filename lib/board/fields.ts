@@ -4,6 +4,11 @@ import type { Entry } from "../model/board.ts";
 import { HiveError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 
+const QUESTION_CHARS = 2000;
+export const MAX_OPEN_QUESTIONS = 5;
+/** Those that the record of a finished task names. */
+export const MAX_CHANGED_DEFINITIONS = 60;
+
 export function byteLength(text: string): number {
   return utf8ToBytes(text).length;
 }
@@ -39,6 +44,11 @@ function listOf(item: z.ZodString, maximum: number): z.ZodArray<z.ZodString> {
     });
 }
 
+/** People write `#api` for the tag `api`. */
+export function bareTag(tag: string): string {
+  return tag.replace(/^#+(?=[^#\s])/, "");
+}
+
 const id = characters(LIMITS.entryIdChars);
 
 /** One of some words, in any letter case. For values inside objects, which the reading of arguments does not tidy. */
@@ -61,7 +71,11 @@ export const FIELDS = {
   content: filled(boundedText(LIMITS.memoryBytes, "bytes", byteLength)),
   note: filled(boundedText(LIMITS.noteBytes, "bytes", byteLength)),
   summary: boundedText(LIMITS.noteBytes, "bytes", byteLength).trim(),
-  tags: listOf(characters(LIMITS.tagChars), LIMITS.tags),
+  question: characters(QUESTION_CHARS),
+  tags: listOf(characters(LIMITS.tagChars).overwrite(bareTag), LIMITS.tags),
+  /** As a file has them. */
+  exactTags: listOf(characters(LIMITS.tagChars), LIMITS.tags),
+  link: z.url({ protocol: /^https?$/ }).max(LIMITS.pathChars),
   anchors: listOf(characters(LIMITS.pathChars), LIMITS.anchors),
   dependencies: listOf(id, LIMITS.dependencies),
   taskIds: listOf(id, LIMITS.entriesPerChange),
@@ -69,7 +83,8 @@ export const FIELDS = {
 
 /** Fields that are each within their limits can still add up to more than a store takes. */
 export function requireStorable(entry: Entry): void {
-  const size = byteLength(JSON.stringify(entry));
+  // What the board itself adds has limits of its own, and must not make an edit fail.
+  const size = byteLength(JSON.stringify({ ...entry, work: undefined, news: undefined, questions: undefined }));
   const problem = [
     size > LIMITS.entryBytes && `${size} bytes in all (the limit is ${LIMITS.entryBytes})`,
     entry.anchors.length > LIMITS.anchors && `more than ${LIMITS.anchors} anchors`,

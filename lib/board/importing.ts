@@ -1,6 +1,6 @@
 import { hexToBytes } from "@noble/hashes/utils";
 import type { Agent } from "../model/access.ts";
-import type { BoardRecord, Ending, Entry, Note } from "../model/board.ts";
+import type { BoardRecord, Ending, Entry, Note, Task } from "../model/board.ts";
 import { sha256Hex } from "../model/ids.ts";
 import { opposingClaim } from "./claims.ts";
 import { withEditCounted } from "./edits.ts";
@@ -29,13 +29,21 @@ export interface Importer {
   now: number;
   /** Lets the file win over later edits, claims and deletions on the board. */
   force: boolean;
+  /** The task that the entry is a part of, whose duration and priority a new one takes. */
+  parent?: Task;
 }
 
 type ImportedOpen = ImportedTask | ImportedMemory;
 
 /** A plan should not expire, so what says nothing of its life is permanent. A new duration restarts expiry. */
-function lifeOf(given: ImportedOpen, current: Entry | undefined, now: number): ReturnType<typeof keptFor> {
-  const duration = given.duration ?? (given.expires_at === undefined ? (current?.duration ?? "permanent") : "short");
+function lifeOf(
+  given: ImportedOpen,
+  current: Entry | undefined,
+  now: number,
+  parent?: Task,
+): ReturnType<typeof keptFor> {
+  const usual = (current ?? parent)?.duration ?? "permanent";
+  const duration = given.duration ?? (given.expires_at === undefined ? usual : "short");
   const expires_at = given.expires_at ?? current?.expires_at;
   const onlyDurationChanged = current && duration !== current.duration && expires_at === current.expires_at;
   if (expires_at === undefined || duration === "permanent" || onlyDurationChanged) return keptFor(duration, now);
@@ -43,7 +51,7 @@ function lifeOf(given: ImportedOpen, current: Entry | undefined, now: number): R
 }
 
 /** What the file leaves out of a task stays as the board has it. */
-function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, now }: Importer): Entry {
+function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, now, parent }: Importer): Entry {
   const current = isEntry(stored) ? stored : undefined;
   const common = {
     id: idOf(given),
@@ -55,7 +63,7 @@ function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, 
     edits: given.edits,
     tags: given.tags ?? current?.tags ?? [],
     anchors: given.anchors ?? current?.anchors ?? [],
-    ...lifeOf(given, current, now),
+    ...lifeOf(given, current, now, parent),
   };
   if (given.kind === "memory") {
     const { kind, type, content, supersedes, superseded_by } = given;
@@ -71,21 +79,27 @@ function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, 
     kind: "task",
     title: given.title,
     status,
-    priority: given.priority ?? known?.priority ?? "medium",
+    priority: given.priority ?? (known ?? parent)?.priority ?? "medium",
     context: given.context ?? known?.context ?? "",
     depends_on: given.depends_on ?? known?.depends_on ?? [],
     parent: (given.parent ?? known?.parent) || undefined,
     assignee: (given.assignee ?? known?.assignee) || undefined,
     claim: status === "doing" ? ((known ?? given).claim ?? null) : null,
+    // What goes on between agents is the board's to say. A file brings it only to a board that lacks the task.
+    questions: (known ?? given).questions,
+    work: (known ?? given).work,
+    news: known?.news,
+    link: given.link ?? known?.link,
+    guessed_paths: given.guessed_paths ?? known?.guessed_paths,
     key: given.key ?? known?.key,
     org: Object.values(org ?? {}).some(Boolean) ? org : undefined,
   };
 }
 
 export function toNotes(given: ImportedTask | ImportedFinished, task: BoardRecord): Note[] {
-  return given.notes.map(({ id, text, created_at, created_by, position = 0 }, index) => ({
+  return given.notes.map(({ id, text, role, created_at, created_by, position = 0 }, index) => ({
     ...{ kind: "note", id: id ?? derivedId("note", task.id, index, text), revision: 0, task_id: task.id, text },
-    ...{ position, created_at: created_at ?? task.created_at, created_by: created_by ?? task.created_by },
+    ...{ role, position, created_at: created_at ?? task.created_at, created_by: created_by ?? task.created_by },
   }));
 }
 
@@ -101,11 +115,16 @@ function skipped(reason: string): Verdict {
 function judgeFinished(given: ImportedFinished, stored: BoardRecord | undefined, importer: Importer): Verdict {
   const { id, title, notes, position = 0, created_at = importer.now, created_by = importer.agent.label } = given;
   if (isFinished(stored)) return { outcome: "unchanged", record: stored };
+  if (given.expired && stored) return skipped("it had expired when this copy was made");
   if (stored && stored.kind !== "ending") {
     return judge({ id, title, notes, status: "done", updated_at: created_at }, stored, importer);
   }
   const stamps = { id, revision: stored?.revision ?? 0, position, created_at, created_by };
-  const record: Ending = { ...stamps, kind: "ending", reason: "done", title, parent: given.parent || undefined };
+  const { priority, tags, assignee, link, worker, outcome } = given;
+  const record: Ending = {
+    ...{ ...stamps, kind: "ending", reason: given.expired ? "expired" : "done", title },
+    ...{ parent: given.parent || undefined, priority, tags, assignee, link, worker, outcome },
+  };
   return { outcome: "created", record };
 }
 

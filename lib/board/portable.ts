@@ -9,9 +9,12 @@ import {
   type Memory,
   type Note,
   PRIORITIES,
+  type Question,
   STATUSES,
   type Task,
+  type Work,
 } from "../model/board.ts";
+import { CHANGES } from "../model/changes.ts";
 import { HiveError } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { refNameSchema } from "../model/names.ts";
@@ -19,14 +22,15 @@ import { isIndexablePath } from "../model/paths.ts";
 import { clip } from "../model/text.ts";
 import { iso } from "../model/time.ts";
 import { oldestFirst } from "./entries.ts";
-import { choice, FIELDS } from "./fields.ts";
-import { COOKIE, KEYWORD, PLANNING, TAGS } from "./org/syntax.ts";
+import { choice, FIELDS, MAX_CHANGED_DEFINITIONS, MAX_OPEN_QUESTIONS } from "./fields.ts";
+import { COOKIE, KEYWORD, PLANNING } from "./org/syntax.ts";
 
 /** Short enough for Chroma Cloud's 128-byte ids, and safe to show anywhere. */
 const id = z.string().regex(/^\w[\w.-]{0,63}$/, "an id is up to 64 letters, digits, dots, dashes and underscores");
 const { name } = FIELDS;
 const line = FIELDS.context.refine((text) => !/[\r\n]/.test(text), "must be one line");
 const sha256 = z.string().max(64);
+const path = z.string().refine(isIndexablePath, "must be a path from the project's root");
 
 /** A date, or a time with its zone. Without a zone it would be a guess. */
 const time = z
@@ -39,7 +43,7 @@ const anchor = z.strictObject(
   {
     kind: z.enum(ANCHOR_KINDS),
     ref: refNameSchema,
-    path: z.string().refine(isIndexablePath, "must be a path from the project's root"),
+    path,
     sha256,
     span: z.strictObject({ id, name: FIELDS.context, sha256 }).optional(),
     lines: z
@@ -75,32 +79,61 @@ const common = {
 
 /** Empty text takes a task out of its parent, where leaving the field out changes nothing. */
 const parent = id.or(z.literal("")).optional();
-const notes = z.array(z.strictObject({ ...stamps, text: FIELDS.note })).default([]);
+const note = z.strictObject({ ...stamps, text: FIELDS.note, role: z.enum(["question", "answer"]).optional() });
+const notes = z.array(note).default([]);
+const agent = z.strictObject({ token: name, id: name.optional(), label: name });
+const marks = z.array(z.int()).max(MAX_CHANGED_DEFINITIONS);
+
+const outcome = z.strictObject({
+  branch: name.optional(),
+  commit: sha256.optional(),
+  dirty: z.boolean().optional(),
+  pull_request: z.int().min(1).optional(),
+  landed: z.boolean().optional(),
+  definitions: z
+    .array(z.strictObject({ path, name: FIELDS.context, change: z.enum(CHANGES), mark: z.int() }))
+    .max(MAX_CHANGED_DEFINITIONS),
+  partial: z.boolean().optional(),
+  files: z
+    .array(z.strictObject({ path, before: sha256.optional(), after: sha256.optional(), gained: marks, lost: marks }))
+    .max(MAX_CHANGED_DEFINITIONS),
+});
+
+/** The fields that a task keeps when it is finished. */
+const lasting = {
+  title: FIELDS.title,
+  priority: choice(PRIORITIES).optional(),
+  parent,
+  tags: FIELDS.exactTags.optional(),
+  assignee: FIELDS.nameOrNone.optional(),
+  link: FIELDS.link.optional(),
+  notes,
+};
 
 const task = z.strictObject({
   ...common,
+  ...lasting,
   kind: z.literal("task").optional(),
-  title: FIELDS.title,
   status: choice(STATUSES).optional(),
-  priority: choice(PRIORITIES).optional(),
   context: FIELDS.context.optional(),
   depends_on: z.array(id).max(LIMITS.dependencies).optional(),
-  parent,
-  tags: FIELDS.tags.optional(),
-  assignee: FIELDS.nameOrNone.optional(),
-  claim: z
-    .strictObject({ agent: z.strictObject({ token: name, id: name.optional(), label: name }), until: time })
+  claim: z.strictObject({ agent, until: time }).optional(),
+  questions: z
+    .array(z.strictObject({ id, text: FIELDS.question, to: name.optional(), agent, asked_at: time }))
+    .max(MAX_OPEN_QUESTIONS)
     .optional(),
-  notes,
+  work: z
+    .strictObject({ agent, since: time, branch: name, checkout: name, outcome })
+    .partial({ branch: true, checkout: true, outcome: true })
+    .optional(),
+  guessed_paths: z.array(path).max(LIMITS.anchors).optional(),
   org: z
     .strictObject({
       keyword: line.regex(KEYWORD),
       priority: line.regex(COOKIE),
-      tags: line.regex(TAGS),
       planning: line.regex(PLANNING),
       properties: z.array(line.regex(/^:(?!END:|KAIROS_)\S+:/i, "must be like :NAME: value")),
       outline: z.array(line).max(LIMITS.outlineDepth),
-      parent: id,
       subheadings: z.boolean(),
     })
     .partial()
@@ -112,19 +145,20 @@ const memory = z.strictObject({
   kind: z.literal("memory"),
   type: choice(MEMORY_TYPES),
   content: FIELDS.content,
-  tags: FIELDS.tags.default([]),
+  tags: FIELDS.exactTags.default([]),
   supersedes: id.optional(),
   superseded_by: id.optional(),
 });
 
-/** A task that is done, and that an open one still has a hand-over or its progress from. */
+/** A task that is done, or a part of an open one that expired undone. */
 const finished = z.strictObject({
   ...stamps,
+  ...lasting,
   id,
   kind: z.literal("finished"),
-  title: FIELDS.title,
-  parent,
-  notes,
+  expired: z.boolean().optional(),
+  worker: name.optional(),
+  outcome: outcome.optional(),
 });
 
 type Stamped<Held> = Omit<Held, "revision" | "created_at"> & { created_at: string };
@@ -132,16 +166,16 @@ type Dated<Held> = Omit<Stamped<Held>, "updated_at" | "expires_at"> & { updated_
 type ExportedNote = Omit<Stamped<Note>, "kind" | "task_id">;
 
 /** As an export writes it: all that is known of it, with times in ISO 8601. */
-export type ExportedTask = Omit<Dated<Task>, "claim"> & {
+export type ExportedTask = Omit<Dated<Task>, "claim" | "questions" | "news" | "work"> & {
   claim?: { agent: Agent; until: string };
+  questions?: (Omit<Question, "asked_at"> & { asked_at: string })[];
+  work?: Omit<Work, "since" | "baseline"> & { since: string };
   notes: ExportedNote[];
 };
 /** Its `created_at` and `created_by` are those of its finishing. */
-export type ExportedFinished = Pick<
-  Stamped<Ending>,
-  "id" | "title" | "parent" | "created_at" | "created_by" | "position"
-> & {
+export type ExportedFinished = Omit<Stamped<Ending>, "kind" | "reason" | "key" | "outline" | "task"> & {
   kind: "finished";
+  expired?: boolean;
   notes: ExportedNote[];
 };
 export type PortableRecord = ExportedTask | ExportedFinished | Dated<Memory>;
@@ -153,9 +187,14 @@ export type ImportedMemory = z.output<typeof memory>;
 export type ImportedEntry = ImportedTask | ImportedFinished | ImportedMemory;
 
 function exportNotes(notes: Note[]): ExportedNote[] {
-  return notes.toSorted(oldestFirst).map(({ id, text, created_by, created_at, position }) => {
-    return { id, text, created_by, created_at: iso(created_at), position };
+  return notes.toSorted(oldestFirst).map(({ id, text, role, created_by, created_at, position }) => {
+    return { id, text, role, created_by, created_at: iso(created_at), position };
   });
+}
+
+/** A baseline means nothing in another database. */
+function exportWork({ baseline: _baseline, since, ...work }: Work): ExportedTask["work"] {
+  return { ...work, since: iso(since) };
 }
 
 export function toPortable(record: Entry | Ending, notes: Note[] = []): PortableRecord {
@@ -163,8 +202,12 @@ export function toPortable(record: Entry | Ending, notes: Note[] = []): Portable
   const { id, kind, created_by, position } = record;
   const created_at = iso(record.created_at);
   if (kind === "ending") {
-    const { title, parent } = record;
-    return { kind: "finished", id, title, parent, created_at, created_by, position, notes: exportNotes(notes) };
+    const { title, parent, priority, tags, assignee, link, worker, outcome } = record;
+    return {
+      ...{ kind: "finished", id, title, parent, priority, tags, assignee, link, worker, outcome },
+      ...{ created_at, created_by, position, expired: record.reason === "expired" || undefined },
+      notes: exportNotes(notes),
+    };
   }
   const { key, duration, edits, tags, anchors } = record;
   const times = { created_at, updated_at: isoOrNone(record.updated_at), expires_at: isoOrNone(record.expires_at) };
@@ -174,8 +217,13 @@ export function toPortable(record: Entry | Ending, notes: Note[] = []): Portable
     return { kind, id, type, content, ...rest, supersedes, superseded_by };
   }
   const { title, status, priority, context, depends_on, parent, assignee, claim, org } = record;
+  const { link, guessed_paths, questions = [], work } = record;
+  const asked = questions.map((question) => ({ ...question, asked_at: iso(question.asked_at) }));
   return {
-    ...{ kind, id, title, status, priority, context, depends_on, parent, assignee, ...rest, org },
+    ...{ kind, id, title, status, priority, context, depends_on, parent, assignee, link, ...rest, org },
+    guessed_paths,
+    questions: asked.length > 0 ? asked : undefined,
+    work: work && exportWork(work),
     claim: claim ? { agent: claim.agent, until: iso(claim.until) } : undefined,
     notes: exportNotes(notes),
   };

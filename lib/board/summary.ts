@@ -32,3 +32,34 @@ export function sessionSummary(summary: string, work: SessionWork): string {
   });
   return versions.find((text) => byteLength(text) <= LIMITS.memoryBytes) || summary || "Nothing was recorded.";
 }
+
+/** A session's note without the lines that repeat `text` under this id, which may have been cut there. */
+export function withoutText(summary: string, id: string, text: string): string {
+  const start = `- ${id}: `;
+  const removed = oneLine(text);
+  const repeats = (line: string): boolean => {
+    const shown = line.slice(start.length);
+    return shown.endsWith("…") ? removed.startsWith(shown.slice(0, -1)) || shown.startsWith(removed) : isAll(shown);
+  };
+  const isAll = (shown: string): boolean => shown === removed || shown.startsWith(`${removed} (on `);
+  return summary
+    .split("\n")
+    .map((line) => (line.startsWith(start) && repeats(line) ? `${start}(removed)` : line))
+    .join("\n");
+}
+
+/** A session's note with a task's new title wherever it had the old one, whole or cut. */
+export function withTitle(summary: string, id: string, from: string, to: string): string {
+  const start = `- ${id}: `;
+  const [old, title] = [oneLine(from), oneLine(to)];
+  const retitled = (shown: string): string => {
+    if (shown.startsWith(old)) return title + shown.slice(old.length);
+    if (shown.endsWith("…") && old.startsWith(shown.slice(0, -1))) return title;
+    const suffix = shown.indexOf(` (on ${old.slice(0, 1)}`);
+    return suffix < 0 ? shown : `${shown.slice(0, suffix)} (on ${title})`;
+  };
+  return summary
+    .split("\n")
+    .map((line) => (line.startsWith(start) ? start + retitled(line.slice(start.length)) : line))
+    .join("\n");
+}

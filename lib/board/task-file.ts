@@ -9,6 +9,7 @@ import { type ReadFile, type ReadTask, readOrg } from "./org/read.ts";
 import { writeOrg } from "./org/write.ts";
 import { type ExportedFinished, type ExportedTask, type ImportedEntry, parsePortable } from "./portable.ts";
 import { type FileTask, type FindPlaces, identify } from "./task-identity.ts";
+import { upgradeEntries } from "./upgrade.ts";
 
 export const TASK_FORMATS = ["org", "json"] as const;
 export type TaskFormat = (typeof TASK_FORMATS)[number];
@@ -61,7 +62,9 @@ function readJson(text: string): ReadFile {
     const advice = "For a file from `kairos export`, use `kairos import`.";
     throw new HiveError("invalid", `The file must hold a list of tasks, or {"tasks": [...]}. ${advice}`);
   }
-  const read = [...tasks, ...finished].flatMap((fields, index) => withSubtasks(fields, `Task ${index + 1}`));
+  const read = upgradeEntries([...tasks, ...finished]).flatMap((fields, index) =>
+    withSubtasks(fields, `Task ${index + 1}`),
+  );
   return { tasks: read, outlines: [], warnings: [] };
 }
 

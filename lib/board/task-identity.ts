@@ -18,7 +18,7 @@ const SLOTS_AHEAD = 8;
 export interface TaskPlace {
   id: string;
   open: boolean;
-  /** A hash of the headings above it. Release 0.1.0 kept none for a task that ended. */
+  /** A hash of the headings above it. A task that has ended may have none. */
   outline?: string;
   parent?: string;
   /** A hash of an open task's context. */
@@ -52,7 +52,7 @@ function outlineHash(outline: string[]): string {
 export function placeOnBoard(record: BoardRecord): TaskPlace {
   const { id } = record;
   if (record.kind === "task") {
-    const { org, parent = org?.parent, context } = record;
+    const { org, parent, context } = record;
     return { id, open: true, outline: outlineHash(org?.outline ?? []), parent, context: shortHash(context) };
   }
   const { outline, parent } = record.kind === "ending" ? record : { outline: undefined, parent: undefined };

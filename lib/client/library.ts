@@ -2,10 +2,12 @@
 
 import { kanbanCreate } from "../tools/board/kanban-create.ts";
 import { kanbanExpired } from "../tools/board/kanban-expired.ts";
+import { kanbanFinished } from "../tools/board/kanban-finished.ts";
 import { kanbanGet } from "../tools/board/kanban-get.ts";
 import { kanbanListSlim } from "../tools/board/kanban-list-slim.ts";
 import { kanbanMove } from "../tools/board/kanban-move.ts";
 import { kanbanNext } from "../tools/board/kanban-next.ts";
+import { kanbanQuestions } from "../tools/board/kanban-questions.ts";
 import { kanbanQuick } from "../tools/board/kanban-quick.ts";
 import { kanbanStats } from "../tools/board/kanban-stats.ts";
 import { kanbanUpdate } from "../tools/board/kanban-update.ts";
@@ -55,6 +57,8 @@ export const kairos_well_remove = bind(wellRemove);
 export const mcp_mem_kanban_create = bind(kanbanCreate);
 export const mcp_mem_kanban_next = bind(kanbanNext);
 export const mcp_mem_kanban_expired = bind(kanbanExpired);
+export const mcp_mem_kanban_finished = bind(kanbanFinished);
+export const mcp_mem_kanban_questions = bind(kanbanQuestions);
 export const mcp_mem_kanban_quick = bind(kanbanQuick);
 export const mcp_mem_kanban_list_slim = bind(kanbanListSlim);
 export const mcp_mem_kanban_get = bind(kanbanGet);

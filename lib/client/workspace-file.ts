@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { parsePortable } from "../board/portable.ts";
+import { upgradeEntries } from "../board/upgrade.ts";
 import { DURATIONS } from "../model/board.ts";
 import { HiveError, messageOf } from "../model/errors.ts";
 import { projectIdSchema, refNameSchema } from "../model/names.ts";
@@ -26,7 +27,7 @@ const fileSchema = z.object({
       repository_id: projectLink.input.repository_id.optional(),
       task_duration: z.enum(DURATIONS).optional(),
       wells: z.array(portableWellSchema),
-      entries: z.array(z.unknown()),
+      entries: z.array(z.unknown()).transform(upgradeEntries),
     }),
   ),
 });

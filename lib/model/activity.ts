@@ -26,10 +26,13 @@ export interface ActivityFilter {
   /** `null` selects the lines of unnamed agents. */
   agent_id?: string | null;
   actions?: string[];
+  /** The noun of an action: `task`, `ref`. */
+  kind?: string;
   subjects?: string[];
   afterId?: number;
   beforeId?: number;
   since?: number;
+  until?: number;
   limit: number;
 }
 

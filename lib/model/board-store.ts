@@ -10,6 +10,7 @@ import type {
   TaskSummary,
   Version,
 } from "./board.ts";
+import type { Posting } from "./notices.ts";
 
 /** Each field that is given narrows the search. Labels come from `lib/board/labels.ts`. */
 export interface RecordFilter {
@@ -28,6 +29,26 @@ export interface BoardChange {
   /** Records that the change relies on and does not write. */
   unchanged?: Version[];
   activity?: Activity[];
+  notices?: Posting[];
+  /** The keys of notices that nobody need hear any more. */
+  withdrawn?: string[];
+  /** Titles to replace in the activity log. */
+  retitled?: { id: string; from: string; to: string }[];
+  /** Questions for the project's webhook, if it has one. */
+  announced?: { task_id: string; question_id: string }[];
+}
+
+/** Each field that is given narrows the list. */
+export interface FinishedFilter {
+  since?: number;
+  until?: number;
+  /** Who finished it, or last claimed it. */
+  agent?: string;
+  assignee?: string;
+  tags?: string[];
+  parent?: string;
+  /** Only those that come after this place in the order, newest first. */
+  before?: Pick<Ending, "created_at" | "position">;
 }
 
 export interface NoteRange {
@@ -39,7 +60,7 @@ export interface NoteRange {
   bytes: number;
 }
 
-/** What an export writes: a `finished` task is one that an open task still has a hand-over or progress from. */
+/** What an export writes. With the `finished` tasks come the expired parts of open ones. */
 export const EXPORT_KINDS = ["task", "memory", "finished"] as const;
 export type ExportKind = (typeof EXPORT_KINDS)[number];
 
@@ -51,8 +72,12 @@ export interface BoardReads {
   find(project: string, filter: RecordFilter, newest?: number): Promise<Entry[]>;
   /** In no order. */
   tasks(project: string, filter: RecordFilter): Promise<TaskSummary[]>;
-  /** In no order: those that are open or finished. */
+  /** In no order: those that are open, finished or expired. */
   subtasks(project: string, parentIds: string[]): Promise<(TaskSummary | Ending)[]>;
+  /** In no order: the `count` newest finished tasks that pass the filter. */
+  finished(project: string, filter: FinishedFilter, count: number): Promise<Ending[]>;
+  /** In no order: the `count` newest finished tasks that changed a definition in these files. */
+  finishedIn(project: string, paths: string[], count: number): Promise<Ending[]>;
   /** In no order: the tasks that expired within a period, swept or not. */
   expiredTasks(project: string, from: number, to: number): Promise<ExpiredTask[]>;
   /** In no order: the `count` entries that have most of `words`, and at least one. */
@@ -76,19 +101,32 @@ export interface ExpiredTask {
   id: string;
   title: string;
   expired_at: number;
-  /** False for one that release 0.1.0 swept, which kept nothing but its title. */
+  /** False if nothing is left of it but its title. */
   kept: boolean;
 }
 
-/** Tasks and memory. A read is `unavailable` while the project's board is known to lack records. */
+/** A question that the webhook has yet to accept. */
+export interface Delivery {
+  project: string;
+  task_id: string;
+  question_id: string;
+  /** This one included. */
+  attempts: number;
+}
+
+export interface DeliveryStore {
+  /** Some that are due, of one project or of any. Each is put off, further with every attempt. */
+  takeDue(now: number, project?: string): Promise<Delivery[]>;
+  remove(delivery: Delivery): Promise<void>;
+  count(project: string): Promise<number>;
+}
+
+/** Tasks and memory. */
 export interface BoardStore extends BoardReads {
   readonly home: BoardHome;
   readonly vectors: VectorStore;
-  /** Reads that answer even from a board that lacks records, for the import that brings them back. */
-  forRepair(project: string): Promise<BoardReads>;
-  /** Gives up on the records that a board lacks, so that it answers again. Says how many it dealt with. */
-  acceptLoss(project: string, now: number): Promise<number>;
-  /** Asks every store that the board has, and throws if one is down or lacks records. */
+  readonly deliveries: DeliveryStore;
+  /** Asks every store that the board has, and throws if one is down. */
   check(project: string): Promise<void>;
   /**
    * Gives the records as stored. Gives undefined, and changes nothing, if a record has moved past the revision that

@@ -1,4 +1,6 @@
 import type { Agent } from "./access.ts";
+import type { Change } from "./changes.ts";
+import type { Snapshot } from "./view.ts";
 
 export const OPEN_STATUSES = ["todo", "doing", "review"] as const;
 export type OpenStatus = (typeof OPEN_STATUSES)[number];
@@ -15,7 +17,7 @@ export type MemoryType = (typeof MEMORY_TYPES)[number];
 export const DURATIONS = ["ephemeral", "short", "medium", "long", "permanent"] as const;
 export type Duration = (typeof DURATIONS)[number];
 
-export const ANCHOR_KINDS = ["span", "lines", "file", "folder", "planned"] as const;
+export const ANCHOR_KINDS = ["span", "lines", "file", "folder", "glob", "planned"] as const;
 
 /** Some lines of a file, by which they can be found again after they have moved. */
 export interface AnchoredLines {
@@ -33,8 +35,9 @@ export interface Anchor {
   /** `planned`: nothing was at the path yet. */
   kind: (typeof ANCHOR_KINDS)[number];
   ref: string;
+  /** Or the glob. */
   path: string;
-  /** Of the file, or of the folder's listing. */
+  /** Of the file, or of the listing of a folder's or a glob's files. Empty if there were none. */
   sha256: string;
   span?: { id: string; name: string; sha256: string };
   lines?: AnchoredLines;
@@ -44,20 +47,84 @@ export interface Anchor {
 export interface Claim {
   agent: Agent;
   until: number;
+  /** Set by `next` until the holder's first write, with that call's `idempotency_key` if it had one. */
+  untouched?: { key?: string };
+}
+
+/** While it is open, its task waits. Once it is closed it becomes a note with the same id. */
+export interface Question {
+  id: string;
+  text: string;
+  /** Spelt as an assignee is. Absent for a question to the team's people. */
+  to?: string;
+  agent: Agent;
+  asked_at: number;
+}
+
+/** What one agent's catchup goes on saying for as long as the task is open. */
+export interface TaskNews {
+  kind: "answer" | "takeover";
+  to: Agent;
+  /** An agent's label. */
+  from: string;
+  /** The note that has the answer. */
+  note_id?: string;
+}
+
+export interface ChangedDefinition {
+  path: string;
+  name: string;
+  change: Change;
+  /** A hash of its new text, which tells this change from an earlier task's on the same branch. */
+  mark: number;
+}
+
+/** Enough of a changed file to tell whether another ref has the change, even after a squash. */
+export interface FileEvidence {
+  path: string;
+  /** The start of each side's hash. A side is absent where there was no file. */
+  before?: string;
+  after?: string;
+  /** Hashes of a few lines that the file gained, and of a few that it lost. */
+  gained: number[];
+  lost: number[];
+}
+
+/** What a task did to the code. */
+export interface Outcome {
+  branch?: string;
+  commit?: string;
+  /** Set when some of the work was not in that commit. */
+  dirty?: boolean;
+  pull_request?: number;
+  /** Set once the default ref is known to have had it. */
+  landed?: boolean;
+  definitions: ChangedDefinition[];
+  /** Set when more definitions changed than are listed. */
+  partial?: boolean;
+  files: FileEvidence[];
+}
+
+/** Where a task was last claimed. It stays when the claim ends. */
+export interface Work {
+  agent: Agent;
+  since: number;
+  branch?: string;
+  checkout?: string;
+  /** For work on the default branch, which has no fork to compare with: the code at the claim. */
+  baseline?: Snapshot;
+  /** As it stood when the task went to review. */
+  outcome?: Outcome;
 }
 
 /** What an Org file said about a task that the board has no field for. It is kept so that an export says it again. */
 export interface OrgDetails {
   keyword?: string;
   priority?: string;
-  /** As `:a:b:`, on a task that release 0.1.0 imported. Later ones have `Task.tags`. */
-  tags?: string;
   planning?: string;
   properties?: string[];
   /** The headings above it that are not tasks, outermost first. */
   outline?: string[];
-  /** Likewise, the task that it was nested under. Later ones have `Task.parent`. */
-  parent?: string;
   /** Whether lines of its context that look like headings really were headings. */
   subheadings?: boolean;
 }
@@ -104,11 +171,22 @@ export interface Task extends Expiring {
   /** A token's name, an `agent_id`, or both as `token/agent_id`. */
   assignee?: string;
   claim: Claim | null;
+  /** The open ones, oldest first. */
+  questions?: Question[];
+  news?: TaskNews[];
+  work?: Work;
+  /** The address of the issue that it was imported from. */
+  link?: string;
+  /** For a task with no anchors: the files in which explore expects the work. */
+  guessed_paths?: string[];
   org?: OrgDetails;
 }
 
 /** A task without its long text, so that a whole board can be read at once. It cannot be written back. */
-export type TaskSummary = Omit<Task, "context" | "org">;
+export type TaskSummary = Omit<Task, "context" | "org"> & {
+  /** How many of its subtasks expired unfinished. */
+  expired_parts?: number;
+};
 
 export interface Memory extends Expiring {
   kind: "memory";
@@ -124,21 +202,26 @@ export interface Note extends Recorded {
   kind: "note";
   task_id: string;
   text: string;
+  /** Set on the two halves of an exchange. A question that is a note is no longer open. */
+  role?: "question" | "answer";
 }
 
 /** Stands in the place of a removed entry, so that no late write can bring the entry back. */
-export interface Ending extends Recorded {
+export interface Ending extends Recorded, Partial<Pick<Task, "priority" | "tags" | "assignee" | "link">> {
   kind: "ending";
-  /** `lost`: release 0.1.0 left its text to Chroma alone, and Chroma does not have it. */
+  /** `lost`: only Chroma had its text, and has not given it back. */
   reason: "done" | "expired" | "deleted" | "lost";
   /** Empty unless it was a task. */
   title: string;
-  /** Of a finished subtask, which still counts towards its parent's progress. */
+  /** Of a subtask, which still counts towards its parent's progress. */
   parent?: string;
   /** The Org headings above a task, which tell it from another of the same title. */
   outline?: string[];
   /** An expired task as it was, so that it can be restored. */
   task?: Task;
+  /** The label of the agent that last claimed a finished task. */
+  worker?: string;
+  outcome?: Outcome;
 }
 
 export type Entry = Task | Memory;
@@ -153,6 +236,8 @@ export interface ProjectRecord<Held extends BoardRecord = BoardRecord> {
 export interface BoardSettings {
   /** Of a new task that names none. */
   task_duration?: Duration;
+  /** Where questions to people are posted, and what signs them. */
+  webhook?: { url: string; secret: string };
 }
 
 /** Where the board is kept: in libSQL alone, or also in Chroma. */

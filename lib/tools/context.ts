@@ -29,6 +29,8 @@ export interface Connection {
   origin?: string;
   /** The characters of JSON that a result may take, where the door has less room than most. */
   budget?: number;
+  /** Lets work go on after the reply, on a runtime that would otherwise end it. */
+  keepAlive?(work: Promise<unknown>): void;
   /** The catalog for this very call, when the door fetched it together with the credential. */
   catalog?: Catalog;
 }

@@ -30,6 +30,8 @@ export interface Declaration<
   scope: "workspace" | "project" | "ref";
   /** Takes `project: "*"`, and then reads `context.refs`. */
   acrossProjects?: boolean;
+  /** A write that records where the caller's code stands, so that the index has to match the files first. */
+  recordsWork?: boolean;
   input: Shape;
   /** The arguments that the CLI and the library take by position, in order. */
   positional?: Positional;

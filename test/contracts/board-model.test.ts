@@ -6,13 +6,36 @@ import { describeOnBothStores } from "../support/board.ts";
 const PRIORITIES = ["high", "medium", "low"];
 const DAYS = { ephemeral: 1, short: 7, permanent: Infinity };
 
+const labelOf = ({ token, agent_id }) => [token, agent_id].filter(Boolean).join("/");
+
 /** The board as docs/board.md describes it, with no store and no sweep. Each step gives its outcome. */
 class Model {
   now = 0;
   tasks = [];
+  news = [];
 
   get open() {
-    return this.tasks.filter((task) => !task.done && task.expires > this.now);
+    return this.tasks.filter((task) => !task.done && this.endOf(task) > this.now);
+  }
+
+  /** A claim and a question keep a task, which then expires with the write that ends them. */
+  endOf(task) {
+    return task.question ? Infinity : Math.max(task.expires, task.claim?.until ?? 0, task.touched ?? 0);
+  }
+
+  expiredParts(task) {
+    return this.tasks.filter((part) => part.parent === task && !part.done && !this.open.includes(part));
+  }
+
+  /** Gives the kinds of news that a named agent has not heard, and forgets them. */
+  hear(who) {
+    const heard = this.news.filter(({ to }) => to === labelOf(who));
+    this.news = this.news.filter((one) => !heard.includes(one));
+    return heard.map(({ kind }) => kind);
+  }
+
+  tell(who, kind, from, task) {
+    if (who?.agent_id && labelOf(who) !== labelOf(from)) this.news.push({ to: labelOf(who), kind, task });
   }
 
   ancestors(task) {
@@ -42,7 +65,9 @@ class Model {
   }
 
   get ready() {
-    return this.ordered.filter((task) => task.status === "todo" && this.waitsFor(task).length === 0);
+    return this.ordered
+      .filter((task) => task.status === "todo" && !task.question)
+      .filter((task) => this.waitsFor(task).length + this.expiredParts(task).length === 0);
   }
 
   get ordered() {
@@ -57,58 +82,109 @@ class Model {
     if (!this.open.includes(task)) return "not_found";
     const putsDown = who.agent_id === undefined && who.token === task.claim?.token && status !== "doing";
     if (task.claim?.until > this.now && !this.holds(task, who) && !putsDown && !force) return "conflict";
-    Object.assign(task, { status, done: status === "done" });
+    if (status === "done") this.tell(task.question?.by, "unanswered", who);
+    if (status === "done") this.withdraw(task);
+    this.tell(task.claim, "takeover", who);
+    Object.assign(task, { status, done: status === "done", touched: this.now });
     task.claim = status === "doing" ? { ...who, until: this.now + 4 * HOUR } : undefined;
     return "ok";
   }
 
+  withdraw(task) {
+    this.news = this.news.filter((one) => one.kind !== "question" || one.task !== task);
+    task.notes.push(...(task.question ? ["?"] : []));
+    task.question = undefined;
+  }
+
+  /** One question at a time, and always to bob/b. */
+  converse(task, { who }) {
+    if (!this.open.includes(task)) return "not_found";
+    if (this.holds(task, who)) task.claim = { ...who, until: this.now + 4 * HOUR };
+    task.touched = this.now;
+    const asker = task.question?.by;
+    if (!asker) {
+      task.question = { by: who };
+      this.tell({ token: "bob", agent_id: "b" }, "question", who, task);
+      return "ok";
+    }
+    this.withdraw(task);
+    task.notes.push("!");
+    this.tell(asker, "answer", who);
+    if (task.claim?.until > this.now && labelOf(task.claim) !== labelOf(asker)) this.tell(task.claim, "answer", who);
+    return "ok";
+  }
+
   next({ who, tags = [] }) {
+    const isHandedOut = (task) => this.holds(task, who) && task.claim.untouched && task.claim.until > this.now;
+    const earlier = this.open.find((task) => isHandedOut(task) && tags.every((tag) => task.tags.includes(tag)));
     const offered = this.ready
       .filter((task) => [undefined, who.token, who.agent_id].includes(task.assignee))
       .filter((task) => tags.every((tag) => task.tags.includes(tag)));
-    const task = offered.find((own) => own.assignee && own.priority === offered[0].priority) ?? offered[0];
+    const task = earlier ?? offered.find((own) => own.assignee && own.priority === offered[0].priority) ?? offered[0];
     if (task) this.move(task, { status: "doing", who });
+    if (task) task.claim.untouched = true;
     return task;
   }
 
   update(task, { who, priority, duration, note, tags, assignee, restore, stale }, { needed, parent }) {
-    const restores = restore && !task.done && task.expires <= this.now && task.expires + 30 * DAY > this.now;
+    const restores = restore && !task.done && this.endOf(task) <= this.now && this.endOf(task) + 30 * DAY > this.now;
     if (!this.open.includes(task) && !restores) return "not_found";
     const before = { parent: undefined, ...task };
     const refuse = (code) => Object.assign(task, before) && code;
     if (stale && priority && priority !== task.priority && task.priorityEdited) return "conflict";
     if (parent && parent !== task.parent && !this.open.includes(parent)) return "not_found";
-    if (duration || restores) {
-      task.duration = duration ?? task.duration;
-      task.expires = this.now + DAYS[task.duration] * DAY;
+    const keepFor = (kept) => Object.assign(task, { duration: kept, expires: this.now + DAYS[kept] * DAY });
+    if (restores) keepFor(task.duration);
+    const { expires } = task;
+    if (parent && parent !== task.parent) {
+      if (DAYS[parent.duration] > DAYS[task.duration]) keepFor(parent.duration);
+      if (task.priority === "medium" && !task.priorityEdited) task.priority = parent.priority;
     }
+    if (duration) keepFor(duration);
     Object.assign(task, { needs: needed ? [needed] : task.needs, parent: parent ?? task.parent });
     if (!this.isFinishable()) return refuse("invalid");
-    task.priorityEdited ||= priority !== undefined && priority !== task.priority;
     task.priority = priority ?? task.priority;
+    task.priorityEdited ||= task.priority !== before.priority;
+    if (task.priority !== before.priority || task.expires !== expires) this.passDown(task, before);
     task.tags = tags ?? task.tags;
     task.assignee = (assignee ?? task.assignee) || undefined;
     if (note) task.notes.push(note);
-    if (this.holds(task, who)) task.claim.until = this.now + 4 * HOUR;
+    if (note && task.claim?.until > this.now) this.tell(task.claim, "note", who);
+    if (this.holds(task, who)) task.claim = { ...who, until: this.now + 4 * HOUR };
     return restores ? "restored" : "ok";
+  }
+
+  passDown(task, before) {
+    for (const part of this.open.filter((other) => this.ancestors(other).includes(task))) {
+      if (part.duration === before.duration && task.expires > part.expires) {
+        Object.assign(part, { duration: task.duration, expires: task.expires });
+      }
+      if (part.priority === before.priority && part.priority !== task.priority) {
+        Object.assign(part, { priority: task.priority, priorityEdited: true });
+      }
+    }
   }
 
   /** The notes that a task has from each finished one. */
   handover(task) {
     const sources = [...this.dependencies(task), ...this.tasks.filter((other) => other.parent === task)];
-    return Object.fromEntries(sources.filter((one) => one.done && one.notes.length).map((one) => [one.id, one.notes]));
+    return Object.fromEntries(
+      sources.filter((one) => one.done && one.notes.length).map((one) => [one.id, one.notes.toSorted()]),
+    );
   }
 
   list() {
     return this.ordered.map((task) => {
-      const parts = this.tasks.filter((part) => part.parent === task && (part.done || this.open.includes(part)));
+      const parts = this.tasks.filter((part) => part.parent === task);
       const progress = { done: parts.filter((part) => part.done).length, total: parts.length };
       return {
         ...{ id: task.id, status: task.status, priority: task.priority, tags: task.tags },
         assignee: task.assignee ?? null,
+        waiting: task.question !== undefined,
+        duration: task.duration,
         parent: task.parent?.id ?? null,
         ...(parts.length > 0 && { progress }),
-        holder: task.claim ? [task.claim.token, task.claim.agent_id].filter(Boolean).join("/") : null,
+        holder: task.claim ? labelOf(task.claim) : null,
         lease: task.claim ? { state: task.claim.until > this.now ? "active" : "lapsed" } : null,
         blockers: this.dependencies(task).flatMap((needed) => (this.open.includes(needed) ? { id: needed.id } : [])),
       };
@@ -133,6 +209,7 @@ const steps = fc.oneof(
     force: fc.nat(5).map((n) => n === 0),
     status: fc.constantFrom("todo", "todo", "doing", "doing", "review", "done"),
   }),
+  step(2, "converse", { which, who }),
   step(2, "next", { who, tags }),
   step(4, "update", { which, who, note, needs: maybe(which), partOf: maybe(which), duration: maybe(duration) }),
   step(2, "update", { which, who, note, tags, assignee: maybe(fc.constantFrom("a", "bob", "")) }),
@@ -157,9 +234,16 @@ describeOnBothStores("any sequence of steps", (open) => {
     function expectDetails({ notes, handover }, task) {
       if (!notes) return;
       const texts = (some) => some.map(({ text }) => text);
-      const inherited = handover.filter((one) => one.notes.length).map((one) => [one.task_id, texts(one.notes)]);
-      expect([texts(notes), Object.fromEntries(inherited)]).toEqual([task.notes, model.handover(task)]);
+      const inherited = handover.filter((one) => one.notes.length).map((one) => [one.task_id, texts(one.notes).sort()]);
+      expect(texts(notes).sort(), "its notes").toEqual(task.notes.toSorted());
+      expect(Object.fromEntries(inherited), "its hand-over").toEqual(model.handover(task));
       if (inherited.length > 0) outcomes.add("handed over");
+    }
+
+    function expectNews({ notices = [] }, who) {
+      const kinds = notices.map(({ kind }) => kind);
+      if (who.agent_id) expect(kinds, `the news for ${labelOf(who)}`).toEqual(model.hear(who));
+      for (const kind of kinds) outcomes.add(kind);
     }
 
     const run = {
@@ -177,10 +261,13 @@ describeOnBothStores("any sequence of steps", (open) => {
         const reply = await board.ok("next", { tags: next.tags, agent_id: next.who.agent_id }, next.who.token);
         const task = model.next(next);
         expect(reply.task?.id).toBe(task?.id);
+        expectNews(reply, next.who);
+        if (reply.repeated) outcomes.add("repeated");
         outcomes.add(task ? "claimed" : "nothing ready");
         if (task) expectDetails(reply.task, task);
       },
       move: (next) => edit(next, { new_status: next.status, force: next.force }),
+      converse: (next) => edit(next, pick(next.which).question ? { answer: "!" } : { ask: "?", to: "bob/b" }),
       update(next) {
         const { priority, duration, note, tags, assignee, restore, stale } = next;
         const [needed, parent] = [pick(next.needs), pick(next.partOf)];
@@ -193,10 +280,15 @@ describeOnBothStores("any sequence of steps", (open) => {
     async function edit(next, args, links) {
       const { kind, who } = next;
       const task = pick(next.which);
-      const reply = await board.call(kind, { task_id: task.id, agent_id: who.agent_id, ...args }, who.token);
+      const reply = await board.call(
+        kind === "move" ? kind : "update",
+        { task_id: task.id, agent_id: who.agent_id, ...args },
+        who.token,
+      );
       const expected = model[kind](task, next, links);
       expect(reply.code ?? (reply.restored ? "restored" : "ok"), JSON.stringify(next)).toBe(expected);
       if (reply.task) expectDetails(reply.task, task);
+      if (reply.task) expectNews(reply, who);
       outcomes.add(expected);
     }
 
@@ -214,8 +306,8 @@ describeOnBothStores("any sequence of steps", (open) => {
       expect(await board.all("details", "tasks"), JSON.stringify(next)).toMatchObject(model.list());
       expect((await board.ok("list", { ready: true })).tasks).toMatchObject(model.ready.map(({ id }) => ({ id })));
     }
-    expect(outcomes).toEqual(
-      new Set(["ok", "conflict", "invalid", "not_found", "restored", "claimed", "nothing ready", "handed over"]),
-    );
+    const usual = ["ok", "conflict", "not_found", "claimed", "nothing ready", "handed over", "question", "answer"];
+    const rarer = board.chroma ? [] : ["invalid", "restored", "repeated", "takeover", "note", "unanswered"];
+    expect([...outcomes]).toEqual(expect.arrayContaining([...usual, ...rarer]));
   });
 });

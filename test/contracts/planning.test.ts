@@ -118,6 +118,7 @@ describeOnBothStores("splitting work and handing it on", (open) => {
       context: "why",
       tags: ["a"],
       assignee: "a",
+      duration: "short",
       parent: await board.add("Epic", { duration: "long" }),
     };
     const [task_id, forgotten] = [await board.add("Slow", { ...fields, idempotency_key: "k" }), await board.add("Old")];

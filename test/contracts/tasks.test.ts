@@ -58,7 +58,7 @@ describeOnBothStores("tasks", (open) => {
     expect((await board.ok("kairos_project_list")).projects).toMatchObject([{ id: "shop" }]);
   });
 
-  it("deletes a finished task, says who finished it, and forgets its notes after 30 days", async () => {
+  it("deletes a finished task, says who finished it, and forgets its notes after 90 days", async () => {
     const board = await open();
     const task_id = await board.add("Ship", { context: "private detail" });
     await board.ok("update", { task_id, note: "private note" });
@@ -71,7 +71,10 @@ describeOnBothStores("tasks", (open) => {
       JSON.stringify(await board.db.write([sql`SELECT * FROM board_records`, sql`SELECT * FROM activity`]));
     expect(await stored()).not.toContain("private detail");
     expect((await board.chroma?.contents()) ?? []).toEqual([]);
-    board.wait(30 * DAY);
+    board.wait(89 * DAY);
+    await board.sweep();
+    expect(await board.titles({ status: "done" })).toEqual(["Ship"]);
+    board.wait(DAY);
     await board.sweep();
     expect(await stored()).not.toContain("private");
   });

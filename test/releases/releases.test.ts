@@ -14,6 +14,8 @@ import { hiveWith, openHive } from "../support/hive.ts";
 import { publicSurface } from "./surface.ts";
 
 const RELEASES = readdirSync(import.meta.dirname).filter((name) => /^\d+\.\d+\.\d+$/.test(name));
+/** Each has an upgrade step in CHANGELOG.md. */
+const RETIRED = [/ board accept-loss$| kairos_board_accept_loss /];
 const schemaOf = ({ db }) =>
   db.read(sql`SELECT name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat%' ORDER BY name`);
 
@@ -36,7 +38,7 @@ describe.each(RELEASES)("what release %s made", (version) => {
       readFileSync(file("surface.txt"), "utf8")
         .trim()
         .split("\n")
-        .filter((fact) => !current.has(fact)),
+        .filter((fact) => !current.has(fact) && !RETIRED.some((name) => name.test(fact))),
     ).toEqual([]);
   });
 

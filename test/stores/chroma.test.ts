@@ -1,4 +1,4 @@
-import sql from "sql-template-tag";
+import sql, { join } from "sql-template-tag";
 import { expect, it, vi } from "vitest";
 import { DAY, HOUR } from "../../lib/model/time.ts";
 import { COLLECTION_NAME } from "../../lib/stores/chroma/connection.ts";
@@ -15,13 +15,18 @@ async function settle(board) {
   expect(await board.db.read(sql`SELECT id FROM board_records WHERE state != 'chroma'`)).toEqual([]);
 }
 
-/** Leaves the rows as release 0.1.0 did once Chroma had their text, and as the migration finds them. */
-async function asAfterUpgrade(board) {
+/** A workspace that was upgraded after release 0.1.0 had left the text of this board's rows to Chroma. */
+async function upgradedFrom(board) {
   await settle(board);
-  await board.db.write([
-    sql`UPDATE board_records SET body = NULL, labels = NULL, words = NULL, index_version = '' WHERE kind != 'ending'`,
-    sql`DELETE FROM board_copies`,
-  ]);
+  const rows = await board.db.read(
+    sql`SELECT project, id, revision, kind, key, task_id, created_at FROM board_records`,
+  );
+  const inserts = rows.map(
+    (row) => sql`
+      INSERT INTO board_records (project, id, revision, kind, key, task_id, created_at, state, written_at)
+      VALUES (${join(Object.values(row))}, 'chroma', 0)`,
+  );
+  return openBoard(board.chroma, inserts);
 }
 
 /** Gives the function that puts Chroma back to what it holds now. */
@@ -260,57 +265,28 @@ describeWithChroma("the board in Chroma", (server) => {
     expect(await earlier.titles()).toEqual(["After", "Made since"]);
   });
 
-  it("takes back whole what release 0.1.0 kept in Chroma alone, and will not answer without it", async () => {
-    const board = await open();
-    const entries = Array.from({ length: 100 }, (_, n) => ({
-      title: `Task ${n}`,
-      notes: [{ text: "a" }, { text: "b" }],
-    }));
-    await board.ok("import", { entries });
-    await board.ok("remember", { type: "axiom", content: "Files are utf8" });
-    const before = await board.all("export", "entries");
-    await asAfterUpgrade(board);
+  it("takes back whole what release 0.1.0 kept in Chroma alone, and says what is missing until then", async () => {
+    const old = await open();
+    const notes = [{ text: "a" }, { text: "b" }];
+    await old.ok("import", { entries: Array.from({ length: 100 }, (_, n) => ({ title: `Task ${n}`, notes })) });
+    await old.ok("remember", { type: "axiom", content: "Files are utf8" });
+    const board = await upgradedFrom(old);
     const withoutChroma = board.another({});
-    expect(await withoutChroma.call("list")).toMatchObject({
-      code: "unavailable",
-      error: expect.stringContaining("CHROMA_URL"),
-    });
+    expect(await withoutChroma.titles()).toEqual(["This board lacks 301 of its records, which only Chroma has"]);
     expect((await board.ok("recall", { query: "utf-8" })).entries[0].content).toBe("Files are utf8");
-    expect(await withoutChroma.all("export", "entries")).toEqual(before);
+    expect(await withoutChroma.all("export", "entries")).toEqual(await old.all("export", "entries"));
   });
 
-  it("calls such a board short if Chroma has lost some of it, until that is back", async () => {
-    const board = await open();
-    const task_id = await board.add("Precious", { idempotency_key: "k" });
-    await board.ok("update", { task_id, note: "and its note" });
-    const entries = await board.all("export", "entries");
-    const restore = await backUp(board.chroma);
-    for (const remedy of [restore, () => board.ok("import", { entries })]) {
-      await asAfterUpgrade(board);
-      await board.chroma.wipe();
-      const calls = { stats: {}, catchup: {}, export: {}, next: {}, move: { task_id, new_status: "doing" } };
-      for (const [tool, args] of Object.entries(calls)) {
-        expect(await board.call(tool, args), tool).toMatchObject({ code: "unavailable", missing: 2 });
-      }
-      expect((await board.ok("kairos_check_stores")).board.problem).toContain("short of 2 records");
-      await remedy();
-      expect(await board.all("export", "entries")).toEqual(entries);
-    }
-  });
-
-  it("calls it short too if Chroma has only an older text, and takes that once the loss is accepted", async () => {
-    const board = await open();
-    const task_id = await board.add("Older");
-    const restore = await backUp(board.chroma);
-    await board.ok("update", { task_id, title: "Newer" });
-    const lost = await board.add("Lost");
-    await asAfterUpgrade(board);
-    await restore();
-    expect(await board.call("list")).toMatchObject({ code: "unavailable", missing: 2 });
-    expect(await board.call("kairos_board_accept_loss")).toMatchObject({ code: "invalid" });
-    expect(await board.ok("kairos_board_accept_loss", { confirm: true })).toMatchObject({ accepted: 2 });
-    expect(await board.titles()).toEqual(["Older"]);
-    expect((await board.call("get", { task_id: lost })).error).toContain("lost from Chroma");
+  it("goes on saying so if Chroma has lost some of it, and an export brings that back", async () => {
+    const old = await open();
+    const task_id = await old.add("Precious");
+    await old.ok("update", { task_id, note: "and its note" });
+    const board = await upgradedFrom(old);
+    await board.chroma.wipe();
+    expect((await board.ok("catchup")).markdown).toContain("This board lacks 2 of its records");
+    expect((await board.call("get", { task_id })).error).toContain("Only Chroma had");
+    await board.ok("import", { entries: await old.all("export", "entries") });
+    expect((await board.ok("get", { task_id })).task.notes).toMatchObject([{ text: "and its note" }]);
   });
 
   it("keeps the board when the index database is replaced", async () => {

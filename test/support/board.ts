@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { AdminClient, ChromaClient } from "chromadb";
+import sql, { raw } from "sql-template-tag";
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished } from "vitest";
 import { unwrap } from "../../lib/model/errors.ts";
 import { COLLECTION_NAME } from "../../lib/stores/chroma/connection.ts";
 import { Database } from "../../lib/stores/libsql/database.ts";
 import { openEmbedded } from "../../lib/stores/libsql/embedded.ts";
+import { MIGRATIONS } from "../../lib/stores/libsql/migrations/index.ts";
 import { migrate } from "../../lib/stores/libsql/schema.ts";
 import { createServices } from "../../lib/stores/services.ts";
 import { invoke } from "../../lib/tools/invoke.ts";
@@ -21,6 +23,8 @@ const NAMES = {
   create: "mcp_mem_kanban_create",
   next: "mcp_mem_kanban_next",
   expired: "mcp_mem_kanban_expired",
+  finished: "mcp_mem_kanban_finished",
+  questions: "mcp_mem_kanban_questions",
   quick: "mcp_mem_kanban_quick",
   list: "mcp_mem_kanban_list_slim",
   details: "mcp_mem_kanban_list",
@@ -93,10 +97,15 @@ function instance(db, env, time) {
 }
 
 /** A new workspace with a clock that only `wait` moves. */
-export async function openBoard(chroma?: Awaited<ReturnType<typeof chromaDatabase>>) {
+export async function openBoard(chroma?: Awaited<ReturnType<typeof chromaDatabase>>, rowsOfFirstRelease?) {
   const driver = openEmbedded(":memory:");
   onTestFinished(() => driver.close());
   const db = new Database(driver);
+  if (rowsOfFirstRelease) {
+    const versions = sql`CREATE TABLE schema_migrations (version INTEGER PRIMARY KEY)`;
+    await db.write([versions, sql`INSERT INTO schema_migrations VALUES (1)`, ...MIGRATIONS[0].map(raw)]);
+    await db.write(rowsOfFirstRelease);
+  }
   await migrate(db);
   const time = { now: START };
   const first = instance(db, chroma?.env ?? {}, time);

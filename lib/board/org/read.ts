@@ -64,6 +64,8 @@ export interface ReadFile {
 interface Draft {
   task: ReadTask;
   headline: Headline;
+  /** What an export kept as JSON. */
+  data: Record<string, unknown>;
   fields: Record<string, unknown>;
   notes: object[];
   body: string[];
@@ -142,7 +144,7 @@ function draftOf(section: Section, headline: Headline, status: Status, above: An
     outline: above.outline.length > 0 ? above.outline : undefined,
   };
   const task = { where: `The task at line ${line}`, fields, parent: above.draft?.task };
-  return { task, headline, fields, notes, body, org };
+  return { task, headline, data, fields, notes, body, org };
 }
 
 /** An export keeps the exact value where Org cannot show it. That stands unless someone has edited what is shown. */
@@ -154,13 +156,12 @@ function exact<Value>(kept: unknown, shown: Value, plain: (value: Value) => Valu
 }
 
 /** Fills in a task's fields, and says how many lines of Org's log it left out. */
-function complete({ task, headline, fields, notes, body, org }: Draft): number {
+function complete({ task, headline, data, fields, notes, body, org }: Draft): number {
   const { text, remarks, dropped } = withoutLog(body);
   const title = exact(fields.title, headline.title, plainTitle);
   const allNotes = [...notes, ...remarks.map((remark) => ({ text: remark }))];
   if (fields.kind === "finished" && fields.status === "done") {
-    const { kind, id, parent, created_at, created_by, position } = fields;
-    task.fields = { kind, id, title, parent, created_at, created_by, position, notes: allNotes };
+    task.fields = { ...data, id: fields.id, title, parent: fields.parent, notes: allNotes };
   } else {
     const context = exact(fields.context, withoutBlankEdges(text.map(unescapeLine)).join("\n"), plainContext);
     const tags = exact(fields.tags, headline.tags, plainTags);

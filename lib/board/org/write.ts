@@ -64,7 +64,7 @@ function finishedLines(task: ExportedFinished, level: number, parent?: string): 
   const { id, title, notes: _notes, ...rest } = task;
   const data = { ...rest, parent, title: unlessPlain(title, plainTitle) };
   return [
-    `${"*".repeat(level)} DONE [#B] ${plainTitle(title)}`,
+    `${"*".repeat(level)} ${task.expired ? "CANCELLED" : "DONE"} [#${COOKIES[task.priority ?? "medium"]}] ${plainTitle(title)}`,
     ":PROPERTIES:",
     `:${PROPERTIES.id}: ${id}`,
     `:${PROPERTIES.data}: ${inertJson(data)}`,
@@ -76,7 +76,7 @@ function finishedLines(task: ExportedFinished, level: number, parent?: string): 
 function taskLines(task: ExportedTask, level: number, keywords: Set<string>, parent?: string): string[] {
   const { id, title, priority, context, duration, depends_on, assignee, org = {}, ...others } = task;
   const { kind: _kind, status: _status, notes: _notes, ...rest } = others;
-  const tags = task.tags.length > 0 ? task.tags : splitTags(org.tags ?? "");
+  const { tags } = task;
   const data = {
     ...rest,
     parent,
@@ -109,22 +109,18 @@ function taskLines(task: ExportedTask, level: number, keywords: Set<string>, par
   ];
 }
 
-function parentOf(task: Exported): string | undefined {
-  return task.parent ?? (task.kind === "task" ? task.org?.parent : undefined);
-}
-
 /** Tasks in the order given, each under its parent, or else under the headings that it was imported from. */
 export function writeOrg(tasks: Exported[]): string {
   const usedKeywords = tasks.filter((task) => task.kind === "task").map(keywordOf);
   const open = new Set([...OPEN_STATUSES.map((status) => status.toUpperCase()), ...usedKeywords]);
   const keywords = new Set([...open, ...COMMON_KEYWORDS.keys()]);
-  const links = byId(tasks.map((task) => ({ id: task.id, parent: parentOf(task), depends_on: [] })));
-  // Files that release 0.1.0 imported at different times can each have nested one task under the other.
+  const links = byId(tasks.map((task) => ({ id: task.id, parent: task.parent, depends_on: [] })));
+  // A line of finished parents can be longer than a file may be deep.
   const isNested = (task: Exported): boolean => {
-    const { length } = ancestorsOf({ id: task.id, parent: parentOf(task), depends_on: [] }, links);
+    const { length } = ancestorsOf({ id: task.id, parent: task.parent, depends_on: [] }, links);
     return length > 0 && length < LIMITS.outlineDepth;
   };
-  const children = groupBy(tasks, (task) => (isNested(task) ? parentOf(task) : undefined));
+  const children = groupBy(tasks, (task) => (isNested(task) ? task.parent : undefined));
 
   function subtree(task: Exported, level: number): string[] {
     const parent = isNested(task) ? undefined : task.parent;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { askGit, git } from "../../indexing/upload/git.ts";
-import { HiveError, messageOf } from "../../model/errors.ts";
+import { HiveError, messageOf, unwrap } from "../../model/errors.ts";
 import { clip } from "../../model/text.ts";
 import { type SessionCompleted, sessionComplete } from "../../tools/memory/session-complete.ts";
 import { defineLocalTool } from "../local-tool.ts";
@@ -31,7 +31,7 @@ export const localSessionComplete = defineLocalTool({
     const folder = statSync(named, { throwIfNoEntry: false })?.isDirectory() ? named : workspace.root;
     const commit = await commitStaged(folder, args.commit_msg);
     try {
-      const result = await session.sender(workspace, undefined, { quiet: false })(sessionComplete, args);
+      const result = unwrap(await session.call(sessionComplete, args));
       return commit ? { ...result, committed: true, commit } : result;
     } catch (error) {
       if (!commit || !(error instanceof HiveError)) throw error;

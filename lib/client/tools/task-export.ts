@@ -42,7 +42,11 @@ export const taskExport = defineLocalTool({
         (page) => page.entries,
       );
     const tasks = (await read("task")).filter((record) => record.kind === "task");
-    const finished = (await read("finished")).filter((record) => record.kind === "finished");
+    const open = new Set(tasks.map(({ id }) => id));
+    const needed = new Set(tasks.flatMap(({ depends_on }) => depends_on));
+    const finished = (await read("finished"))
+      .filter((record) => record.kind === "finished")
+      .filter(({ id, parent = "" }) => needed.has(id) || open.has(parent));
 
     const exported = { project: project ?? workspace.project, format, count: tasks.length };
     if (file === undefined || file === "-") return { ...exported, tasks, finished };

@@ -1,10 +1,10 @@
 import type { BoardHome, ProjectRecord } from "../../model/board.ts";
-import type { BoardStore } from "../../model/board-store.ts";
+import type { BoardReads, BoardStore } from "../../model/board-store.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import type { Log } from "../../model/services.ts";
 import { MINUTE } from "../../model/time.ts";
-import { type BoardCopy, embeddedBoard } from "../libsql/board.ts";
+import { embeddedBoard } from "../libsql/board.ts";
 import type { CopyLedger } from "../libsql/board-copy-ledger.ts";
 import type { BoardLedger } from "../libsql/board-ledger.ts";
 import { BoardCollection, chromaIdOf, PAGE } from "./collection.ts";
@@ -27,7 +27,9 @@ function isGivenUp({ record }: ProjectRecord): boolean {
  * The board's copy in Chroma, which has no compare-and-set, may apply a timed-out write late, and may be emptied or
  * put back to an earlier day without notice. So it decides nothing, and the sweep compares it with the ledger.
  */
-class ChromaCopy implements BoardCopy {
+class ChromaCopy {
+  #reading?: Promise<void>;
+
   constructor(
     private readonly ledger: CopyLedger,
     private readonly collection: BoardCollection,
@@ -56,15 +58,16 @@ class ChromaCopy implements BoardCopy {
     }
   }
 
-  async recover(missing: ProjectRecord[], evenIfOlder: boolean): Promise<number> {
-    const copies = await this.collection.copiesOf(missing);
-    const found = missing.flatMap((wanted) => {
-      const copy = copies.get(chromaIdOf(wanted));
-      if (!copy || !evenIfOlder) return copy ?? [];
-      const revision = Math.max(copy.record.revision, wanted.record.revision);
-      return { ...copy, record: { ...copy.record, revision } };
-    });
-    return this.ledger.takeIn(found, LONG_AGO);
+  /** The reads of one call share it. A board that stands alone does not wait for a Chroma that is down. */
+  readInOnce(): Promise<void> {
+    this.#reading ??= this.readIn()
+      .catch(async (error: unknown) => {
+        if (!(await this.ledger.standsAlone())) throw error;
+      })
+      .finally(() => {
+        this.#reading = undefined;
+      });
+    return this.#reading;
   }
 
   async send(records: ProjectRecord[]): Promise<string | undefined> {
@@ -177,9 +180,55 @@ class ChromaCopy implements BoardCopy {
   }
 }
 
+/** A new database must not pass for an empty board while Chroma has one. The check shares the read's round trip. */
+function afterReadingIn(reads: BoardReads, copy: ChromaCopy): BoardReads {
+  const gated = Object.entries(reads).map(([name, read]) => [
+    name,
+    async (...args: unknown[]): Promise<unknown> => {
+      const [result, isReadIn] = await Promise.all([read(...args), copy.isReadIn()]);
+      if (isReadIn) return result;
+      await copy.readInOnce();
+      return read(...args);
+    },
+  ]);
+  return Object.fromEntries(gated) as BoardReads;
+}
+
 /** The board in libSQL, with a copy in Chroma from which a lost database is filled again. */
 export function chromaBoard(ledger: BoardLedger, settings: ChromaSettings, log: Log): BoardStore {
   // The key is part of it because it may be what chooses the database.
   const source = sha256Hex(JSON.stringify(settings)).slice(0, 16);
-  return embeddedBoard(ledger, new ChromaCopy(ledger.copyIn(source), new BoardCollection(settings), log));
+  const copy = new ChromaCopy(ledger.copyIn(source), new BoardCollection(settings), log);
+  const embedded = embeddedBoard(ledger);
+  return {
+    ...embedded,
+    ...afterReadingIn({ ...ledger.reads, withWords: embedded.withWords }, copy),
+    home: "chroma",
+    check: () => copy.check(),
+    relocate: (to, now) => copy.relocate(to, now),
+
+    async commit(project, change, now, warn) {
+      const stored = await ledger.commit(project, change, now, "sent");
+      const problem = await copy.send(stored?.map((record) => ({ project, record })) ?? []);
+      if (problem) warn?.(problem);
+      return stored;
+    },
+
+    async expired(now) {
+      // Deleting from Chroma would shift the pages that are still to be read.
+      await copy.readIn();
+      return ledger.expired(now);
+    },
+
+    async tidy(now) {
+      const copied = await copy.tidy(now);
+      await copy.remove(await ledger.forgettable(now));
+      return copied + (await embedded.tidy(now));
+    },
+
+    async dropProject(project) {
+      await copy.dropProject(project);
+      await ledger.dropProject(project);
+    },
+  };
 }

@@ -3,12 +3,15 @@ import { utf8ToBytes } from "@noble/hashes/utils";
 import type { Metadata } from "chromadb";
 import { asMemory } from "../../board/entries.ts";
 import { labelsOf } from "../../board/labels.ts";
+import { upgradeTask } from "../../board/upgrade.ts";
 import type { Entry, Note, ProjectRecord, Task } from "../../model/board.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import { jsonEscape } from "../../model/text.ts";
 
 /** Chroma Cloud takes 4,096 bytes in a metadata value. */
 const PART_BYTES = 4000;
+/** A task that has had questions writes this many, so that no part is left with the text of a closed one. */
+const MOST_PARTS = 24;
 /** Chroma compares numbers only, so "never" has to be one. */
 const NEVER = Number.MAX_SAFE_INTEGER;
 /** Fixed for a collection by its first record, and this is what release 0.1.0 wrote. */
@@ -37,10 +40,10 @@ function split(record: Entry | Note): { document: string; fields: object } {
 }
 
 /** The last part is always short, and so marks the end: an update cannot remove the parts of a longer past. */
-function toParts(fields: object): Record<string, string> {
+function toParts(fields: object, blanked = 0): Record<string, string> {
   const ascii = JSON.stringify(fields).replace(/[^ -~]/g, jsonEscape);
   const parts: Record<string, string> = {};
-  for (let at = 0; at <= ascii.length; at += PART_BYTES) {
+  for (let at = 0; at <= Math.max(ascii.length, blanked * PART_BYTES); at += PART_BYTES) {
     parts[`fields_${at / PART_BYTES}`] = ascii.slice(at, at + PART_BYTES);
   }
   return parts;
@@ -67,7 +70,12 @@ export function encode({ project, record }: ProjectRecord<Entry | Note>): Chroma
   return {
     id,
     document,
-    metadata: { project, kind: record.kind, ...selectors, ...toParts(fields) },
+    metadata: {
+      project,
+      kind: record.kind,
+      ...selectors,
+      ...toParts(fields, record.kind === "task" && record.edits?.questions ? MOST_PARTS : 0),
+    },
     embedding: placeholderVector(id),
   };
 }
@@ -77,7 +85,9 @@ export function decode(document: string, metadata: Metadata): ProjectRecord<Entr
   if (record.kind === "note") record.text = document;
   else if (record.kind === "memory") record.content = document;
   else ({ title: record.title, context: record.context } = JSON.parse(document) as Task);
-  // Release 0.1.0 gave tasks no tags.
-  if (record.kind === "task") record.tags ??= [];
-  return { project: String(metadata.project), record };
+  const project = String(metadata.project);
+  if (record.kind !== "task") return { project, record };
+  // A baseline is a number in the database that wrote the copy, which this may not be.
+  const work = record.work && { ...record.work, baseline: undefined };
+  return { project, record: upgradeTask({ ...record, tags: record.tags ?? [], work }) };
 }

@@ -20,6 +20,8 @@ function conditions(filter: ActivityFilter): Sql[] {
     filter.actor !== undefined && sql`actor = ${filter.actor}`,
     filter.agent_id !== undefined && sql`agent_id IS ${filter.agent_id}`,
     filter.actions !== undefined && sql`action IN ${list(filter.actions)}`,
+    filter.kind !== undefined && sql`instr(action, ${`${filter.kind}.`}) = 1`,
+    filter.until !== undefined && sql`at <= ${filter.until}`,
     filter.subjects !== undefined && sql`subject IN ${list(filter.subjects)}`,
     filter.beforeId !== undefined && sql`id < ${filter.beforeId}`,
     sql`id > ${filter.afterId ?? 0} AND at >= ${filter.since ?? 0}`,

@@ -12,6 +12,7 @@ import {
   upsertRecords,
 } from "./board-rows.ts";
 import type { Database } from "./database.ts";
+import { LOSS_TASK_ID } from "./migrations/v3-board.ts";
 
 export interface CopyProgress {
   /** How many of Chroma's records have been read in, and whether that is all of them. */
@@ -23,14 +24,15 @@ export interface CopyProgress {
 
 /** The notes of a task that has ended are kept here alone. */
 const IS_COPIED = raw(`
-  r.body IS NOT NULL AND NOT EXISTS (
+  NOT EXISTS (
     SELECT 1 FROM board_records task WHERE task.project = r.project AND task.id = r.task_id AND task.kind = 'ending')`);
 
 /** A late write can have left a note in Chroma after its task ended. */
 const IS_NO_STRAY_NOTE = raw(`
   NOT EXISTS (
     SELECT 1 FROM board_records task
-    WHERE task.project = value ->> 'project' AND task.id = value ->> 'task_id' AND task.kind = 'ending')`);
+    WHERE task.project = value ->> 'project' AND task.id = value ->> 'task_id'
+      AND task.kind = 'ending' AND task.body ->> 'reason' != 'lost')`);
 
 /** The ledger's side of keeping a copy in one Chroma database. */
 export class CopyLedger {
@@ -52,7 +54,20 @@ export class CopyLedger {
         INSERT INTO board_copies (source, read_offset, read_whole) VALUES (${this.source}, ${offset}, ${whole})
         ON CONFLICT (source) DO UPDATE
         SET read_offset = max(read_offset, excluded.read_offset), read_whole = max(read_whole, excluded.read_whole)`,
+      sql`
+        DELETE FROM board_records
+        WHERE ${whole} AND id = ${LOSS_TASK_ID} AND NOT EXISTS (
+          SELECT 1 FROM board_records lost
+          WHERE lost.project = board_records.project AND lost.kind = 'ending' AND lost.body ->> 'reason' = 'lost')`,
     ]);
+  }
+
+  /** Whether the rows can answer by themselves: there are some, and none waits for its text. */
+  async standsAlone(): Promise<boolean> {
+    const [row] = await this.db.read<{ alone: number }>(sql`
+      SELECT EXISTS (SELECT 1 FROM board_records)
+             AND NOT EXISTS (SELECT 1 FROM board_records WHERE id = ${LOSS_TASK_ID} AND kind = 'task') AS alone`);
+    return row?.alone === 1;
   }
 
   async saveComparing(sequence: number): Promise<void> {
@@ -73,11 +88,7 @@ export class CopyLedger {
 
   /** Some of the records in one state that were last written by a time. */
   inState(state: CopyState, by: number, rows: number): Promise<ProjectRecord[]> {
-    return readSome(
-      this.db,
-      sql`r.state = ${COPY_STATES[state]} AND r.written_at <= ${by} AND r.body IS NOT NULL`,
-      rows,
-    );
+    return readSome(this.db, sql`r.state = ${COPY_STATES[state]} AND r.written_at <= ${by}`, rows);
   }
 
   /** Changes the state of those rows that still have these revisions. */

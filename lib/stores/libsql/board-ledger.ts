@@ -1,10 +1,11 @@
-import sql, { type Sql } from "sql-template-tag";
-import { endingOf } from "../../board/entries.ts";
+import sql, { raw, type Sql } from "sql-template-tag";
+import { ENDINGS_KEPT, FINISHED_KEPT } from "../../board/entries.ts";
 import type { Activity } from "../../model/activity.ts";
 import type { BoardRecord, BoardSettings, Entry, ProjectRecord } from "../../model/board.ts";
-import type { BoardChange, BoardReads, VectorStore } from "../../model/board-store.ts";
+import type { BoardChange, BoardReads, DeliveryStore, VectorStore } from "../../model/board-store.ts";
 import { insertActivity } from "./activity.ts";
 import { CopyLedger } from "./board-copy-ledger.ts";
+import { deliveryStore, insertDelivery } from "./board-deliveries.ts";
 import { boardReads } from "./board-reads.ts";
 import {
   atRevisions,
@@ -13,23 +14,25 @@ import {
   INDEX_VERSION,
   indexColumns,
   isHandedOverTo,
+  isPartOf,
   type RecordRow,
   readSome,
   upsertRecords,
 } from "./board-rows.ts";
 import { vectorStore } from "./board-vectors.ts";
 import { type Database, json, list } from "./database.ts";
+import { insertNotices, withdrawNotices } from "./notices.ts";
 
 /** The records that one step of upkeep deals with, unless they fill a page sooner. */
 const STEP_ROWS = 300;
-
-/** What stands between a project's rows and a true answer. */
-export interface BoardCondition {
-  /** The records whose text release 0.1.0 left to Chroma. */
-  missing: number;
-  /** Whether some entry's labels and words were made by other rules. */
-  outdated: boolean;
-}
+const PROJECT_TABLES = [
+  "board_records",
+  "board_settings",
+  "board_changed_files",
+  "board_deliveries",
+  "notices",
+  "notices_heard",
+];
 
 /** Whether nothing that a change was based on has moved since it was read. */
 function stillHolds(project: string, { writes, unchanged = [] }: BoardChange): Sql {
@@ -49,48 +52,69 @@ function stillHolds(project: string, { writes, unchanged = [] }: BoardChange): S
       WHERE project = ${project} AND id IN ${noted} AND +kind = 'ending' AND +id NOT IN ${written})`;
 }
 
-/** An ended entry needs no vector. Its notes stay, to be handed over or restored, but are not copied any more. */
-function afterEndings(project: string, ids: string[]): Sql[] {
-  if (ids.length === 0) return [];
+/** Brings what is derived from some records into line with them, once they are written. */
+function followUp(project: string, records: BoardRecord[]): Sql[] {
+  const rowsOf = (some: BoardRecord[]): Sql =>
+    sql`board_records r WHERE r.project = ${project} AND r.id IN ${list(some.map(({ id }) => id))}`;
+  const staleVectors = sql`
+    DELETE FROM board_vectors
+    WHERE sequence IN (SELECT r.sequence FROM ${rowsOf(records)})
+      AND text_hash IS NOT (SELECT text_hash FROM board_records WHERE sequence = board_vectors.sequence)`;
+  const endings = records.filter((record) => record.kind === "ending");
+  if (endings.length === 0) return [staleVectors];
   return [
-    sql`
-      DELETE FROM board_vectors
-      WHERE sequence IN (SELECT sequence FROM board_records WHERE project = ${project} AND id IN ${list(ids)})`,
+    staleVectors,
+    // The notes of an ended task stay, to be handed over or restored, but are not copied any more.
     sql`
       UPDATE board_records SET state = ${COPY_STATES.confirmed}
-      WHERE project = ${project} AND task_id IN ${list(ids)}`,
+      WHERE project = ${project} AND task_id IN ${list(endings.map(({ id }) => id))}`,
+    sql`
+      INSERT OR IGNORE INTO board_changed_files (project, path, finished_at, sequence)
+      SELECT ${project}, definition.value ->> 'path', ended.created_at, ended.sequence
+      FROM (SELECT r.sequence, r.created_at, r.body FROM ${rowsOf(endings)}) ended
+      CROSS JOIN json_each(ended.body, '$.outcome.definitions') definition`,
+  ];
+}
+
+/** What a change does outside the records. */
+function sideEffects(project: string, change: BoardChange, now: number): Sql[] {
+  const { activity = [], notices = [], withdrawn = [], retitled = [], announced = [] } = change;
+  return [
+    ...retitled.map(
+      ({ id, from, to }) => sql`
+        UPDATE activity SET detail = ${to} || substr(detail, length(${from}) + 1)
+        WHERE subject = ${id} AND +project = ${project} AND substr(detail, 1, length(${from})) = ${from}`,
+    ),
+    insertActivity(activity),
+    ...(withdrawn.length > 0 ? [withdrawNotices(project, withdrawn)] : []),
+    ...insertNotices(notices, now),
+    ...announced.map((question) => insertDelivery(project, question, now)),
   ];
 }
 
 /** Two ranges and not `!=`, so that a board that is up to date costs two steps in the index. */
-function outdatedRows(project: string): Sql {
-  const rows = sql`
-    SELECT sequence FROM board_records INDEXED BY board_by_index_version
-    WHERE project = ${project} AND kind IN ('task', 'memory') AND body IS NOT NULL`;
-  return sql`${rows} AND index_version < ${INDEX_VERSION} UNION ALL ${rows} AND index_version > ${INDEX_VERSION}`;
-}
+const OUTDATED_ROWS = sql`
+  SELECT sequence FROM board_records INDEXED BY board_by_index_version
+  WHERE kind IN ('task', 'memory') AND index_version < ${INDEX_VERSION}
+  UNION ALL
+  SELECT sequence FROM board_records INDEXED BY board_by_index_version
+  WHERE kind IN ('task', 'memory') AND index_version > ${INDEX_VERSION}`;
 
 /** The rows in libSQL that hold every record, and decide every write. */
 export class BoardLedger {
   readonly reads: BoardReads;
   readonly vectors: VectorStore;
+  readonly deliveries: DeliveryStore;
 
   constructor(private readonly db: Database) {
     this.reads = boardReads(db);
     this.vectors = vectorStore(db);
+    this.deliveries = deliveryStore(db);
   }
 
   /** What the rows say about their copy in one Chroma database. */
   copyIn(source: string): CopyLedger {
     return new CopyLedger(this.db, source);
-  }
-
-  async condition(project: string): Promise<BoardCondition> {
-    const [row] = await this.db.read<{ missing: number; outdated: number }>(sql`
-      SELECT (SELECT count(*) FROM board_records INDEXED BY board_in_chroma
-              WHERE project = ${project} AND body IS NULL) AS missing,
-             EXISTS (${outdatedRows(project)}) AS outdated`);
-    return { missing: row?.missing ?? 0, outdated: row?.outdated === 1 };
   }
 
   async commit(
@@ -100,14 +124,13 @@ export class BoardLedger {
     state: CopyState,
   ): Promise<BoardRecord[] | undefined> {
     const records = change.writes.map((record) => ({ ...record, revision: record.revision + 1 }));
-    const ended = records.filter((record) => record.kind === "ending").map((ending) => ending.id);
     const results = await this.db.writeIf<[Pick<RecordRow, "id" | "sequence">[]]>(stillHolds(project, change), [
       upsertRecords(
         records.map((record) => ({ project, record })),
         { state, now },
       ),
-      ...afterEndings(project, ended),
-      insertActivity(change.activity ?? []),
+      ...followUp(project, records),
+      ...sideEffects(project, change, now),
     ]);
     if (!results) return undefined;
     const sequences = new Map(results[0].map((row) => [row.id, row.sequence]));
@@ -121,41 +144,36 @@ export class BoardLedger {
     ]);
   }
 
-  /** Makes some of a project's outdated labels and words again from their records, and says how many. */
-  async reindex(project: string): Promise<number> {
-    const entries = await readSome<Entry>(this.db, sql`r.sequence IN (${outdatedRows(project)})`, STEP_ROWS);
+  /** Makes some outdated labels and words again from their records, and says how many. */
+  async reindex(): Promise<number> {
+    const entries = await readSome<Entry>(this.db, sql`r.sequence IN (${OUTDATED_ROWS} LIMIT ${STEP_ROWS})`, STEP_ROWS);
     if (entries.length === 0) return 0;
-    const rows = entries.map(({ record }) => ({ id: record.id, revision: record.revision, ...indexColumns(record) }));
+    const rows = entries.map(({ project, record }) => {
+      return { project, id: record.id, revision: record.revision, ...indexColumns(record) };
+    });
     await this.db.write([
       sql`
         UPDATE board_records
         SET labels = value ->> 'labels', words = value ->> 'words', text_hash = value ->> 'text_hash',
             index_version = ${INDEX_VERSION}
         FROM json_each(${json(rows)})
-        WHERE project = ${project} AND board_records.id = value ->> 'id' AND revision = value ->> 'revision'`,
+        WHERE project = value ->> 'project' AND board_records.id = value ->> 'id'
+          AND revision = value ->> 'revision'`,
     ]);
     return entries.length;
   }
 
-  /** Some of the records that have no text here, each as an ending with the reason `lost`. */
-  missing(project: string): Promise<ProjectRecord[]> {
-    return readSome(this.db, sql`r.project = ${project} AND r.body IS NULL`, STEP_ROWS);
-  }
-
-  /** Ends records that have no text, so that the board no longer waits for them. */
-  async giveUp(records: ProjectRecord[], now: number): Promise<void> {
-    const endings = records.map(({ project, record }) => ({ project, record: endingOf(record, "lost", "", now) }));
-    await this.db.write([upsertRecords(endings, { state: "confirmed", now })]);
-  }
-
   expired(now: number): Promise<ProjectRecord<Entry>[]> {
-    return readSome(this.db, sql`r.expires_at <= ${now} AND r.body IS NOT NULL`, STEP_ROWS);
+    return readSome(this.db, sql`r.expires_at <= ${now}`, STEP_ROWS);
   }
 
-  /** Some of the endings from before a time, but none whose hand-over a task that is open or restorable still has. */
-  forgettable(before: number): Promise<ProjectRecord[]> {
-    const holders = sql`(holder.kind = 'task' OR (holder.kind = 'ending' AND json_type(holder.body, '$.task') = 'object'))`;
-    const condition = sql`r.kind = 'ending' AND r.created_at <= ${before} AND NOT ${isHandedOverTo(holders)}`;
+  /** Some endings that have been kept long enough, but none that an open or restorable task still needs. */
+  forgettable(now: number): Promise<ProjectRecord[]> {
+    const holders = sql`(holder.kind = 'task' OR json_type(holder.body, '$.task') = 'object')`;
+    const condition = sql`
+      r.kind = 'ending' AND r.created_at <= ${now - ENDINGS_KEPT}
+      AND (r.created_at <= ${now - FINISHED_KEPT} OR r.body ->> 'reason' != 'done')
+      AND NOT ${isPartOf(holders)} AND NOT ${isHandedOverTo(holders)}`;
     return readSome(this.db, condition, STEP_ROWS);
   }
 
@@ -167,6 +185,9 @@ export class BoardLedger {
         DELETE FROM board_records
         WHERE task_id IS NOT NULL
           AND (project, task_id) IN (SELECT project, id FROM board_records WHERE ${atRevisions(endings)})`,
+      sql`
+        DELETE FROM board_changed_files
+        WHERE sequence IN (SELECT sequence FROM board_records WHERE ${atRevisions(endings)})`,
       sql`DELETE FROM board_records WHERE ${atRevisions(endings)}`,
     ]);
   }
@@ -174,8 +195,9 @@ export class BoardLedger {
   async dropProject(project: string): Promise<void> {
     await this.db.write([
       sql`DELETE FROM board_vectors WHERE sequence IN (SELECT sequence FROM board_records WHERE project = ${project})`,
-      sql`DELETE FROM board_records WHERE project = ${project}`,
-      sql`DELETE FROM board_settings WHERE project = ${project}`,
+      ...PROJECT_TABLES.map((table) => sql`DELETE FROM ${raw(table)} WHERE project = ${project}`),
+      // These lines have the tasks' titles.
+      sql`DELETE FROM activity WHERE project = ${project} AND action LIKE 'task.%'`,
     ]);
   }
 }

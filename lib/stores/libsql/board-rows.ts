@@ -1,6 +1,7 @@
 import sql, { join, raw, type Sql } from "sql-template-tag";
-import { entryText, entryWords, isEntry, isFinished } from "../../board/entries.ts";
+import { endOfLife, entryText, entryWords, isEntry } from "../../board/entries.ts";
 import { labelsOf } from "../../board/labels.ts";
+import { BASELINE_KEPT } from "../../board/outcomes.ts";
 import type { BoardRecord, Entry, ProjectRecord } from "../../model/board.ts";
 import type { RecordFilter } from "../../model/board-store.ts";
 import { sha256Hex } from "../../model/ids.ts";
@@ -8,7 +9,7 @@ import { type Database, json, list } from "./database.ts";
 import { words as codeWords } from "./indexes/words.ts";
 
 /** Raise it when an entry's labels or words would come out differently. Older rows are then indexed again. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 /** A change to the tokenizer raises the version of the code's words, and the board's follow. */
 export const INDEX_VERSION = `${RULES_VERSION}.${codeWords.version}`;
 
@@ -26,21 +27,13 @@ export interface RecordRow {
   project: string;
   id: string;
   revision: number;
-  key: string | null;
-  /** Null where release 0.1.0 left the text to Chroma. */
-  body: string | null;
+  body: string;
 }
 
-export function toRecord({ sequence, id, revision, key, body }: RecordRow): BoardRecord {
-  if (body === null) {
-    const unknown = { title: "", created_by: "", created_at: 0 };
-    return { kind: "ending", reason: "lost", id, revision, position: sequence, key: key ?? undefined, ...unknown };
-  }
+export function toRecord({ sequence, revision, body }: RecordRow): BoardRecord {
   const record = JSON.parse(body) as BoardRecord;
   record.revision = revision;
   record.position ||= sequence;
-  // Release 0.1.0 gave tasks no tags.
-  if (record.kind === "task") record.tags ??= [];
   return record;
 }
 
@@ -65,12 +58,12 @@ export async function readPage(
 ): Promise<{ rows: RecordRow[]; isFull: boolean }> {
   const page = await db.read<RecordRow & { bytes_so_far: number }>(sql`
     WITH sized AS (
-      SELECT r.sequence, coalesce(octet_length(r.body), 0) AS bytes
+      SELECT r.sequence, octet_length(r.body) AS bytes
       FROM ${source} AND r.sequence > ${after}
       ORDER BY r.sequence
       LIMIT ${rows}),
     summed AS (SELECT sequence, bytes, sum(bytes) OVER (ORDER BY sequence) AS bytes_so_far FROM sized)
-    SELECT r.sequence, r.project, r.id, r.revision, r.key, ${body} AS body, bytes_so_far
+    SELECT r.sequence, r.project, r.id, r.revision, ${body} AS body, bytes_so_far
     FROM summed CROSS JOIN board_records r ON r.sequence = summed.sequence
     WHERE bytes_so_far - bytes < ${PAGE_BYTES}
     ORDER BY summed.sequence`);
@@ -122,9 +115,10 @@ function toColumns({ project, record }: ProjectRecord): Record<string, unknown> 
   const { id, revision, kind, key, created_at } = record;
   return {
     ...{ project, id, revision, kind, key, created_at },
-    ...(isEntry(record) && { expires_at: record.expires_at, ...indexColumns(record) }),
+    ...(isEntry(record) && { expires_at: endOfLife(record), ...indexColumns(record) }),
     task_id: record.kind === "note" ? record.task_id : null,
-    parent: record.kind === "task" || isFinished(record) ? record.parent : null,
+    parent: "parent" in record ? record.parent : null,
+    baseline: record.kind === "task" ? record.work?.baseline?.snapshot : null,
     body: json(record),
   };
 }
@@ -140,22 +134,22 @@ interface Upsert {
 export function upsertRecords(records: ProjectRecord[], { state, now, only = raw("true") }: Upsert): Sql {
   return sql`
     INSERT INTO board_records (
-      project, id, revision, kind, key, task_id, parent, created_at, expires_at,
+      project, id, revision, kind, key, task_id, parent, baseline, created_at, expires_at,
       labels, words, text_hash, body, index_version, state, written_at)
     SELECT value ->> 'project', value ->> 'id', value ->> 'revision', value ->> 'kind', value ->> 'key',
-           value ->> 'task_id', value ->> 'parent', value ->> 'created_at', value ->> 'expires_at',
+           value ->> 'task_id', value ->> 'parent', value ->> 'baseline',
+           value ->> 'created_at', value ->> 'expires_at',
            value ->> 'labels', value ->> 'words', value ->> 'text_hash', value ->> 'body',
            ${INDEX_VERSION}, ${COPY_STATES[state]}, ${now}
     FROM json_each(${json(records.map(toColumns))})
     WHERE ${only}
     ON CONFLICT (project, id) DO UPDATE
-    SET (revision, kind, key, task_id, parent, created_at, expires_at,
+    SET (revision, kind, key, task_id, parent, baseline, created_at, expires_at,
          labels, words, text_hash, body, index_version, state, written_at) = (
-      excluded.revision, excluded.kind, excluded.key, excluded.task_id, excluded.parent, excluded.created_at,
-      excluded.expires_at, excluded.labels, excluded.words, excluded.text_hash, excluded.body,
+      excluded.revision, excluded.kind, excluded.key, excluded.task_id, excluded.parent, excluded.baseline,
+      excluded.created_at, excluded.expires_at, excluded.labels, excluded.words, excluded.text_hash, excluded.body,
       excluded.index_version, excluded.state, excluded.written_at)
-    WHERE revision < excluded.revision
-       OR (revision = excluded.revision AND (body IS NULL OR body ->> 'reason' = 'lost'))
+    WHERE revision < excluded.revision OR body ->> 'reason' = 'lost'
     RETURNING id, sequence`;
 }
 
@@ -171,7 +165,7 @@ export function matching(project: string, filter: RecordFilter): Sql {
   const { kind, allLabels = [], anyLabel, withoutLabel, liveAt } = filter;
   const has = (label: string): Sql => sql`instr(r.labels, ${delimited([label])})`;
   const conditions = [
-    sql`r.project = ${project} AND r.body IS NOT NULL`,
+    sql`r.project = ${project}`,
     kind ? sql`r.kind = ${kind}` : sql`r.kind IN ('task', 'memory')`,
     ...allLabels.map(has),
     withoutLabel && sql`NOT ${has(withoutLabel)}`,
@@ -181,17 +175,26 @@ export function matching(project: string, filter: RecordFilter): Sql {
   return join(conditions.filter(Boolean), " AND ");
 }
 
-/**
- * Whether `board_records r` is a finished task that one of the `holder` rows depends on or is the parent of.
- * `holders` is a condition on those rows.
- */
+/** Whether `board_records r` is a task that ended, and counts towards a parent among the `holder` rows. */
+export function isPartOf(holders: Sql): Sql {
+  return sql`(
+    r.kind = 'ending' AND r.parent IS NOT NULL
+    AND EXISTS (SELECT 1 FROM board_records holder WHERE holder.project = r.project AND holder.id = r.parent AND ${holders}))`;
+}
+
+/** Whether `board_records r` is a finished task that one of the `holder` rows depends on. */
 export function isHandedOverTo(holders: Sql): Sql {
   return sql`(
-    r.kind = 'ending' AND r.body ->> 'reason' = 'done' AND (
-      (r.project, coalesce(r.parent, '')) IN (SELECT project, id FROM board_records holder WHERE ${holders})
-      OR (r.project, r.id) IN (
-        SELECT holder.project, dependency.value
-        FROM board_records holder
-        CROSS JOIN json_each(holder.body, iif(holder.kind = 'task', '$.depends_on', '$.task.depends_on')) dependency
-        WHERE ${holders})))`;
+    r.body ->> 'reason' = 'done' AND (r.project, r.id) IN (
+      SELECT holder.project, dependency.value
+      FROM board_records holder
+      CROSS JOIN json_each(holder.body, iif(holder.kind = 'task', '$.depends_on', '$.task.depends_on')) dependency
+      WHERE ${holders}))`;
+}
+
+/** The right-hand side of `IN`, for the snapshots that the work on some task will be compared with. */
+export function baselinesInUse(now: number): Sql {
+  return sql`(
+    SELECT baseline FROM board_records
+    WHERE baseline IS NOT NULL AND body ->> '$.work.since' > ${now - BASELINE_KEPT})`;
 }

@@ -11,7 +11,7 @@ const COMPONENT_BYTES = 4;
 export function vectorStore(db: Database): VectorStore {
   return {
     async unembedded(model, limit, project) {
-      const entries = project ? matching(project, {}) : sql`r.kind IN ('task', 'memory') AND r.body IS NOT NULL`;
+      const entries = project ? matching(project, {}) : sql`r.kind IN ('task', 'memory')`;
       // An entry from release 0.1.0 has no text_hash until it is indexed again.
       const source = chosenRows(sql`
         SELECT r.sequence FROM board_records r

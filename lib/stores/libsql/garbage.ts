@@ -1,5 +1,6 @@
 import sql, { raw, type Sql } from "sql-template-tag";
 import type { SweepCutoffs } from "../../model/upload-store.ts";
+import { baselinesInUse } from "./board-rows.ts";
 import { type Database, list } from "./database.ts";
 import { visible } from "./rows.ts";
 import { deleteVersions } from "./versions.ts";
@@ -21,6 +22,7 @@ function liveSnapshots({ drafts, retired }: SweepCutoffs): Sql {
       FROM snapshots s
       WHERE touched_at >= iif(state = 'published', ${retired}, ${drafts})
          OR EXISTS (SELECT 1 FROM refs WHERE snapshot = s.id)
+         OR id IN ${baselinesInUse(retired)}
          OR id IN (SELECT parent FROM snapshots WHERE state != 'published' AND touched_at >= ${drafts})),
     live AS MATERIALIZED (
       SELECT id, base, project FROM snapshots WHERE id IN (SELECT id FROM held UNION SELECT fork FROM held))`;

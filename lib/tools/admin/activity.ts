@@ -6,6 +6,7 @@ import { projectIdSchema } from "../../model/names.ts";
 import { oneLine } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
 import { continuation, cursorArgument, fit, offsetOf } from "../paging.ts";
+import { PERIOD_ARGUMENTS, periodOf } from "../period.ts";
 import { defineTool } from "../tool.ts";
 
 const filterArgument = z.string().trim().min(1).max(LIMITS.nameChars).optional();
@@ -22,12 +23,14 @@ export const activityList = defineTool({
     actor: filterArgument.describe("A token's or member's name"),
     agent: filterArgument.describe("The `agent_id` of one of its agents"),
     action: filterArgument.describe("Such as task.finished or ref.published"),
+    kind: filterArgument.describe("The first word of an action: task, memory, session, board, ref, well, token"),
+    ...PERIOD_ARGUMENTS,
     subject: filterArgument.describe("The id or name of what changed"),
     limit: z.int().min(1).max(200).default(50),
     cursor: cursorArgument,
   },
 
-  async run({ project, actor, agent, action, subject, limit, cursor }, context) {
+  async run({ project, actor, agent, action, kind, subject, limit, cursor, ...period }, context) {
     const { caller, services } = context;
     if (project && !mayUseProject(caller, project)) {
       throw new HiveError("forbidden", `This token may not use the project "${project}". It has: ${caller.projects}.`);
@@ -39,6 +42,8 @@ export const activityList = defineTool({
       actor,
       agent_id: agent,
       actions: action ? [action] : undefined,
+      kind: kind?.toLowerCase(),
+      ...periodOf(period, context.now),
       subjects: subject ? [subject] : undefined,
       beforeId: cursor ? offsetOf(cursor) : undefined,
       limit: limit + 1,

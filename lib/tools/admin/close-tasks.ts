@@ -23,7 +23,7 @@ export const closeTasks = defineTool({
     if (ref !== context.project.default_ref || (job && !(job.pushed && job.writes === ref))) {
       throw new HiveError("forbidden", "Only a push to the project's default ref closes tasks.");
     }
-    const { completed, not_found } = await finishTasks(context, task_ids, true);
+    const { completed, not_found } = await finishTasks(context, task_ids, {});
     // Ids alone, since the role `ci` reads nothing.
     return { completed: completed.map((task) => task.id), not_found };
   },

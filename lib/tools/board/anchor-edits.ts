@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { FIELDS } from "../../board/fields.ts";
+import { anchorId } from "../../board/labels.ts";
 import { nameSegments } from "../../code/graph/terms.ts";
 import type { Anchor, Entry } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
@@ -7,7 +8,7 @@ import { clip } from "../../model/text.ts";
 import { projectPath } from "../code/find.ts";
 import type { Context } from "../context.ts";
 import { distinctAnchors, findAnchor, resolveAnchors } from "./anchor-targets.ts";
-import { type AnchorView, anchorId, readAnchors, refsOf } from "./anchors.ts";
+import { type AnchorView, readAnchors, refsOf } from "./anchors.ts";
 
 export const ANCHOR_EDITS = {
   anchors: FIELDS.anchors.optional(),
@@ -38,7 +39,7 @@ function chooseAnchor(context: Context, typed: string, views: Map<Anchor, Anchor
 }
 
 /** The anchor tied to its code as that is now, on its own ref. One whose file was renamed follows it. */
-async function accepted(context: Context, anchor: Anchor, view: AnchorView): Promise<Anchor> {
+export async function accepted(context: Context, anchor: Anchor, view: AnchorView): Promise<Anchor> {
   const ref = (await refsOf(context, [anchor]))(anchor);
   const { moved_to, id, path } = view;
   const inFile = anchor.span ? `:${anchor.span.name}` : id.slice(path.length);

@@ -1,4 +1,6 @@
 /** Turns what a caller typed into an anchor. */
+import { covers, hasWildcard } from "../../board/globs.ts";
+import { anchorId } from "../../board/labels.ts";
 import { fingerprint } from "../../board/line-ranges.ts";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
 import { findRoots } from "../../code/graph/roots.ts";
@@ -13,7 +15,7 @@ import { fromFileUrl, isAbsolutePath, isIndexablePath, isWithin } from "../../mo
 import { clip } from "../../model/text.ts";
 import { findCode, LINE_RANGE, noSuchCode, projectPath } from "../code/find.ts";
 import type { Context } from "../context.ts";
-import { anchorId, folderHash, spanHashes } from "./anchors.ts";
+import { filesOf, listingHash, spanHashes } from "./anchors.ts";
 
 /** `src/cart.py:Cart.total`, also with `::` or `#`. The path has an extension, which tells it from `Cart::total`. */
 const PATH_AND_NAME = /^(.+?\.\w+)(?:::?|#)(.+)$/;
@@ -110,16 +112,21 @@ export async function findAnchor(context: Context, typed: string, ref: Ref): Pro
   const [, filePath = rangePath, name] = rangePath ? [] : (PATH_AND_NAME.exec(typed) ?? []);
   const path = projectPath(typed, context);
   // A file may itself be called `notes#1`.
+  const listing = async (kind: "folder" | "glob"): Promise<string | undefined> =>
+    listingHash(await filesOf(context.services.code, ref, { kind, path }));
   const [whole, part, sha256] = await Promise.all([
     findCode(typed, context, ref),
     filePath ? findCode(filePath, context, ref) : undefined,
-    path === "" ? undefined : folderHash(context.services.code, ref, path),
+    path === "" ? undefined : listing("folder"),
   ]);
   if (whole?.span) return spanAnchor(context, ref, whole.artifact, whole.span);
   if (whole) return { kind: "file", ...placeOf(ref, whole.artifact) };
   if (sha256) return { kind: "folder", ref: ref.name, path, sha256 };
   if (part && name) return nameInFile(context, ref, part.artifact, name);
   if (part) return linesAnchor(context, ref, part.artifact, Number(first), Number(last));
+  // Brackets are common in paths, and `operator*` is a name, so only what matches a file is a glob for certain.
+  const matched = hasWildcard(path) && isIndexablePath(path) ? await listing("glob") : undefined;
+  if (matched) return { kind: "glob", ref: ref.name, path, sha256: matched };
   if (filePath || isSpanId(typed) || isArtifactId(typed) || plannedPath(context, typed)) return undefined;
   const definition = onlyOne(typed, typed, await definitionsNamed(context, ref, typed));
   return definition && findAnchor(context, definition.id, ref);
@@ -143,7 +150,10 @@ async function resolveAnchor(context: Context, typed: string): Promise<Anchor> {
   if (anchor) return anchor;
   if (!planned) throw noSuchCode(typed, context);
   context.warn(`${clip(planned, 200)} is not in the index, so its anchor is planned. Check the path if it should be.`);
-  return { kind: "planned", ref: ref?.name ?? FIRST_REF, path: planned, sha256: "" };
+  const kind = /[*?]|\{.*,.*\}/.test(planned) ? "glob" : "planned";
+  // A glob past the limits is refused now, and not whenever it is read.
+  covers({ kind, path: planned }, "");
+  return { kind, ref: ref?.name ?? FIRST_REF, path: planned, sha256: "" };
 }
 
 /** The last of each, so that anchoring to the same code again accepts what it has become. */

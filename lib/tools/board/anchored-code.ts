@@ -1,4 +1,5 @@
 import type { Anchor } from "../../model/board.ts";
+import { isDefinition, type Span } from "../../model/code.ts";
 import { oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { locateAnchors } from "./anchors.ts";
@@ -11,46 +12,88 @@ const LINES_READ = 300;
 const EXCERPT_CHARS = 120;
 const LINE_CHARS = 6;
 
+const SPANS_READ = 2000;
+
+type OutlineRow = Pick<Span, "qualified_name" | "start_line" | "end_line">;
+
 export interface AnchoredCode {
   source_path: string;
   start_line: number;
   end_line: number;
-  content: string;
+  /** A whole file that is too long has `outline` in its place. */
+  content?: string;
+  outline?: OutlineRow[];
   /** Where the anchored code ends, if `content` stops before that. */
   continues_to?: number;
 }
 
-/** The present text of some anchors. Short ones come whole, and the others share what room is left. */
+const sizeOf = (items: unknown[]): number => JSON.stringify(items).length + items.length * LINE_CHARS;
+
+/** The leading items that fit. */
+function within<Item>(items: Item[], room: number): Item[] {
+  let left = room;
+  return items.filter((item) => {
+    left -= sizeOf([item]);
+    return left >= 0;
+  });
+}
+
+/** A file's definitions. Where they do not all fit, members give way to what holds them. */
+function outlineWithin(spans: Span[], room: number): OutlineRow[] {
+  const rowsOf = (some: Span[]): OutlineRow[] =>
+    some.map(({ qualified_name, start_line, end_line }) => ({ qualified_name, start_line, end_line }));
+  const all = rowsOf(spans);
+  return within(sizeOf(all) <= room ? all : rowsOf(spans.filter(({ parent }) => parent === null)), room);
+}
+
+/**
+ * The present text of some anchors. Short ones come whole, and the others share what room is left.
+ * A file that does not fit comes as its outline, since its first lines are seldom the ones that matter.
+ */
 export async function readAnchoredCode(context: Context, anchors: Anchor[], room: number): Promise<AnchoredCode[]> {
-  const located = anchors.map(await locateAnchors(context, anchors));
-  const places = located.flatMap(({ view, range }) => (range ? { ...range, path: view.path } : []));
-  const texts = await context.services.code.lines(
-    places.map((place) => ({ ...place, end_line: Math.min(place.end_line, place.start_line + LINES_READ - 1) })),
+  const { code } = context.services;
+  const locate = await locateAnchors(context, anchors);
+  const places = anchors.flatMap((anchor) => {
+    const { view, range } = locate(anchor);
+    return range ? { ...range, path: view.path, isFile: !anchor.span && !anchor.lines } : [];
+  });
+  const excerpts = await Promise.all(
+    places.map(async (place) => {
+      const end_line = Math.min(place.end_line, place.start_line + LINES_READ - 1);
+      const [[lines = []], spans] = await Promise.all([
+        code.lines([{ ...place, end_line }]),
+        place.isFile ? code.outline(place.version, 0, SPANS_READ) : [],
+      ]);
+      return { place, lines, definitions: spans.filter(isDefinition), outline: [] as OutlineRow[] };
+    }),
   );
-  const excerpts = places.map((place, index) => ({ place, lines: texts[index] ?? [] }));
-  const sizeOf = (lines: string[]): number => JSON.stringify(lines).length + lines.length * LINE_CHARS;
 
   let left = Math.min(room, CODE_CHARS);
   for (const [index, excerpt] of excerpts.toSorted((a, b) => sizeOf(a.lines) - sizeOf(b.lines)).entries()) {
-    const overhead = EXCERPT_CHARS + excerpt.place.path.length;
-    let share = left / (excerpts.length - index) - overhead;
-    excerpt.lines = excerpt.lines.filter((line) => {
-      share -= sizeOf([line]);
-      return share >= 0;
-    });
-    if (excerpt.lines.length > 0) left -= overhead + sizeOf(excerpt.lines);
+    const { place, definitions } = excerpt;
+    const overhead = EXCERPT_CHARS + place.path.length;
+    const share = left / (excerpts.length - index) - overhead;
+    excerpt.lines = within(excerpt.lines, share);
+    if (definitions.length > 0 && excerpt.lines.length < place.end_line) {
+      excerpt.lines = [];
+      excerpt.outline = outlineWithin(definitions, share);
+    }
+    left -= overhead + sizeOf(excerpt.lines) + sizeOf(excerpt.outline);
   }
-  return excerpts
-    .filter(({ lines }) => lines.length > 0)
-    .map(({ place: { path, start_line, end_line: last }, lines }) => {
-      const end_line = start_line + lines.length - 1;
-      const rest = end_line < last && { continues_to: last };
-      return { source_path: path, start_line, end_line, content: lines.join("\n"), ...rest };
-    });
+  return excerpts.flatMap(({ place: { path, start_line, end_line: last }, lines, outline }): AnchoredCode[] => {
+    if (outline.length > 0) return [{ source_path: path, start_line, end_line: last, outline }];
+    const end_line = start_line + lines.length - 1;
+    const rest = end_line < last && { continues_to: last };
+    return lines.length > 0 ? [{ source_path: path, start_line, end_line, content: lines.join("\n"), ...rest }] : [];
+  });
 }
 
-export function renderAnchoredCode({ source_path, start_line, end_line, content, continues_to }: AnchoredCode): string {
-  const rest = continues_to ? ` (it goes on to line ${continues_to})` : "";
-  const lines = content.split("\n").map((line, index) => `${start_line + index} ${line}`);
-  return [`${oneLine(source_path)}:${start_line}-${end_line}${rest}`, ...lines].join("\n");
+export function renderAnchoredCode(code: AnchoredCode): string {
+  const { source_path, start_line, end_line, content, outline, continues_to } = code;
+  const rest = outline ? " (its outline)" : continues_to ? ` (it goes on to line ${continues_to})` : "";
+  return [
+    `${oneLine(source_path)}:${start_line}-${end_line}${rest}`,
+    ...(outline ?? []).map((row) => oneLine(`${row.start_line}-${row.end_line} ${row.qualified_name}`)),
+    ...(content?.split("\n") ?? []).map((line, index) => `${start_line + index} ${line}`),
+  ].join("\n");
 }

@@ -1,16 +1,22 @@
 /** Reads anchors as they stand now. anchor-targets.ts makes them. */
+import { type Area, covers, folderOfGlob } from "../../board/globs.ts";
+import { anchorId } from "../../board/labels.ts";
 import { findLines } from "../../board/line-ranges.ts";
 import type { Anchor, AnchoredLines } from "../../model/board.ts";
 import type { Ref } from "../../model/catalog.ts";
 import type { Artifact, CodeStore, LineRange, Span } from "../../model/code.ts";
 import { artifactId, sha256Hex } from "../../model/ids.ts";
 import { chunks, groupBy } from "../../model/lists.ts";
-import { oneLine } from "../../model/text.ts";
+import { branchOfRef } from "../../model/names.ts";
+import { oneLine, plural } from "../../model/text.ts";
 import type { View } from "../../model/view.ts";
 import type { Context } from "../context.ts";
 
 /** A folder is told to have changed by this many of its files. */
 const FOLDER_FILES = 2000;
+/** A glob is looked for among so many times that many files. */
+const GLOB_PAGES = 5;
+const MATCHES_NAMED = 10;
 /** Each bounds the text that one round trip brings. */
 const SPANS_A_READ = 100;
 const RANGES_A_READ = 10;
@@ -31,6 +37,9 @@ export interface AnchorView {
   source_link?: string;
   /** For an anchor that is gone: a file that now holds exactly what its file held. */
   moved_to?: string;
+  /** For a glob: how many files it matches, and the first few. */
+  files?: number;
+  matches?: string[];
 }
 
 /** An anchor as it stands, and where its text is if it has any that the caller may read. */
@@ -43,11 +52,24 @@ export interface LocatedAnchor {
 interface CodeOnRef {
   files: Map<string, Artifact>;
   spans: Map<string, Span>;
-  folderHashes: Map<string, string | undefined>;
+  /** The files of each folder and glob. */
+  listings: Map<string, Artifact[]>;
 }
 
-export async function folderHash(code: CodeStore, view: View, folder: string): Promise<string | undefined> {
-  const files = await code.folder(view, folder, "", FOLDER_FILES);
+/** The first files of a folder or a glob, by path. */
+export async function filesOf(code: CodeStore, view: View, area: Area): Promise<Artifact[]> {
+  if (area.kind !== "glob") return code.folder(view, area.path, "", FOLDER_FILES);
+  const matches: Artifact[] = [];
+  let after: string | undefined = "";
+  for (let pages = 0; after !== undefined && pages < GLOB_PAGES; pages++) {
+    const page: Artifact[] = await code.folder(view, folderOfGlob(area.path), after, FOLDER_FILES);
+    matches.push(...page.filter(({ path }) => covers(area, path)));
+    after = page.length === FOLDER_FILES ? page.at(-1)?.path : undefined;
+  }
+  return matches;
+}
+
+export function listingHash(files: Artifact[]): string | undefined {
   return files.length > 0 ? sha256Hex(files.map((file) => `${file.path} ${file.sha256}`).join("\n")) : undefined;
 }
 
@@ -60,30 +82,29 @@ export async function spanHashes(code: CodeStore, spans: Span[]): Promise<Map<st
   return hashes;
 }
 
-export function anchorId({ span, lines, path }: Anchor): string {
-  return span?.id ?? (lines ? `${path}#${lines.start},${lines.end}` : path);
-}
+const isPlanned = ({ kind, sha256 }: Anchor): boolean => kind === "planned" || (kind === "glob" && sha256 === "");
 
 function unlocated(anchor: Anchor, ref = anchor.ref, movedTo?: Artifact): AnchorView {
   const name = (anchor.span ?? anchor.lines?.within)?.name;
-  const state = anchor.kind === "planned" ? "planned" : "gone";
+  const state = isPlanned(anchor) ? "planned" : "gone";
   const moved = movedTo && { moved_to: movedTo.path };
   return { id: anchorId(anchor), ref, path: anchor.path, ...(name && { name }), state, ...moved };
 }
 
 async function readCodeOnRef(code: CodeStore, ref: Ref, anchors: Anchor[]): Promise<CodeOnRef> {
   const pathsOf = (some: Anchor[]): string[] => [...new Set(some.map((anchor) => anchor.path))];
-  const folders = pathsOf(anchors.filter(({ kind }) => kind === "folder" || kind === "planned"));
+  const wide = anchors.filter(({ kind }) => kind === "folder" || kind === "glob" || kind === "planned");
+  const areas = [...new Map(wide.map((anchor) => [anchor.path, anchor])).values()];
   const spanIds = anchors.flatMap(({ span, lines }) => span?.id ?? lines?.within?.id ?? []);
-  const [files, spans, ...hashes] = await Promise.all([
+  const [files, spans, ...listings] = await Promise.all([
     code.artifacts(ref, pathsOf(anchors).map(artifactId)),
     code.spans(ref, spanIds),
-    ...folders.map((path) => folderHash(code, ref, path)),
+    ...areas.map((area) => filesOf(code, ref, area)),
   ]);
   return {
     files: new Map(files.map((file) => [file.path, file])),
     spans: new Map(spans.map((span) => [span.id, span])),
-    folderHashes: new Map(folders.map((path, index) => [path, hashes[index]])),
+    listings: new Map(areas.map(({ path }, index) => [path, listings[index] ?? []])),
   };
 }
 
@@ -139,12 +160,13 @@ async function followAllLines(
 async function locateOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promise<[Anchor, LocatedAnchor][]> {
   const { code } = context.services;
   const found = await readCodeOnRef(code, ref, anchors);
-  const { files, spans, folderHashes } = found;
+  const { files, spans, listings } = found;
+  const folderHashes = new Map([...listings].map(([path, listed]) => [path, listingHash(listed)]));
   const hashNow = ({ kind, path }: Anchor): string | undefined =>
-    kind === "folder" ? folderHashes.get(path) : files.get(path)?.sha256;
+    kind === "folder" || kind === "glob" ? folderHashes.get(path) : files.get(path)?.sha256;
 
   // Only an anchor whose file has changed needs its text read.
-  const touched = anchors.filter((anchor) => anchor.kind !== "planned" && hashNow(anchor) !== anchor.sha256);
+  const touched = anchors.filter((anchor) => !isPlanned(anchor) && hashNow(anchor) !== anchor.sha256);
   const missing = touched.filter((anchor) => hashNow(anchor) === undefined).map((anchor) => anchor.sha256);
   const [hashes, followed, copies] = await Promise.all([
     spanHashes(code, [...new Set(touched.flatMap((anchor) => spans.get(anchor.span?.id ?? "") ?? []))]),
@@ -156,8 +178,9 @@ async function locateOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promi
   function place(anchor: Anchor): { range?: LineRange; same: boolean } | undefined {
     const { kind, path, span, lines } = anchor;
     const file = files.get(path);
-    const same = kind === "planned" || hashNow(anchor) === anchor.sha256;
-    if (kind === "folder" || !file) return folderHashes.get(path) && !span && !lines ? { same } : undefined;
+    const same = isPlanned(anchor) || hashNow(anchor) === anchor.sha256;
+    if (kind === "folder" || kind === "glob" || !file)
+      return folderHashes.get(path) && !span && !lines ? { same } : undefined;
     const { version } = file;
     if (lines)
       return same ? { range: { version, start_line: lines.start, end_line: lines.end }, same } : followed.get(anchor);
@@ -173,6 +196,10 @@ async function locateOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promi
       return { view: unlocated(anchor, ref.name, another ? undefined : copy) };
     }
     const view: AnchorView = { ...unlocated(anchor, ref.name), state: same ? "current" : "changed" };
+    if (anchor.kind === "glob") {
+      const matches = listings.get(anchor.path)?.map(({ path }) => path) ?? [];
+      return { view: { ...view, files: matches.length, matches: matches.slice(0, MATCHES_NAMED) } };
+    }
     if (!range) return { view };
     const { start_line, end_line } = range;
     const { source_link } = context.locate({ ...range, path: anchor.path }, ref);
@@ -182,19 +209,27 @@ async function locateOnRef(context: Context, ref: Ref, anchors: Anchor[]): Promi
   return anchors.map((anchor) => [anchor, locate(anchor)]);
 }
 
-/** Gives a function from an anchor to the ref that it is read on: its own, or the default once that is dropped. */
+/**
+ * Gives a function from an anchor to the ref that it is read on. A checkout reads the anchors of its
+ * branch on its own files. Others read them on their own ref, else its branch's, else the default.
+ */
 export async function refsOf(context: Context, anchors: Anchor[]): Promise<(anchor: Anchor) => Ref | undefined> {
   const project = context.chosen?.record;
   if (!project || anchors.length === 0) return () => undefined;
-  const names = new Set([...anchors.map((anchor) => anchor.ref), project.default_ref ?? ""]);
+  const names = new Set([...anchors.flatMap(({ ref }) => [ref, branchOfRef(ref)]), project.default_ref ?? ""]);
   const refs = await context.everyRef([...names]);
   const named = (name: string | null): Ref | undefined => refs.find((ref) => ref.name === name);
-  return (anchor) => named(anchor.ref) ?? named(project.default_ref);
+  const own = context.scope.checkout && context.findRef();
+  return ({ ref }) => {
+    const branch = branchOfRef(ref);
+    if (own && branch === branchOfRef(own.name)) return own;
+    return named(ref) ?? named(branch) ?? named(project.default_ref);
+  };
 }
 
 export async function locateAnchors(context: Context, anchors: Anchor[]): Promise<(anchor: Anchor) => LocatedAnchor> {
   const groups = groupBy(anchors, await refsOf(context, anchors));
-  if (groups.get(undefined)?.some((anchor) => anchor.kind !== "planned")) {
+  if (groups.get(undefined)?.some((anchor) => !isPlanned(anchor))) {
     context.warn("Anchors read as gone until their code is indexed. Run `kairos ingest`.");
   }
   const read = await Promise.all([...groups].map(([ref, some]) => (ref ? locateOnRef(context, ref, some) : [])));
@@ -211,11 +246,13 @@ export async function readAnchors(context: Context, anchors: Anchor[]): Promise<
 export function fitAnchors(context: Context, views: AnchorView[]): AnchorView[] {
   if (JSON.stringify(views).length <= context.budget * BUDGET_SHARE) return views;
   context.leaveOut("The reply has no room for the links of some anchors. kairos_show gives them.");
-  return views.map(({ source_link: _link, ...view }) => view);
+  return views.map(({ source_link: _link, matches: _matches, ...view }) => view);
 }
 
-export function renderAnchor({ id, state, path, name, start_line, end_line, moved_to }: AnchorView): string {
+export function renderAnchor({ id, state, path, name, start_line, end_line, moved_to, files }: AnchorView): string {
   const lines = start_line ? `#${start_line},${end_line}` : "";
   const place = id.startsWith(path) ? `${id}${name ? ` in ${name}` : ""}` : `${path}${lines} ${name} (${id})`;
-  return oneLine(`${place}: ${state}${moved_to ? `, now at ${moved_to}` : ""}`);
+  return oneLine(
+    `${place}: ${state}${files ? `, ${plural(files, "file")}` : ""}${moved_to ? `, now at ${moved_to}` : ""}`,
+  );
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { byId } from "../../board/dependencies.ts";
-import { isEntry, isFinished } from "../../board/entries.ts";
+import { isEntry } from "../../board/entries.ts";
 import { type PortableRecord, toPortable } from "../../board/portable.ts";
 import { READERS } from "../../model/access.ts";
 import { EXPORT_KINDS } from "../../model/board-store.ts";
@@ -21,7 +21,7 @@ export const boardExport = defineTool({
   scope: "project",
   roles: READERS,
   input: {
-    kind: z.enum(EXPORT_KINDS).optional().describe("A finished task comes if an open one has its hand-over"),
+    kind: z.enum(EXPORT_KINDS).optional(),
     cursor: cursorArgument,
   },
 
@@ -29,7 +29,7 @@ export const boardExport = defineTool({
     const { board } = context.services;
     const { projectId } = context;
     // Pages follow the order of ids, which nothing that happens between two pages can shift.
-    const [sizes, settings] = await Promise.all([
+    const [sizes, { task_duration }] = await Promise.all([
       board.exportSizes(projectId, kind ? [kind] : EXPORT_KINDS, cursor, RECORDS_A_PAGE + 1),
       board.settings(projectId),
     ]);
@@ -39,10 +39,10 @@ export const boardExport = defineTool({
     const [found, notes] = [byId(records), groupBy(allNotes, (note) => note.task_id)];
     const entries = ids.flatMap((id): PortableRecord[] => {
       const record = found.get(id);
-      const isWanted = isEntry(record) || (isFinished(record) && (record.parent !== undefined || notes.has(id)));
-      return isWanted ? [toPortable(record, notes.get(id))] : [];
+      const isWanted = isEntry(record) || (record?.kind === "ending" && (record.reason === "done" || record.parent));
+      return record && record.kind !== "note" && isWanted ? [toPortable(record, notes.get(id))] : [];
     });
-    return { entries, ...settings, ...continuation(ids.length < sizes.length ? ids.at(-1) : undefined) };
+    return { entries, task_duration, ...continuation(ids.length < sizes.length ? ids.at(-1) : undefined) };
   },
 
   render: ({ entries }) => entries.map((entry) => JSON.stringify(entry)).join("\n"),

@@ -4,17 +4,19 @@ import { isEntry, isFinished, isTask } from "../../board/entries.ts";
 import { requireStorable } from "../../board/fields.ts";
 import { idOf, judge, toNotes, type Verdict } from "../../board/importing.ts";
 import { type ImportedEntry, parsePortable } from "../../board/portable.ts";
+import { upgradeEntries } from "../../board/upgrade.ts";
 import { MEMBERS } from "../../model/access.ts";
 import type { BoardRecord, Note } from "../../model/board.ts";
-import type { BoardChange, BoardReads } from "../../model/board-store.ts";
+import type { BoardChange } from "../../model/board-store.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { groupBy } from "../../model/lists.ts";
 import { clip, oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { completion } from "./finish.ts";
 import { checkLinks } from "./links.ts";
-import { ACTIONS, commit, keyUse, lookUp, retrying } from "./records.ts";
+import { ACTIONS, commit, keyUse, lookUp, masked, retrying } from "./records.ts";
 
 export interface ImportReport extends Record<Exclude<Verdict["outcome"], "skipped">, number> {
   skipped: { id: string; title: string; reason: string }[];
@@ -29,11 +31,25 @@ function written({ verdict }: Step): BoardRecord[] {
   return verdict.outcome === "created" || verdict.outcome === "updated" ? [verdict.record] : [];
 }
 
+/** In order, so that a subtask takes after a parent that the same request makes. */
+async function judgeAll(context: Context, imported: ImportedEntry[], force: boolean): Promise<Step[]> {
+  const parentOf = (given: ImportedEntry): string => (given.kind !== "memory" && given.parent) || "";
+  const stored = byId(await lookUp(context, [...imported.map(idOf), ...imported.map(parentOf)]));
+  const latest = new Map(stored);
+  return imported.map((given) => {
+    const above = latest.get(parentOf(given));
+    const importer = { agent: context.agent, now: context.now, force, parent: isTask(above) ? above : undefined };
+    const step = { given, verdict: judge(given, stored.get(idOf(given)), importer) };
+    for (const record of written(step)) latest.set(record.id, record);
+    return step;
+  });
+}
+
 /** Skips an entry whose key another one has, and gives what frees the keys that have lapsed. */
-async function settleKeys(context: Context, board: BoardReads, steps: Step[]): Promise<BoardChange[]> {
+async function settleKeys(context: Context, steps: Step[]): Promise<BoardChange[]> {
   const writes = byId(steps.flatMap(written));
   const keys = [...writes.values()].flatMap((record) => record.key ?? []);
-  const holders = (await board.byKeys(context.projectId, keys)).filter(({ id }) => !writes.has(id));
+  const holders = (await context.services.board.byKeys(context.projectId, keys)).filter(({ id }) => !writes.has(id));
   const uses = holders.map((holder) => keyUse(context, holder));
   const owners = new Map(uses.flatMap(({ owner }) => (owner ? [[owner.key, owner.id]] : [])));
   for (const step of steps) {
@@ -47,12 +63,12 @@ async function settleKeys(context: Context, board: BoardReads, steps: Step[]): P
 }
 
 /** The file's notes that the board lacks. Notes only ever add, so no version of a task can lose one. */
-async function missingNotes(context: Context, board: BoardReads, steps: Step[]): Promise<Note[]> {
+async function missingNotes(context: Context, steps: Step[]): Promise<Note[]> {
   const notes = steps.flatMap(({ given, verdict }) =>
     given.kind === "memory" || verdict.outcome === "skipped" ? [] : toNotes(given, verdict.record),
   );
   const ids = notes.map((note) => note.id);
-  const known = byId(await lookUp(context, ids, board));
+  const known = byId(await lookUp(context, ids));
   return notes.flatMap((note) => {
     const stored = known.get(note.id);
     if (!stored) return note;
@@ -71,8 +87,7 @@ function report(steps: Step[]): ImportReport {
 }
 
 function requireDistinct(ids: string[]): void {
-  const seen = new Set<string>();
-  const twice = ids.find((id) => seen.size === seen.add(id).size);
+  const [twice] = [...groupBy(ids, (id) => id).values()].find((same) => same.length > 1) ?? [];
   if (twice) throw new HiveError("invalid", `Two entries have the id ${twice}. Give each an id of its own.`);
 }
 
@@ -97,24 +112,22 @@ export const boardImport = defineTool({
   },
 
   async run({ entries, force }, context): Promise<ImportReport> {
-    const imported = entries.map((entry, index) => parsePortable(entry, `entries.${index}`));
+    const checked = upgradeEntries(entries).map((entry, index) => parsePortable(entry, `entries.${index}`));
+    const imported = masked(context, checked);
     const ids = imported.map(idOf);
     const noteIds = imported.flatMap((given) =>
       given.kind === "memory" ? [] : given.notes.flatMap(({ id }) => id ?? []),
     );
     requireDistinct([...ids, ...noteIds]);
-    const board = await context.services.board.forRepair(context.projectId);
     return retrying(async () => {
-      const stored = byId(await lookUp(context, ids, board));
-      const importer = { agent: context.agent, now: context.now, force };
-      const steps = imported.map((given) => ({ given, verdict: judge(given, stored.get(idOf(given)), importer) }));
-      const releases = await settleKeys(context, board, steps);
+      const steps = await judgeAll(context, imported, force);
+      const releases = await settleKeys(context, steps);
       const writes = steps.flatMap(written);
       for (const record of writes.filter(isEntry)) requireStorable(record);
       const finished = steps.flatMap(({ verdict }) => (verdict.outcome === "finished" ? verdict.record : []));
       const [notes, links] = await Promise.all([
-        missingNotes(context, board, steps),
-        checkLinks(context, writes.filter(isTask), board),
+        missingNotes(context, steps),
+        checkLinks(context, writes.filter(isTask)),
       ]);
       // A task that has ended takes notes only in the write that ends it, and one record is written once.
       const ended = steps.flatMap(({ verdict }) => (verdict.outcome === "unchanged" ? verdict.record : []));
@@ -122,7 +135,8 @@ export const boardImport = defineTool({
       const parents = links.writes.filter((parent) => !finished.some(({ id }) => id === parent.id));
       const result = report(steps);
       const summary = `${result.created} created, ${result.updated} updated`;
-      await commit(context, ...releases, completion(context, finished.filter(isTask)), {
+      const completions = finished.filter(isTask).flatMap((task) => completion(context, task, task.work?.outcome));
+      await commit(context, ...releases, ...completions, {
         writes: [...writes, ...endedAgain, ...parents, ...notes],
         unchanged: links.unchanged,
         activity: [context.activity(ACTIONS.imported, context.projectId, summary)],

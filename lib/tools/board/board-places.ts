@@ -14,8 +14,7 @@ export const boardPlaces = defineTool({
   input: { ids: z.array(FIELDS.id).max(IDS_A_LOOKUP) },
 
   async run({ ids }, context) {
-    const board = await context.services.board.forRepair(context.projectId);
-    return { places: (await lookUp(context, ids, board)).map(placeOnBoard) };
+    return { places: (await lookUp(context, ids)).map(placeOnBoard) };
   },
 
   render: ({ places }) => places.map((place) => JSON.stringify(place)).join("\n"),

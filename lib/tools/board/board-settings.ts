@@ -18,11 +18,12 @@ export const boardSettings = defineTool({
 
   async run({ task_duration }, context) {
     const { services, projectId } = context;
+    const settings = await services.board.settings(projectId);
     if (task_duration) {
       const activity = context.activity(ACTIONS.configured, projectId, `task_duration ${task_duration}`);
-      await services.board.saveSettings(projectId, { task_duration }, activity);
+      await services.board.saveSettings(projectId, { ...settings, task_duration }, activity);
     }
-    return { task_duration: DEFAULT_TASK_DURATION, ...(await services.board.settings(projectId)) };
+    return { task_duration: task_duration ?? settings.task_duration ?? DEFAULT_TASK_DURATION };
   },
 
   render: ({ project, task_duration }) => `New tasks in ${project} have the duration ${task_duration}.`,

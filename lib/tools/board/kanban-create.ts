@@ -12,10 +12,11 @@ import { resolveAnchors } from "./anchor-targets.ts";
 import { DEFAULT_TASK_DURATION } from "./board-settings.ts";
 import { checkLinks, requireLinkedTasks } from "./links.ts";
 import { draftSubtasks, outsideDependencies, subtasksArgument } from "./plan.ts";
-import { ACTIONS, commit, lookUpKey, retrying } from "./records.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, masked, retrying } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { mention, renderSlim, type SlimTask, type TaskView, viewTask } from "./task-view.ts";
 
+const DEFAULT_PRIORITY = "medium";
 const SIMILAR_CANDIDATES = 12;
 const SIMILAR_SHOWN = 3;
 /** Two titles of four or five words are this alike when they share two. */
@@ -62,9 +63,9 @@ export const kanbanCreate = defineTool({
   positional: ["title"],
   input: {
     title: FIELDS.title,
-    priority: z.enum(PRIORITIES).default("medium"),
+    // Two defaults are only shown: to apply the parent's or the project's, `run` must see what was left out.
+    priority: z.enum(PRIORITIES).optional().meta({ default: DEFAULT_PRIORITY }),
     context: FIELDS.context.optional(),
-    // Only shown as the default: to apply the project's own, the handler must see that it was left out.
     duration: z.enum(DURATIONS).optional().meta({ default: DEFAULT_TASK_DURATION }),
     depends_on: FIELDS.dependencies.optional().describe("Task ids"),
     anchors: FIELDS.anchors.optional().describe("Paths (new ones too), names, path:name or path#10,20"),
@@ -76,25 +77,28 @@ export const kanbanCreate = defineTool({
     idempotency_key: FIELDS.name.optional(),
   },
 
-  run: (args, context) =>
+  run: (sent, context) =>
     retrying(async (): Promise<Created> => {
+      const args = masked(context, sent);
       const { agent, now, services, projectId } = context;
       const key = args.idempotency_key && `task:${sha256Hex(args.idempotency_key).slice(0, 32)}`;
-      const [{ owner, release }, candidates, settings] = await Promise.all([
+      const [{ owner, release }, candidates, settings, [above]] = await Promise.all([
         lookUpKey(context, key),
         similarTasks(context, args.title),
         services.board.settings(projectId),
+        lookUp(context, args.parent ? [args.parent] : []),
       ]);
       const similar = candidates.filter((other) => other.id !== owner?.id).slice(0, SIMILAR_SHOWN);
       if (isTask(owner)) return { task: await detailFirstPage(context, owner), similar, created: false };
 
+      const parent = isTask(above) ? above : undefined;
       const task: Task = {
         ...newRecord("task", agent.label, now),
-        ...keptFor(args.duration ?? settings.task_duration ?? DEFAULT_TASK_DURATION, now),
+        ...keptFor(args.duration ?? parent?.duration ?? settings.task_duration ?? DEFAULT_TASK_DURATION, now),
         key,
         title: args.title,
         status: "todo",
-        priority: args.priority,
+        priority: args.priority ?? parent?.priority ?? DEFAULT_PRIORITY,
         context: args.context ?? "",
         depends_on: args.depends_on ?? [],
         parent: args.parent || undefined,

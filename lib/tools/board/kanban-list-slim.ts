@@ -1,12 +1,15 @@
 import { READERS } from "../../model/access.ts";
 import { fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
-import { continuedAfter, LISTING_ARGUMENTS, listTasks } from "./listing.ts";
-import { renderSlim, slim } from "./task-view.ts";
+import { continuedAfter, continuedAfterFinished, LISTING_ARGUMENTS, listFinished, listTasks } from "./listing.ts";
+import { renderSlim, slim, slimFinished } from "./task-view.ts";
+
+/** More than a reply has room for. */
+const FINISHED_A_PAGE = 500;
 
 export const kanbanListSlim = defineTool({
   name: "mcp_mem_kanban_list_slim",
-  description: "List open tasks by priority, then oldest.",
+  description: "List open tasks by priority, then oldest, or done ones, newest first.",
   toolset: "board",
   command: "task list",
   aliases: ["list-slim", "list_slim"],
@@ -16,6 +19,12 @@ export const kanbanListSlim = defineTool({
   input: LISTING_ARGUMENTS,
 
   async run(args, context) {
+    if (args.status === "done" && !args.ready) {
+      const count = Math.min(args.limit ?? FINISHED_A_PAGE, FINISHED_A_PAGE);
+      const finished = await listFinished(context, args, count + 1);
+      const tasks = fit(finished.slice(0, count).map(slimFinished), context.budget);
+      return { tasks, ...continuedAfterFinished(finished, tasks.length) };
+    }
     const all = await listTasks(context, args);
     const tasks = fit(all.slice(0, args.limit).map(slim), context.budget);
     return { tasks, ...continuedAfter(all, tasks.length) };

@@ -13,8 +13,8 @@ import { renderTask, viewTasks } from "./task-view.ts";
 /** Bounds the anchors and dependencies that are read for one page. */
 const TASKS_A_PAGE = 200;
 
-function labelOf({ id, title, claim }: TaskSummary): string {
-  return `${id} ${title} ${claim?.agent.label ?? ""}`.toLowerCase();
+function labelOf({ id, title, claim, assignee, tags }: TaskSummary): string {
+  return [id, title, claim?.agent.label, assignee, ...tags.map((tag) => `#${tag}`)].join(" ").toLowerCase();
 }
 
 export const kanbanList = defineTool({
@@ -33,7 +33,7 @@ export const kanbanList = defineTool({
       .toLowerCase()
       .max(LIMITS.titleChars)
       .default("")
-      .describe("Text in the id, title or holder"),
+      .describe("Text in the id, title, holder, assignee or tags"),
   },
 
   async run(args, context) {

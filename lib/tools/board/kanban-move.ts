@@ -1,10 +1,18 @@
 import * as z from "zod";
 import { moved, opposingClaim } from "../../board/claims.ts";
-import { changedFields, requireUnchangedSince, withEditCounted } from "../../board/edits.ts";
+import { changedFields, requireUnchangedSince, revisionOf, withEditCounted } from "../../board/edits.ts";
 import { FIELDS } from "../../board/fields.ts";
+import { renderOrigin } from "../../board/outcomes.ts";
 import { MEMBERS } from "../../model/access.ts";
-import { type Claim, type OpenStatus, STATUSES, type Task } from "../../model/board.ts";
-import type { BoardChange } from "../../model/board-store.ts";
+import {
+  type Claim,
+  OPEN_STATUSES,
+  type OpenStatus,
+  STATUSES,
+  type Status,
+  type Task,
+  type Work,
+} from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { iso } from "../../model/time.ts";
@@ -12,10 +20,12 @@ import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { adviseClaim, type ClaimOverlap } from "./claim-advice.ts";
+import { type Exchange, takenOver } from "./conversation.ts";
 import { completion } from "./finish.ts";
 import { ACTIONS, commit, requireTask, retrying, warnOfExpiry } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
-import { renderSlim, renderTask, type TaskView, viewTask } from "./task-view.ts";
+import { renderSlim, renderTask, type TaskView, viewOutcome, viewTask } from "./task-view.ts";
+import { outcomeReader, workStarted } from "./work.ts";
 
 export interface Moved {
   task: TaskView;
@@ -32,22 +42,47 @@ function heldError(task: Task, { agent, until }: Claim, context: Context): HiveE
   );
 }
 
-/** The task in another column, and the change that puts it there. */
-export function moveTo(context: Context, task: Task, status: OpenStatus): { after: Task; change: BoardChange } {
+/** Refuses a move that was decided on when the task was in another column. */
+function requireStatus(task: Task, seen: Status | undefined, wanted: Status): void {
+  const { id, status, claim } = task;
+  if (seen === undefined || status === seen || status === wanted) return;
+  const holder = claim ? `, held by ${oneLine(claim.agent.label)}` : "";
+  const message = `${id} is no longer in ${seen} but in ${status}${holder}, so it was not moved.`;
+  throw new HiveError("conflict", message, { fields: ["status"], revision: revisionOf(task), current: { status } });
+}
+
+async function workAfter(context: Context, task: Task, status: OpenStatus): Promise<Work | undefined> {
+  if (status === "doing") return workStarted(context, task);
+  if (status === "todo" || !task.work) return undefined;
+  // Whoever finishes it later may not have the code, and the branch may be gone by then.
+  const outcome = await outcomeReader(context)(task);
+  return { ...task.work, branch: outcome?.branch ?? task.work.branch, outcome };
+}
+
+/** The task in another column, and all that its move changes but the task itself. */
+export async function moveTo(context: Context, before: Task, status: OpenStatus): Promise<Exchange> {
   const { agent, now } = context;
-  const after = withEditCounted(task, { ...moved(task, status, agent, now), updated_at: now });
-  const opposed = opposingClaim(task, status, agent, now);
-  const takenOver = opposed ? `, overriding ${opposed.agent.label}` : "";
-  const line = context.activity(ACTIONS.moved, task.id, `${task.title} (to ${status}${takenOver})`);
-  return { after, change: { writes: [after], activity: [line] } };
+  const { task, changes } = takenOver(context, before, status);
+  const work = await workAfter(context, before, status);
+  const opposed = opposingClaim(before, status, agent, now);
+  const overriding = opposed ? `, overriding ${opposed.agent.label}` : "";
+  const line = context.activity(ACTIONS.moved, task.id, `${task.title} (to ${status}${overriding})`);
+  return {
+    task: withEditCounted(before, { ...moved(task, status, agent, now), work, updated_at: now }),
+    changes: [...changes, { activity: [line] }],
+  };
 }
 
 async function finish(context: Context, task: Task): Promise<Moved> {
-  const view = await viewTask(context, { ...task, claim: null });
-  await commit(context, completion(context, [task]));
-  const open = (view.progress?.total ?? 0) - (view.progress?.done ?? 0);
+  const [view, outcome] = await Promise.all([
+    viewTask(context, { ...task, claim: null }),
+    outcomeReader(context)(task),
+  ]);
+  await commit(context, ...completion(context, task, outcome));
+  const { total = 0, done = 0, expired = 0 } = view.progress ?? {};
+  const open = total - done - expired;
   if (open > 0) context.warn(`It had ${plural(open, "open subtask")}, which stay on the board.`);
-  return { task: { ...view, status: "done" }, deleted: true };
+  return { task: { ...view, status: "done", ...viewOutcome(outcome) }, deleted: true };
 }
 
 export const kanbanMove = defineTool({
@@ -59,6 +94,7 @@ export const kanbanMove = defineTool({
   effect: "destructive",
   scope: "project",
   roles: MEMBERS,
+  recordsWork: true,
   positional: ["task_id", "new_status"],
   input: {
     task_id: FIELDS.id,
@@ -66,11 +102,13 @@ export const kanbanMove = defineTool({
     agent_id: SCOPE_ARGUMENTS.agent_id,
     force: z.boolean().optional().describe("Override another's claim"),
     revision: FIELDS.revision.optional(),
+    from_status: z.enum(OPEN_STATUSES).optional().describe("Refuse if it has left this status"),
   },
 
-  run: ({ task_id, new_status, force, revision }, context) =>
+  run: ({ task_id, new_status, force, revision, from_status }, context) =>
     retrying(async (): Promise<Moved> => {
       const before = await requireTask(context, task_id);
+      requireStatus(before, from_status, new_status);
       const opposed = opposingClaim(before, new_status, context.agent, context.now);
       if (opposed && !force) throw heldError(before, opposed, context);
       if (new_status === "done") {
@@ -78,16 +116,17 @@ export const kanbanMove = defineTool({
         return finish(context, before);
       }
 
-      const { after, change } = moveTo(context, before, new_status);
+      const { task: after, changes } = await moveTo(context, before, new_status);
       requireUnchangedSince(revision, before, changedFields(before, after));
       const task = await (new_status === "doing" ? detailFirstPage(context, after) : viewTask(context, after));
-      await commit(context, change);
+      await commit(context, ...changes, { writes: [after] });
       warnOfExpiry(context, after);
       return { task, ...(new_status === "doing" && (await adviseClaim(context, after, task))) };
     }),
 
   render({ task, deleted }) {
-    if (deleted) return `Finished and deleted ${renderSlim(task)}`;
+    const origin = oneLine(renderOrigin(task));
+    if (deleted) return `Finished and deleted ${renderSlim(task)}${origin && `\nThe work is ${origin}.`}`;
     return task.status === "doing" ? `Claimed ${renderTask(task)}` : `Moved ${renderSlim(task)}`;
   },
 });

@@ -13,6 +13,6 @@ export const kanbanQuick = defineTool({
   roles: MEMBERS,
   positional: ["title"],
   input: { title: FIELDS.title },
-  run: ({ title }, context) => kanbanCreate.run({ title, priority: "medium" }, context),
+  run: ({ title }, context) => kanbanCreate.run({ title }, context),
   render: renderCreated,
 });

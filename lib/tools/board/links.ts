@@ -1,7 +1,7 @@
 import { byId, type LinkedTask, requireNoCycle, requireShallow } from "../../board/dependencies.ts";
 import { isTask } from "../../board/entries.ts";
 import type { Task } from "../../model/board.ts";
-import type { BoardChange, BoardReads } from "../../model/board-store.ts";
+import type { BoardChange } from "../../model/board-store.ts";
 import type { Context } from "../context.ts";
 import { lookUp, notFound, openTasks } from "./records.ts";
 
@@ -23,11 +23,11 @@ export async function requireLinkedTasks(context: Context, dependencies: string[
  * them, or two agents could each add one half of a cycle: the tasks on which the verdict rests, as unchanged, and the
  * parents, written again as they are. A subtask alone records its link, so only that tells others of it.
  */
-export async function checkLinks(context: Context, edited: Task[], board?: BoardReads): Promise<BoardChange> {
+export async function checkLinks(context: Context, edited: Task[]): Promise<BoardChange> {
   if (edited.every((task) => task.depends_on.length === 0 && task.parent === undefined)) return { writes: [] };
   const editedById = byId(edited);
   const parentIds = edited.flatMap(({ parent }) => (parent && !editedById.has(parent) ? parent : []));
-  const [open, parents] = await Promise.all([openTasks(context, [], board), lookUp(context, parentIds, board)]);
+  const [open, parents] = await Promise.all([openTasks(context), lookUp(context, parentIds)]);
   const after = byId<LinkedTask>([...open, ...edited]);
   const visited = requireNoCycle([...editedById.keys()], after);
   requireShallow(after);

@@ -1,13 +1,15 @@
 import * as z from "zod";
-import { keptFor, newRecord } from "../../board/entries.ts";
+import { withEditCounted } from "../../board/edits.ts";
+import { isTask, keptFor, newRecord } from "../../board/entries.ts";
 import { FIELDS, requireStorable } from "../../board/fields.ts";
-import { PRIORITIES, type Task } from "../../model/board.ts";
+import { DURATIONS, PRIORITIES, type Task } from "../../model/board.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { groupBy } from "../../model/lists.ts";
 import { clip } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { resolveAnchors } from "./anchor-targets.ts";
+import { lookUp } from "./records.ts";
 
 /** Each may cost a few reads of the index. */
 const ANCHORS_A_PLAN = 200;
@@ -86,4 +88,38 @@ export async function draftSubtasks(context: Context, parent: Task, given: Subta
 export function outsideDependencies(tasks: Task[]): string[] {
   const own = new Set(tasks.map((task) => task.id));
   return tasks.flatMap((task) => task.depends_on).filter((id) => !own.has(id));
+}
+
+/** An existing task that becomes a part takes what it was never given itself, and never a shorter life. */
+export function adoptedBy(parent: Task, task: Task, now: number): Task {
+  const hasOwnPriority = task.priority !== "medium" || task.edits?.priority !== undefined;
+  const isShorter = DURATIONS.indexOf(task.duration) < DURATIONS.indexOf(parent.duration);
+  return {
+    ...task,
+    ...(isShorter && keptFor(parent.duration, now)),
+    priority: hasOwnPriority ? task.priority : parent.priority,
+  };
+}
+
+/** The open parts, at any depth, that had a task's old priority or duration, with its new one. */
+export async function partsFollowing(context: Context, before: Task, after: Task): Promise<Task[]> {
+  if (before.priority === after.priority && before.expires_at === after.expires_at) return [];
+  const { services, projectId, now } = context;
+  const ids: string[] = [];
+  for (let level = [before.id], depth = 0; level.length > 0 && depth < LIMITS.outlineDepth; depth++) {
+    const parts = await services.board.subtasks(projectId, level);
+    level = parts.filter((part) => part.kind === "task").map(({ id }) => id);
+    ids.push(...level);
+  }
+  return (await lookUp(context, ids)).filter(isTask).flatMap((part) => {
+    const livesLonger = (after.expires_at ?? Infinity) > (part.expires_at ?? Infinity);
+    const followed: Task = {
+      ...part,
+      ...(part.priority === before.priority && { priority: after.priority }),
+      ...(part.duration === before.duration &&
+        livesLonger && { duration: after.duration, expires_at: after.expires_at }),
+    };
+    const isSame = followed.priority === part.priority && followed.expires_at === part.expires_at;
+    return isSame ? [] : withEditCounted(part, { ...followed, updated_at: now });
+  });
 }

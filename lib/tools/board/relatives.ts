@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { lookUp } from "./records.ts";
 
 /** A task that is open, or what is left of one that has ended. */
-type Relative = TaskSummary | Ending;
+type Relative = (TaskSummary & { context?: string }) | Ending;
 
 export interface Relatives {
   parent?: Relative;
@@ -15,6 +15,7 @@ export interface Relatives {
   dependencies: Relative[];
   /** Open or finished, in the order in which they were made. */
   subtasks: Relative[];
+  expiredSubtasks: Relative[];
 }
 
 /** Reads the tasks that these depend on and are parts of, one round trip for each level of parents. */
@@ -45,15 +46,16 @@ export async function readRelatives(
     readLinked(context, tasks, unsaved),
     stored.length > 0 ? context.services.board.subtasks(context.projectId, stored) : [],
   ]);
-  const counted = subtasks
-    .filter((subtask) => subtask.kind === "ending" || isLive(subtask, context.now))
-    // An ending's time is that of its end, and its position is still the task's.
-    .sort((a, b) => a.position - b.position || oldestFirst(a, b));
-  const byParent = groupBy([...counted, ...unsaved], (subtask) => subtask.parent);
+  // An ending's time is that of its end, and its position is still the task's.
+  subtasks.sort((a, b) => a.position - b.position || oldestFirst(a, b));
+  const byParent = groupBy([...subtasks, ...unsaved], (subtask) => subtask.parent);
+  const hasExpired = (part: Relative): boolean =>
+    part.kind === "ending" ? part.reason === "expired" : !isLive(part, context.now);
   const open = byId([...known.values()].filter((record) => record.kind === "task"));
   return (task) => ({
     parent: known.get(task.parent ?? ""),
     dependencies: dependenciesOf(task, open).flatMap((id) => known.get(id) ?? []),
-    subtasks: byParent.get(task.id) ?? [],
+    subtasks: byParent.get(task.id)?.filter((part) => !hasExpired(part)) ?? [],
+    expiredSubtasks: byParent.get(task.id)?.filter(hasExpired) ?? [],
   });
 }

@@ -3,20 +3,36 @@ import { isFinished } from "../../board/entries.ts";
 import type { Note, Task } from "../../model/board.ts";
 import { groupBy } from "../../model/lists.ts";
 import { clip } from "../../model/text.ts";
-import { iso } from "../../model/time.ts";
 import type { Context } from "../context.ts";
 import { type Continuation, continuation, offsetOf } from "../paging.ts";
 import { readAnchors } from "./anchors.ts";
+import { defaultRefOf, presenceOn } from "./landing.ts";
 import { type Relatives, readRelatives } from "./relatives.ts";
-import { MENTION_CHARS, mention, type NoteView, type SlimTask, type TaskView, toTaskView } from "./task-view.ts";
+import {
+  type Handover,
+  MENTION_CHARS,
+  mention,
+  type NoteView,
+  type SlimTask,
+  slimFinished,
+  type TaskView,
+  toTaskView,
+  viewNote,
+  viewOrigin,
+} from "./task-view.ts";
 
 /** A stored note has ids and counts beside its text, and a character may take three bytes. */
 const STORED_BYTES_A_CHARACTER = 4;
 
+/** The part of a reply that the parent's context may take. */
+const PARENT_SHARE = 1 / 5;
+
+const MISSING_NAMED = 10;
+
 interface DetailOptions {
   cursor?: string;
-  /** The subtasks and the note that the same call is about to write. */
-  unsaved?: { subtasks?: Task[]; notes?: Note[] };
+  /** The subtasks and notes that the same call is about to write, and the note that it is about to remove. */
+  unsaved?: { subtasks?: Task[]; notes?: Note[]; removed?: string };
 }
 
 const sizeOf = (value: unknown): number => JSON.stringify(value).length;
@@ -30,15 +46,8 @@ function leading<Item>(items: Item[], room: number, size: (item: Item) => number
   });
 }
 
-function noteView({ text, created_by, created_at }: Note): NoteView {
-  return { text, agent: created_by, created_at: iso(created_at) };
-}
-
-/** A finished subtask keeps no priority, so it shows its parent's. */
 function subtaskViews(context: Context, parent: Task, { subtasks }: Relatives, room: number): SlimTask[] {
-  const views = subtasks.map((subtask) =>
-    mention(subtask.kind === "task" ? subtask : { ...subtask, status: "done", priority: parent.priority }),
-  );
+  const views = subtasks.map((subtask) => mention(subtask.kind === "task" ? subtask : slimFinished(subtask)));
   const shown = leading(views, room, sizeOf);
   if (shown.length < views.length)
     context.leaveOut(`There are more subtasks. List tasks with the parent ${parent.id}.`);
@@ -61,36 +70,46 @@ export async function detailTask(
   const relatives = relativesOf(task);
   const view = toTaskView(context, task, relatives, task.anchors.map(viewAnchor));
   const finished = byId([...relatives.dependencies, ...relatives.subtasks].filter(isFinished));
-  const heading = (id: string): { task_id: string; title: string } => ({
+  const skip = offsetOf(cursor);
+  const sources = [...(task.revision > 0 ? [task.id] : []), ...finished.keys()];
+  const range = { skip, bytes: context.budget * STORED_BYTES_A_CHARACTER };
+  const [stored, landed] = await Promise.all([
+    sources.length > 0 ? context.services.board.notes(context.projectId, sources, range) : undefined,
+    presenceOn(context, defaultRefOf(context), [...finished.values()]),
+  ]);
+  const heading = (id: string): Omit<Handover, "notes"> => ({
     task_id: id,
     title: clip(finished.get(id)?.title ?? "", MENTION_CHARS),
+    ...viewOrigin(finished.get(id)?.outcome),
+    ...(landed.has(id) && { landed: landed.get(id) }),
   });
+  const above = relatives.parent?.kind === "task" ? relatives.parent.context : undefined;
+  const parentRoom = Math.floor(Math.min(context.budget * PARENT_SHARE, (context.budget - sizeOf(view)) / 4));
+  if (above && !cursor) view.parent_context = clip(above, Math.max(parentRoom, MENTION_CHARS));
 
   // A long context and a long note may not fit together, so later pages give the context's start alone.
   const head = cursor
     ? { ...view, context: clip(view.context, MENTION_CHARS) }
     : { ...view, subtasks: subtaskViews(context, task, relatives, (context.budget - sizeOf(view)) / 2) };
-  // A dependency that left no note is named all the same. A subtask is among the subtasks already.
-  const named = cursor ? [] : task.depends_on.filter((id) => finished.has(id));
+  // A dependency that left no note is named all the same. So is any other task whose work is missing.
+  const missing = [...landed].filter(([, isThere]) => !isThere).map(([id]) => id);
+  const named = cursor ? [] : [...task.depends_on.filter((id) => finished.has(id)), ...missing.slice(0, MISSING_NAMED)];
   const room = context.budget - sizeOf(head) - sizeOf(named.map((id) => ({ ...heading(id), notes: [] })));
 
-  const skip = offsetOf(cursor);
-  const sources = [...(task.revision > 0 ? [task.id] : []), ...finished.keys()];
-  const range = { skip, bytes: context.budget * STORED_BYTES_A_CHARACTER };
-  const stored = sources.length > 0 ? await context.services.board.notes(context.projectId, sources, range) : undefined;
-  const newestFirst = [...(unsaved.notes ?? []), ...(stored?.notes ?? [])];
+  const kept = stored?.notes.filter(({ id }) => id !== unsaved.removed) ?? [];
+  const newestFirst = [...(unsaved.notes ?? []).toReversed(), ...kept];
   const size = (note: Note): number =>
-    sizeOf(noteView(note)) + (note.task_id === task.id ? 0 : sizeOf(heading(note.task_id)) + sizeOf({ notes: [] }));
+    sizeOf(viewNote(note)) + (note.task_id === task.id ? 0 : sizeOf(heading(note.task_id)) + sizeOf({ notes: [] }));
   const fitting = leading(newestFirst, room, size);
   const shown = cursor && fitting.length === 0 ? newestFirst.slice(0, 1) : fitting;
 
   const byTask = groupBy(shown.toReversed(), (note) => note.task_id);
-  const notesOf = (id: string): NoteView[] => (byTask.get(id) ?? []).map(noteView);
+  const notesOf = (id: string): NoteView[] => (byTask.get(id) ?? []).map(viewNote);
   const handover = [...finished.keys()]
     .filter((id) => named.includes(id) || byTask.has(id))
     .map((id) => ({ ...heading(id), notes: notesOf(id) }));
   const next = skip + shown.length;
-  const total = (stored?.total ?? 0) + (unsaved.notes?.length ?? 0);
+  const total = (stored?.total ?? 0) - (stored?.notes.length ?? 0) + newestFirst.length;
   return { task: { ...head, handover, notes: notesOf(task.id) }, ...continuation(next < total ? next : undefined) };
 }
 

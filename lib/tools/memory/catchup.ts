@@ -1,5 +1,16 @@
-import { BRIEF_TITLE_CHARS, type BriefAnchor, type BriefMemory, recommend, taskLists } from "../../board/briefing.ts";
+import {
+  BRIEF_TEXT_CHARS,
+  BRIEF_TITLE_CHARS,
+  type BriefAnchor,
+  type BriefMemory,
+  type BriefNews,
+  openQuestions,
+  recommend,
+  startable,
+  taskLists,
+} from "../../board/briefing.ts";
 import { fitBriefing } from "../../board/briefing-markdown.ts";
+import { byId } from "../../board/dependencies.ts";
 import { byPriority, countByStatus, newestFirst } from "../../board/entries.ts";
 import { LABELS } from "../../board/labels.ts";
 import { SUMMARY_TAG } from "../../board/summary.ts";
@@ -11,7 +22,8 @@ import { iso } from "../../model/time.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import { readAnchors } from "../board/anchors.ts";
 import { recentlyExpired } from "../board/kanban-expired.ts";
-import { openTasks } from "../board/records.ts";
+import { preferLanded } from "../board/landing.ts";
+import { lookUp, openTasks } from "../board/records.ts";
 import { overlapsInTeam, readTeamWork } from "../changes/overlaps.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
@@ -63,6 +75,20 @@ async function changedAnchors(context: Context, entries: (TaskSummary | Memory)[
   );
 }
 
+async function newsFor(context: Context, tasks: TaskSummary[]): Promise<BriefNews[]> {
+  const own = tasks
+    .flatMap(({ id, news = [] }) => news.map((one) => ({ ...one, task_id: id })))
+    .filter(({ to }) => to.label === context.agent.label)
+    .slice(0, RECENT_READ);
+  const answerIds = own.flatMap(({ note_id }) => note_id ?? []);
+  const answers = byId(await lookUp(context, answerIds));
+  return own.flatMap(({ kind, task_id, from, note_id = "" }) => {
+    const note = answers.get(note_id);
+    if (kind === "takeover") return { kind, task_id, from };
+    return note?.kind === "note" ? { kind, task_id, from, answer: clip(note.text, BRIEF_TEXT_CHARS) } : [];
+  });
+}
+
 export const catchup = defineTool({
   name: "catchup",
   description:
@@ -87,12 +113,18 @@ export const catchup = defineTool({
       readTeamWork(context).then((team) => overlapsInTeam(context, team)),
     ]);
     const tasks = open.sort(byPriority);
-    const changed_anchors = await changedAnchors(context, [...tasks, ...anchored]);
+    const [changed_anchors, news, best] = await Promise.all([
+      changedAnchors(context, [...tasks, ...anchored]),
+      newsFor(context, tasks),
+      preferLanded(context, startable(tasks, agent, now), tasks),
+    ]);
     if (anchored.length === ANCHORED_READ)
       context.warn(`Only the newest ${ANCHORED_READ} memories' anchors were checked.`);
     const counts = countByStatus(tasks);
     const heading = `Catchup: ${projectId} (${counts.todo} todo, ${counts.doing} doing, ${counts.review} review)`;
     const lists = {
+      questions: openQuestions(tasks, agent),
+      news,
       ...taskLists(tasks, agent, now),
       expired: expired.map(({ id, title }) => ({ id, title: clip(title, BRIEF_TITLE_CHARS) })),
       changed_anchors,
@@ -102,7 +134,7 @@ export const catchup = defineTool({
       conventions,
       axioms,
     };
-    const recommended = recommend(tasks, agent, now);
+    const recommended = recommend(tasks, best, agent, now);
     return { counts, recommended, ...fitBriefing(heading, lists, recommended) };
   },
 

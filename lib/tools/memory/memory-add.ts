@@ -7,13 +7,15 @@ import { LABELS } from "../../board/labels.ts";
 import { alikeByMeaning, rankAlike } from "../../board/recall.ts";
 import { SUMMARY_TAG } from "../../board/summary.ts";
 import { MEMBERS } from "../../model/access.ts";
-import { DURATIONS, MEMORY_TYPES, type Memory, type MemoryType } from "../../model/board.ts";
+import { type Anchor, DURATIONS, MEMORY_TYPES, type Memory, type MemoryType } from "../../model/board.ts";
 import type { BoardChange, RecordFilter } from "../../model/board-store.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
+import { accepted } from "../board/anchor-edits.ts";
 import { distinctAnchors, resolveAnchors } from "../board/anchor-targets.ts";
-import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/records.ts";
+import { readAnchors } from "../board/anchors.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, masked, retrying } from "../board/records.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { mentionMemory, renderEntryHeading, renderMention, viewEntry } from "./entry-view.ts";
@@ -41,9 +43,9 @@ function merge(known: Memory, again: Memory): Memory {
 }
 
 /** Refuses to retire an entry twice, since two successors could contradict each other unseen. */
-async function retirement(context: Context, id: string, successor: Memory): Promise<BoardChange> {
+async function retirement(context: Context, old: Memory, successor: Memory): Promise<BoardChange> {
+  const { id } = old;
   if (id === successor.id) throw new HiveError("invalid", `${id} says exactly this, and cannot supersede itself.`);
-  const old = await requireMemory(context, id);
   if (old.superseded_by === successor.id) return { writes: [] };
   const [other] = await lookUp(context, old.superseded_by ? [old.superseded_by] : []);
   if (other?.kind === "memory") {
@@ -52,8 +54,19 @@ async function retirement(context: Context, id: string, successor: Memory): Prom
   }
   return {
     writes: [withEditCounted(old, { ...old, superseded_by: successor.id, updated_at: context.now })],
-    activity: [context.activity(ACTIONS.revised, id, `superseded by ${successor.id}`)],
+    activity: [context.activity(ACTIONS.superseded, id, successor.id)],
   };
+}
+
+/** The anchors that a successor takes over. It speaks of the code as that is now, so changed ones are accepted. */
+async function inheritedAnchors(context: Context, { anchors }: Memory): Promise<Anchor[]> {
+  const viewOf = await readAnchors(context, anchors);
+  return Promise.all(
+    anchors.map((anchor) => {
+      const view = viewOf(anchor);
+      return view.state === "changed" ? accepted(context, anchor, view).catch(() => anchor) : anchor;
+    }),
+  );
 }
 
 /** The memories in force that a new one may repeat or contradict, the most alike first. */
@@ -92,7 +105,8 @@ export const memoryAdd = defineTool({
     agent_id: SCOPE_ARGUMENTS.agent_id,
   },
 
-  async run({ type, content, tags = [], duration, anchors, supersedes }, context) {
+  async run(sent, context) {
+    const { type, content, tags = [], duration, anchors, supersedes } = masked(context, sent);
     const draft: Memory = {
       ...newRecord("memory", context.agent.label, context.now),
       ...keptFor(duration, context.now),
@@ -104,11 +118,14 @@ export const memoryAdd = defineTool({
     return retrying(async () => {
       const { owner, release } = await lookUpKey(context, draft.key);
       const known = owner?.kind === "memory" ? owner : undefined;
-      const memory = known ? merge(known, draft) : draft;
+      const old = supersedes ? await requireMemory(context, supersedes) : undefined;
+      const inherited = old ? await inheritedAnchors(context, old) : [];
+      const successor = { ...draft, anchors: distinctAnchors([...inherited, ...draft.anchors]) };
+      const memory = known ? merge(known, successor) : successor;
       requireStorable(memory);
       const [entry, retired] = await Promise.all([
         viewEntry(context, memory),
-        supersedes ? retirement(context, supersedes, memory) : {},
+        old ? retirement(context, old, memory) : {},
       ]);
       const activity = [context.activity(ACTIONS.remembered, memory.id, type)];
       await commit(context, release, retired, { writes: [memory], activity });

@@ -26,6 +26,7 @@ export const sessionComplete = defineTool({
   effect: "destructive",
   scope: "project",
   roles: MEMBERS,
+  recordsWork: true,
   positional: ["commit_msg"],
   input: { commit_msg: FIELDS.note, task_ids: FIELDS.taskIds.optional(), agent_id: SCOPE_ARGUMENTS.agent_id },
 

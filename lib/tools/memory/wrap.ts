@@ -6,7 +6,7 @@ import type { RecordedActivity } from "../../model/activity.ts";
 import type { Memory } from "../../model/board.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
-import { ACTIONS, commit, lookUp, lookUpKey, retrying } from "../board/records.ts";
+import { ACTIONS, commit, lookUp, lookUpKey, masked, retrying } from "../board/records.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { type EntryView, renderEntry, viewEntry } from "./entry-view.ts";
@@ -68,7 +68,8 @@ async function workIn(context: Context, lines: RecordedActivity[]): Promise<Sess
  * Records a session. The same words with nothing done since give the same entry again. `closing` are the tasks that
  * the call is about: once a summary has named them, only finishing one of them is news.
  */
-export function recordSession(context: Context, summary: string, closing: string[] = []): Promise<EntryView> {
+export function recordSession(context: Context, said: string, closing: string[] = []): Promise<EntryView> {
+  const { summary } = masked(context, { summary: said });
   const { agent, now } = context;
   const key = `wrap:${sha256Hex(JSON.stringify([agent.token, agent.id, summary, closing.toSorted()])).slice(0, 32)}`;
   return retrying(async () => {
