@@ -1,7 +1,7 @@
 /** The door to oxc, the native parser of JavaScript and TypeScript. */
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
-import { type ParseResult, type ParserOptions, parseSync } from "oxc-parser";
+import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from "oxc-parser";
 import { TooComplex } from "../parser.ts";
 import { CLOSERS, forEachToken, isCloser } from "./tokens.ts";
 
@@ -25,6 +25,9 @@ const TRIAL = `
     "require(parser).parseSync('', text, { lang });";
   new (require("node:worker_threads").Worker)(work, { eval: true, workerData, resourceLimits: { stackSizeMb: 3 } });`;
 
+/** Reads the tree from oxc's own memory and not as JSON. That reserves gigabytes of addresses, which may be refused. */
+let rawTransfer = rawTransferSupported();
+
 /** Throws `TooComplex` rather than risk the process. */
 export function parseSyntax(text: string, lang: Dialect): ParseResult {
   if (text.length > SAFE_DEPTH) {
@@ -32,7 +35,14 @@ export function parseSyntax(text: string, lang: Dialect): ParseResult {
     if (tokens > MAX_TOKENS) throw new TooComplex("its syntax tree would take too much memory");
     if (depth > SAFE_DEPTH && !survivesTrial(text, lang)) throw new TooComplex("it nests too deeply");
   }
-  return parseSync("", text, { lang, sourceType: "unambiguous", preserveParens: false });
+  const options = { lang, sourceType: "unambiguous", preserveParens: false } as const;
+  try {
+    return parseSync("", text, { ...options, rawTransfer });
+  } catch (error) {
+    // Only a tree that is too deep for the stack is no reason to give it up for good.
+    if (!(error instanceof RangeError && /stack/.test(error.message))) rawTransfer = false;
+    return parseSync("", text, options);
+  }
 }
 
 /** Whether to parse the text takes a trial in another process. */
