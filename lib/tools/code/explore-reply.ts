@@ -60,6 +60,7 @@ export interface Explored extends Continuation {
   more_related: string[];
   tasks: Anchored<string>["tasks"];
   memory: Anchored<string>["memories"];
+  finished?: Anchored["finished"];
   ref: string;
   commit: string | null;
   well: string | null;
@@ -161,7 +162,7 @@ function renderNames(hits: Hit[], further: Further[]): string[] {
 }
 
 export function renderExplored(result: Success<Explored>): string {
-  const { hits, tasks, memory } = result;
+  const { hits, tasks, memory, finished } = result;
   const well = result.well === null ? "" : `, well ${oneLine(result.well)}`;
   const heading = `${plural(hits.length, "hit")} in ${renderReading(result)}${well}`;
   if (hits.length === 0) return `${heading}. No code has these words; try those that the code itself would use.`;
@@ -175,7 +176,7 @@ export function renderExplored(result: Success<Explored>): string {
   return [
     `${heading}, likeliest first`,
     ...renderLinks(hits),
-    ...renderAnchored({ tasks, memories: memory }),
+    ...renderAnchored({ tasks, memories: memory, finished }),
     ...inFull.flatMap((hit) => renderHit(hit, result)),
     ...(names.length > 0 && inFull.length > 0 ? ["\nAlso:"] : []),
     ...names,

@@ -98,9 +98,10 @@ export const explore = defineTool({
     const shown = best.slice(0, 1 + best.findLastIndex(({ likelihood }) => likelihood >= WORTH.code));
     const likelihoods = new Map(ranked.map(({ span, likelihood }) => [span.id, likelihood]));
 
+    const leading = spans.slice(0, ANCHORED_HITS);
     const [bodies, anchored, overlaps, { neighbours, partial }] = await Promise.all([
       readBodies(services.code, shown, { terms: short.question.terms, report, budget }),
-      anchoredTo(context, { paths: spans.slice(0, ANCHORED_HITS).map((span) => span.path) }, ANCHORED_ENTRIES),
+      anchoredTo(context, { paths: leading.map(({ path }) => path), definitions: leading }, ANCHORED_ENTRIES),
       overlapsAt(context, team, spans),
       findRelated(graph, spans.slice(0, Math.max(1, shown.length)).filter(isDefinition).slice(0, EXPLAINED_HITS), {
         roundTrips: GRAPH_ROUND_TRIPS - (task_id ? 1 : 0),
@@ -132,6 +133,7 @@ export const explore = defineTool({
       more_related: [...new Set([...partial, ...allRelated.slice(related.length).map(({ of }) => of)])],
       tasks: anchored.tasks.filter(({ id }) => id !== task_id),
       memory: anchored.memories,
+      finished: anchored.finished,
       ...context.reading,
       well: well?.name ?? null,
       ...continuation(best.length < wanted.length ? offset + best.length : undefined),
