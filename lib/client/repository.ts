@@ -10,6 +10,7 @@ export interface Repository {
   name: string;
   /** During a rebase, the branch that is being rebased. */
   branch?: string;
+  isDetached: boolean;
   /** Where git keeps this checkout's HEAD and index, and what all of its worktrees share. */
   ownFolder: string;
   commonFolder: string;
@@ -49,7 +50,10 @@ async function ask(folder: string): Promise<Answer> {
   const name = basename(common) === ".git" ? basename(resolve(folder, common, "..")) : basename(top);
   const folders = { top: resolve(top), ownFolder: resolve(folder, own), commonFolder: resolve(folder, common) };
   const rebasing = rebased.filter(existsSync).map((file) => branchOf(readFileSync(file, "utf8").trim()));
-  return { sources, repository: { ...folders, prefix, name, branch: branch || rebasing[0], remote: url?.[1] } };
+  return {
+    sources,
+    repository: { ...folders, prefix, name, branch: branch || rebasing[0], isDetached: !branch, remote: url?.[1] },
+  };
 }
 
 const answers = new Map<string, Answer & { state: string }>();

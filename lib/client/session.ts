@@ -39,6 +39,7 @@ interface Route {
   args: unknown;
   /** Set for a step of a larger job, whose reply no agent reads. */
   quiet?: boolean;
+  budget?: number;
 }
 
 interface Manner extends Pick<Server, "isAwaited"> {
@@ -155,12 +156,13 @@ export class Session {
     tool: T,
     args: unknown = {},
     onProgress?: SessionOptions["onProgress"],
+    budget = this.options.budget,
   ): Promise<Envelope<ResultOf<T>>> {
     try {
       const result =
         "local" in tool
           ? { status: "ok", ...(await tool.run(parseArguments(tool, args), this, onProgress)) }
-          : await this.#follow(await this.#route(await this.workspace(), args), tool, onProgress);
+          : await this.#follow({ ...(await this.#route(await this.workspace(), args)), budget }, tool, onProgress);
       return result as Envelope<ResultOf<T>>;
     } catch (error) {
       return localFailure(error);
@@ -211,7 +213,9 @@ export class Session {
       isRemote: isOnServer || (isShared && !this.env.LIBSQL_URL?.startsWith("file:")),
       call: (digest) => this.#operate(route, tool, { digest }),
       send: async (step, sent) => {
-        const reply = await this.#operate({ ...route, args: sent, quiet: true }, step, { isAwaited: true });
+        const reply = await this.#operate({ ...route, args: sent, quiet: true, budget: undefined }, step, {
+          isAwaited: true,
+        });
         return unwrap(reply as Envelope<ResultOf<typeof step>>);
       },
       onSynced: (upload) => {
@@ -229,14 +233,13 @@ export class Session {
   }
 
   async #operate(
-    { checkout: from, stores, args, quiet }: Route,
+    { checkout: from, stores, args, quiet, budget = this.options.budget }: Route,
     tool: Tool,
     how: Manner = {},
   ): Promise<Envelope<object>> {
     const { agent_id = this.options.agent_id, digest, isAwaited } = how;
-    const checkout = { ...from.checkout, digest };
+    const checkout = { ...from.checkout, digest, hasOwnStore: !this.isShared(stores) };
     const defaults: Defaults = { project: from.project, directory: from.root, checkout, agent_id, quiet };
-    const { budget } = this.options;
     const server = this.server(stores);
     if (server) {
       const { callServer } = await import("./http-transport.ts");

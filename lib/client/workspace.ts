@@ -3,7 +3,7 @@ import { homedir, hostname } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Tree } from "../indexing/upload/walk.ts";
 import { sha256Hex } from "../model/ids.ts";
-import { normaliseRemote, projectIdFrom } from "../model/names.ts";
+import { DETACHED, normaliseRemote, projectIdFrom } from "../model/names.ts";
 import type { Environment } from "../model/services.ts";
 import type { Checkout } from "../tools/scope.ts";
 import { nearestWith, type Repository, repositoryOf } from "./repository.ts";
@@ -75,9 +75,13 @@ export async function workspaceAt(root: string): Promise<Workspace> {
       name: `${basename(root)
         .replace(/[^\w.-]+/g, "-")
         .slice(0, 40)}-${place}`,
-      branch: repository?.branch || "main",
+      branch: repository ? (repository.branch ?? DETACHED) : "main",
     },
-    repository: repository && { prefix: repository.prefix, remote: normaliseRemote(repository.remote ?? "") },
+    repository: repository && {
+      prefix: repository.prefix,
+      remote: normaliseRemote(repository.remote ?? ""),
+      isDetached: repository.isDetached,
+    },
     url,
     exclude,
     sync,

@@ -21,6 +21,8 @@ export const LIMITS = {
   partsPerRef: 200,
   /** How far back a new ref looks for an indexed commit to start from. */
   ancestors: 500,
+  /** Paths in one command of git. Windows takes a command line of 32,000 characters. */
+  pathsPerCommand: 100,
   filesPerBatch: 500,
   /** A span's row id keeps 16 bits for its place in the file. */
   spansPerFile: 65_536,

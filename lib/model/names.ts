@@ -51,9 +51,12 @@ export function isPullRequestRef(name: string): boolean {
   return name.startsWith("pr/");
 }
 
+/** Stands for the branch of a checkout that is on none. Git allows no branch of this name. */
+export const DETACHED = "HEAD";
+
 /** A ref that is neither personal nor a pull request's. Only such a ref can be the default. */
 export function isBranchRef(name: string): boolean {
-  return !isPersonalRef(name) && !isPullRequestRef(name);
+  return !isPersonalRef(name) && !isPullRequestRef(name) && name !== DETACHED;
 }
 
 /** The ref that indexes git's `refs/heads/<branch>`. A tag has none, and nor has a branch with a reserved name. */

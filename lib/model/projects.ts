@@ -18,6 +18,8 @@ export interface ProjectStore {
   setSharing(project: number, shares: boolean, activity: Activity): Promise<void>;
   /** Takes the project, its refs and its wells out of sight at once. The sweep frees its files. */
   delete(project: number, activity: Activity): Promise<void>;
+  /** Whether a project of this id was ever deleted. */
+  wasDeleted(id: string): Promise<boolean>;
   /** Creates a well with all its members. False when the name is taken; a glob that is past the limits is refused. */
   restoreWell(well: Well, activity: Activity): Promise<boolean>;
   /** Whether the database can make a project's full-text table. */

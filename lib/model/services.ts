@@ -24,8 +24,10 @@ export type Log = (line: { level: "info" | "error"; event: string } & Record<str
 /** The working copy that `kairos serve` was started in. */
 export interface ServedFolder {
   project: string;
-  /** Brings the index up to date with it. Gives nothing when `ref` is not the one that follows it. */
-  sync(ref?: string): Promise<{ checkout: { name: string; branch: string }; warnings: string[] } | undefined>;
+  /** The token that `kairos serve` made for the agents that work in it. */
+  agent?: string;
+  /** Brings the index up to date with it. */
+  sync(): Promise<{ checkout: { owner: string; name: string; branch: string }; warnings: string[] }>;
 }
 
 /** All that operations need from the world outside. Entries choose the implementations. */

@@ -27,6 +27,8 @@ export interface UploadPlan {
   sync?: boolean;
   /** Publishing it moves no ref: it becomes the fork of the snapshot in `replaces`. */
   fork?: boolean;
+  /** What it must keep of half of its parent's files, since nothing else shows it to be the same project. */
+  must_keep?: "paths" | "contents";
   /** What publishing records about the project. */
   default_ref?: string;
   remote?: string;

@@ -10,6 +10,8 @@ import { FILE_KINDS, PARSE_STATUSES } from "./structure.ts";
 
 /** Past this many, a snapshot records `"all"`, and none of its links go to the forge. */
 const MAX_UNCOMMITTED = 500;
+/** Every read carries the source of its ref, so it holds a few weeks of history at most. */
+const HISTORY_COMMITS = 100;
 export const MAX_DIAGNOSTICS = 10;
 export const DIAGNOSTIC_CHARS = 300;
 export const QUALIFIED_NAME_CHARS = 4 * LIMITS.nameChars;
@@ -27,8 +29,18 @@ export const commitSchema = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, "n
 const shortHashSchema = z.string().regex(/^[0-9a-f]{1,64}$/, "not a hash in lower-case hex");
 const selectionSchema = z.strictObject({ subtree: z.union([z.literal(""), pathSchema]), recursive: z.boolean() });
 
+/** `Source.history`, given a commit and those before it. */
+export function historyOf(commits: string[]): string[] {
+  return commits.slice(1, 1 + HISTORY_COMMITS).map(shortCommit);
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 8);
+}
+
 export const sourceSchema = z.strictObject({
   commit: commitSchema.optional(),
+  history: z.array(shortHashSchema).max(HISTORY_COMMITS).optional(),
   remote: z
     .string()
     .max(500)

@@ -13,6 +13,7 @@ import {
   chooseProject,
   type Defaults,
   listProjects,
+  personalRef,
   settlesProject,
   visibleProjects,
   wantedBy,
@@ -29,13 +30,20 @@ function scopeOf(args: Arguments, defaults: Defaults = {}): Defaults {
   const project = args.project ?? defaults.project;
   // A local client's directory and branch say nothing about another project.
   const { directory, checkout } = defaults.checkout && project !== defaults.project ? ({} as Defaults) : defaults;
+  const ref = args.ref ?? defaults.ref;
   return {
     project,
     directory: args.directory ?? directory,
-    ref: args.ref ?? defaults.ref,
+    ref: checkout?.hasOwnStore && ref === checkout.branch ? undefined : ref,
     agent_id: args.agent_id || defaults.agent_id,
     checkout,
   };
+}
+
+/** In its repository's own store, a checkout is told its branch's name for the ref that has its edits. */
+function namedByBranch(tool: Tool, result: object, { scope: { checkout }, caller }: Context): object {
+  const isOwn = checkout?.hasOwnStore && "ref" in result && result.ref === personalRef(caller, checkout);
+  return isOwn && tool.scope === "ref" ? { ...result, ref: checkout.branch } : result;
 }
 
 function wantedFor(services: Services, args: Arguments, defaults?: Defaults): Wanted {
@@ -112,7 +120,7 @@ export async function invoke<T extends Tool>(
     const budget = (connection.budget ?? LIMITS.replyChars) - ENVELOPE_CHARS;
     if (chosen) named = { project: chosen.id };
     const context = await syncServedFolder(tool, args, new Context(connection, scope, catalog, chosen, budget));
-    requireCurrentRef(context);
+    await requireCurrentRef(context);
 
     if (chosen && !chosen.record && tool.scope === "project") {
       const existing = listProjects(visibleProjects(catalog, caller));
@@ -124,7 +132,7 @@ export async function invoke<T extends Tool>(
       context.warn(created ?? `The project "${chosen.id}" does not exist. ${existing}`);
     }
 
-    const result = (await tool.run(args, context)) as ResultOf<T>;
+    const result = namedByBranch(tool, await tool.run(args, context), context) as ResultOf<T>;
     const warnings = context.warnings.size > 0 ? { warnings: [...context.warnings] } : {};
     const reply = { ...named, ...result, ...(context.truncated && { truncated: true }), ...warnings };
     const notices = await takeNotices(context, () => budget - JSON.stringify(reply).length);

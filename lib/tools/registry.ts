@@ -10,9 +10,11 @@ import type { Tool } from "./tool.ts";
 import { uploadBegin } from "./upload/begin.ts";
 import { uploadFiles } from "./upload/files.ts";
 import { fileHashes } from "./upload/hashes.ts";
+import { ignoreRules } from "./upload/ignore-rules.ts";
 import { uploadManifest } from "./upload/manifest.ts";
 import { uploadPart } from "./upload/part.ts";
 import { uploadPublish } from "./upload/publish.ts";
+import { uploadStanding } from "./upload/standing.ts";
 import { wellAddMember } from "./wells/add-member.ts";
 import { wellCreate } from "./wells/create.ts";
 import { wellList } from "./wells/list.ts";
@@ -32,6 +34,7 @@ export const TOOLS: Tool[] = [
   wellRemove,
   ...BOARD_TOOLS,
   ...MEMORY_TOOLS,
+  uploadStanding,
   uploadBegin,
   uploadManifest,
   uploadFiles,
@@ -39,6 +42,7 @@ export const TOOLS: Tool[] = [
   uploadPublish,
   uploadReport,
   fileHashes,
+  ignoreRules,
   ...ADMIN_TOOLS,
 ];
 

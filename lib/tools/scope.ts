@@ -2,7 +2,7 @@ import { type Caller, mayUseProject } from "../model/access.ts";
 import type { Catalog, Project, Ref, Wanted } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { quickHash } from "../model/ids.ts";
-import { EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
+import { branchOfRef, EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
 import { fromFileUrl, isAbsolutePath } from "../model/paths.ts";
 
 /** The working copy that a local client runs in. */
@@ -12,6 +12,10 @@ export interface Checkout {
   branch: string;
   /** The state of its files. A read is refused until the ref has the same; see `requireCurrentRef`. */
   digest?: string;
+  /** Whose it is, where that is not the caller. No request can say so. */
+  owner?: string;
+  /** Set when the index is its repository's own. There the checkout knows its ref by the branch's name. */
+  hasOwnStore?: boolean;
 }
 
 /** What a connection supplies for arguments that a call leaves out. */
@@ -71,8 +75,8 @@ export function wellHolder({ agent_id, directory }: Defaults): string {
   return agent_id ? `agent:${agent_id}` : `directory:${segmentsOf(directory).join("/")}`;
 }
 
-export function personalRef(caller: Caller, { name, branch }: Checkout): string {
-  return `~${caller.name}/${name}/${branch}`;
+export function personalRef(caller: Caller, { owner = caller.name, name, branch }: Checkout): string {
+  return `~${owner}/${name}/${branch}`;
 }
 
 /** Stands for a folder's path, which the server compares and does not keep. */
@@ -163,15 +167,20 @@ export function chooseProject(scope: Defaults, catalog: Catalog, caller: Caller)
 }
 
 /** The caller's personal refs that the catalog has brought, the last written first. */
-export function ownRefs(project: Project, catalog: Catalog, caller: Caller): Ref[] {
+function ownRefs(project: Project, catalog: Catalog, caller: Caller): Ref[] {
   return catalog.refs
     .filter((ref) => ref.project === project.key && ref.name.startsWith(`~${caller.name}/`))
     .sort((a, b) => b.snapshot - a.snapshot);
 }
 
+/** The personal refs of the caller's checkout, the last written first. */
+export function refsOfCheckout({ checkout }: Defaults, project: Project, catalog: Catalog, caller: Caller): Ref[] {
+  return ownRefs(project, catalog, caller).filter(({ name }) => name.split("/")[1] === checkout?.name);
+}
+
 /** For a caller that names no checkout: the ref that was synced from its directory, or its copy of a branch. */
 function ownRefFor({ ref: branch, directory }: Defaults, refs: Ref[]): Ref | undefined {
-  const fitting = refs.filter(({ name }) => !branch || name.split("/").slice(2).join("/") === branch);
+  const fitting = refs.filter(({ name }) => !branch || branchOfRef(name) === branch);
   const [nearest] = folderKeysFrom(directory).flatMap((key) => fitting.filter((ref) => ref.source.folder_key === key));
   return nearest ?? (branch ? fitting[0] : undefined);
 }
@@ -179,7 +188,7 @@ function ownRefFor({ ref: branch, directory }: Defaults, refs: Ref[]): Ref | und
 /** The ref to read. A caller gets its own copy of its branch, else the team's, else the default ref. */
 export function chooseRef(scope: Defaults, project: Project, catalog: Catalog, caller: Caller): Ref | undefined {
   const { ref, checkout } = scope;
-  const here = checkout && personalRef(caller, { name: checkout.name, branch: ref ?? checkout.branch });
+  const here = checkout && personalRef(caller, { ...checkout, branch: ref ?? checkout.branch });
   const anywhere = checkout && !ref ? undefined : ownRefFor(scope, ownRefs(project, catalog, caller))?.name;
   const names = ref ? [ref, here, anywhere] : [here, anywhere, checkout?.branch, project.default_ref];
   const refs = catalog.refs.filter((candidate) => candidate.project === project.key);

@@ -58,6 +58,8 @@ const OPERATIONS = {
   wrap: [WRITE],
   session_complete: [WRITE, { commit_msg: "Done", task_ids: ["$task"] }],
   kairos_close_tasks: ["ci admin", { ref: "main", task_ids: ["$task"] }],
+  kairos_ignore_rules: [READ, { ids: ["$artifact"] }],
+  kairos_upload_standing: ["reader member ci admin"],
   kairos_upload_begin: [UPLOAD, { parser_version: 1 }],
   kairos_upload_manifest: [UPLOAD, { upload_id: "$upload", files: [], last: true }],
   kairos_upload_files: [UPLOAD, { upload_id: "$upload", files: [] }],

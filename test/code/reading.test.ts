@@ -140,9 +140,10 @@ describe("links", () => {
   test("an uncommitted file links to the workspace until it is committed", async () => {
     const [hive, root] = [await openHive(), repositoryWith({ "cart.py": CART, "tax.py": "def tax(): pass\n" })];
     writeFiles(root, { "cart.py": `\n${CART}` });
-    await hive.ingest(root);
-    expect((await first(hive, "total")).source_link).toBe("http://localhost/p/shop/source/cart.py?ref=main#L7");
-    expect((await first(hive, "tax")).source_link).toContain("github.com");
+    const { ref } = await hive.ingest(root, { ref: "~admin/shop/main" });
+    const page = `http://localhost/p/shop/source/cart.py?ref=${encodeURIComponent(ref)}#L7`;
+    expect((await first(hive, "total", { ref })).source_link).toBe(page);
+    expect((await first(hive, "tax", { ref })).source_link).toContain("github.com");
     const commit = commitAll(root);
     await hive.ingest(root);
     expect((await first(hive, "total")).source_link).toContain(commit);

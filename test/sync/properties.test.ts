@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { workspaceAt } from "../../lib/client/workspace.ts";
+import { ingest } from "../../lib/indexing/upload/ingest.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { openHive } from "../support/hive.ts";
 import { clientIn, defining, ingested } from "./checkout.ts";
@@ -93,10 +95,12 @@ test.each([
         const client = isNewProcess ? clientIn(root, { watches: false }) : watching;
         // A conflict may leave kairos.toml unreadable, which stops an ingest too.
         if ((await client.call("kairos_status")).code === "invalid") continue;
-        const project = `fresh-${round}`;
-        await reference.ingest(root, { project, ref: "main", force: true });
+        const [project, ref] = [`fresh-${round}`, "~admin/fresh/main"];
+        const send = (tool, args) => reference.ok(tool.name, { ...args, project });
+        const whole = { subtree: "", recursive: true, force: true, isOwnDatabase: true };
+        await ingest(await workspaceAt(root), { ...whole, ref }, send);
         expect(await observe(client.ok)).toEqual(
-          await observe((tool, args) => reference.ok(tool, { ...args, project })),
+          await observe((tool, args) => reference.ok(tool, { ...args, project, ref })),
         );
       }
     });

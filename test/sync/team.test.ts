@@ -155,7 +155,7 @@ describe("the steps that init prints", () => {
   test("for a hosted agent they lead to the checkout as it was ingested", async () => {
     const { root, token, settings } = await followSteps(["--hosted"], (KAIROS_TOKEN) => ({ KAIROS_TOKEN }));
     const client = await connectMcp(settings.url, { token });
-    expect(await textOf(client, { query: "Kairos Hive", directory: root })).toMatch(/shop@~ann\/.*AGENTS\.md/s);
+    expect(await textOf(client, { query: "alpha", directory: root })).toMatch(/shop@~ann\/.*app\.py/s);
   });
 });
 
@@ -170,17 +170,27 @@ test("kairos mcp indexes a repository at its first read, and reports progress", 
   expect([reply.structuredContent.hits.map(pathOf), heard[0]]).toEqual([["app.py"], [0, 3]]);
 });
 
-test("a served folder is read as it is now, until someone else uploads its branch", async () => {
+test("a served folder's edits are read by admins and by its own agent, and its commits by everyone", async () => {
   const root = repositoryWith(FILES);
-  const { session } = await ingested(root, { serves: true });
-  const services = { ...(await session.services(await session.workspace())), servedFolder: await serveFolder(session) };
-  const search = (args) => invoke(findTool("kairos_search"), args, { services, caller: FIRST_ADMIN });
-  git(root, "switch", "-qc", "topic");
+  const { session } = await ingested(root);
+  const servedFolder = await serveFolder(session, "local-agent");
+  const services = { ...(await session.services(await session.workspace())), servedFolder };
+  const search = (caller, args) => invoke(findTool("kairos_search"), { query: "omega", ...args }, { services, caller });
+  const [agent, teammate] = ["local-agent", "ann"].map((name) => ({ name, role: "member" }));
   writeFiles(root, { "app.py": defining("omega") });
-  expect(await search({ query: "omega" })).toMatchObject({ ref: "topic", dirty: true, hits: [{}] });
-  expect(await search({ query: "omega", ref: "main" })).toMatchObject({ ref: "main", hits: [] });
+  expect(await search(teammate)).toMatchObject({ ref: "main", hits: [] });
+  expect(await search(agent)).toMatchObject({ dirty: true, hits: [{}] });
+  const { ref } = await search(FIRST_ADMIN);
+  expect(await search(teammate, { ref })).toMatchObject({ code: "forbidden" });
+  expect(await search(FIRST_ADMIN, { ref: "main" })).toMatchObject({ ref: "main", hits: [] });
+  commitAll(root);
+  expect(await search(teammate)).toMatchObject({ ref: "main", hits: [{}] });
 
   const hive = await openHive({ database: await session.database(await session.workspace()) });
-  await hive.ingest(repositoryWith({ "ci.py": defining("pushed") }), { ref: "topic" });
-  expect(await search({ query: "pushed" })).toMatchObject({ ref: "topic", hits: [{}] });
+  const pushed = folderWith();
+  git(pushed, "clone", "-q", root, ".");
+  writeFiles(pushed, { "ci.py": defining("pushed") });
+  commitAll(pushed);
+  await hive.ingest(pushed, { caller: { name: "robot", role: "ci" } });
+  expect(await search(teammate, { query: "pushed" })).toMatchObject({ ref: "main", hits: [{}] });
 });

@@ -9,7 +9,7 @@ import { writeFiles } from "../support/files.ts";
 import { ADMIN_TOKEN, hiveWith } from "../support/hive.ts";
 import { RUNTIMES } from "../support/runtimes.ts";
 
-const STEPS = ["begin", "manifest", "files", "publish"];
+const STEPS = ["standing", "begin", "manifest", "files", "publish"];
 /** More files than one batch takes, so that an upload can be half done. */
 const filesSaying = (word) => Object.fromEntries(Array.from({ length: 520 }, (_, n) => [`${n}.txt`, `${word}\n`]));
 

@@ -158,8 +158,9 @@ describe("what is left out", () => {
     rmSync(join(root, "src"), { recursive: true });
     symlinkSync(folderWith({ "b.py": "private" }), join(root, "src"));
     const hive = await openHive();
-    await hive.ingest(root);
-    expect(await indexed(hive)).toEqual(["a.py"]);
+    const { ref } = await hive.ingest(root, { ref: "~admin/shop/main" });
+    expect(await hive.ok("kairos_grep", { pattern: "x", ref })).toMatchObject({ matches: [{ source_path: "a.py" }] });
+    expect(await hive.ok("kairos_grep", { pattern: "private", ref })).toMatchObject({ total: 0 });
   });
 
   test("kairos.toml can exclude folders and globs", async () => {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { DAY } from "../../lib/model/time.ts";
 import { sweep } from "../../lib/tools/sweep.ts";
-import { folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
+import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
 
 const MEMBER = { name: "ann", role: "member" };
@@ -51,7 +51,8 @@ describe("changes", () => {
     "a folder with nothing to index wipes nothing, unless forced",
     async (files) => {
       const hive = await hiveWith(FILES);
-      await expect(hive.ingest(folderWith(files))).rejects.toMatchObject({ code: "invalid" });
+      writeFiles(hive.root, { "a.py": null, src: null, ...files });
+      await expect(hive.ingest(hive.root)).rejects.toMatchObject({ code: "invalid" });
       expect(await paths(hive, "alpha")).toEqual(["a.py"]);
       expect(await hive.ingest(folderWith(files), { force: true })).toMatchObject({ total: 0, removed: 3 });
     },
@@ -61,7 +62,7 @@ describe("changes", () => {
     [".env", "A=1", /\.env is skipped: It may hold secrets/],
     ["notes.txt", "a\0b", /notes\.txt is skipped: It is a binary file/],
   ])("when the only file is skipped, as %s is, the refusal says why", async (path, content, cause) => {
-    const hive = await hiveWith(FILES);
+    const hive = await openHive();
     await expect(hive.ingest(folderWith({ [path]: content }))).rejects.toThrow(cause);
   });
 
@@ -84,6 +85,7 @@ describe("refs", () => {
       warnings: [expect.stringContaining("not indexed")],
     });
     writeFiles(root, { "a.py": "def omega(): pass\n" });
+    commitAll(root);
     expect(await hive.ingest(root)).toMatchObject({ ref: "feature/x", uploaded: 1 });
     expect((await local("kairos_search", { query: "omega" })).ref).toBe("feature/x");
     expect([await paths(hive, "omega"), await paths(hive, "omega", { ref: "feature/x" })]).toEqual([[], ["a.py"]]);
@@ -178,7 +180,8 @@ describe("the server trusts nothing in an upload", () => {
   });
 
   test("it refuses a link that is not one, an unfinished upload, and someone else's", async () => {
-    const hive = await hiveWith(FILES);
+    const hive = await openHive();
+    await hive.ok("kairos_project_create", { name: "shop" });
     const begin = (source) => hive.call("kairos_upload_begin", { parser_version: 1, source });
     expect(await begin({ remote: "javascript:alert(1)" })).toMatchObject({ code: "invalid" });
     const { upload_id } = await begin({});

@@ -1,8 +1,8 @@
+import { changedSince } from "../../indexing/upload/difference.ts";
+import { indexedFiles } from "../../indexing/upload/indexed-files.ts";
 import { presentFiles, WHOLE_PROJECT, wholeManifest } from "../../indexing/upload/manifest.ts";
-import { indexedFiles } from "../../indexing/upload/preview.ts";
 import type { Send } from "../../indexing/upload/send.ts";
 import type { Survey } from "../../indexing/upload/survey.ts";
-import { changedSince } from "../../indexing/upload/sync.ts";
 import type { Tree } from "../../indexing/upload/walk.ts";
 import { isDirty, type Source } from "../../model/catalog.ts";
 import { comparePaths, isSelected } from "../../model/paths.ts";
@@ -26,7 +26,8 @@ export async function differingPaths(tree: Tree, survey: Survey, ref: IndexedRef
   const known = isDirty(source) ? undefined : await changedSince(tree, source, survey);
   if (known) return known.sort(comparePaths);
   const parts = source.covers ?? [WHOLE_PROJECT];
-  const [manifest, files] = await Promise.all([wholeManifest(tree, survey, parts), indexedFiles(send, ref.name)]);
+  const manifest = wholeManifest(tree, survey, parts);
+  const files = await indexedFiles(send, ref.name);
   const indexed = new Map(files.map((file) => [file.path, file]));
   // A file that is skipped on both sides changes no answer.
   const changed = presentFiles(manifest).filter(({ path, sha256, skipped }) => {

@@ -1,18 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Progress } from "../../indexing/upload/delivery.ts";
-import { askGit } from "../../indexing/upload/git.ts";
+import { indexedFiles } from "../../indexing/upload/indexed-files.ts";
 import type { Send } from "../../indexing/upload/send.ts";
 import type { Survey } from "../../indexing/upload/survey.ts";
+import { leftOutWarnings, UntrackedFiles } from "../../indexing/upload/untracked.ts";
 import type { Uploaded } from "../../indexing/upload/upload.ts";
+import { MEMBERS } from "../../model/access.ts";
 import { type Envelope, messageOf } from "../../model/errors.ts";
-import { isPersonalRef } from "../../model/names.ts";
+import { branchOfRef, isPersonalRef } from "../../model/names.ts";
 import { clip } from "../../model/text.ts";
 import { MINUTE } from "../../model/time.ts";
 import type { Behind } from "../../tools/freshness.ts";
-import { folderKey } from "../../tools/scope.ts";
-import { fileHashes } from "../../tools/upload/hashes.ts";
-import { SETTINGS_FILE } from "../settings.ts";
 import { dataFolder, type Workspace } from "../workspace.ts";
 import { StatCache } from "./stat-cache.ts";
 import { Surveyor } from "./surveyor.ts";
@@ -28,8 +27,6 @@ const LONGEST_REST = MINUTE;
 /** A failure that is quicker than this costs a read too little to rest after. */
 const SLOW_FAILURE_MS = 1000;
 const REASON_CHARS = 400;
-/** A folder that has none of this many of a ref's files is not the one that it was made from. */
-const SAMPLED_FILES = 500;
 /**
  * A pause this long after a read means that the agent is thinking, so a parser can be loaded
  * unnoticed.
@@ -44,6 +41,16 @@ class SyncFailure extends Error {
   }
 }
 
+function failSync(cause: unknown): never {
+  throw new SyncFailure(cause);
+}
+
+/** A call that was refused because the index is not as the files are. */
+interface Refusal {
+  survey: Survey;
+  behind: Behind;
+}
+
 /** One call that reads code, and what may be done for it. */
 export interface Read {
   workspace: Workspace;
@@ -52,21 +59,17 @@ export interface Read {
   send: Send;
   /** Whether others use the same index, so that only a personal ref may be written. */
   isShared: boolean;
-  /** Whether to write a personal ref even in an index of one's own. */
-  personal: boolean;
   /**
    * Whether the call names its branch's ref. On a shared index that means the team's, if there is
    * one.
    */
   namesRef: boolean;
-  /** Whether a branch's ref that was last written from another folder is left to its writer. */
-  yields: boolean;
   /** Why syncing is turned off, if it is. */
   turnedOff?: string;
   /** Whether to say when the answer is stale. One that only may mention code does not. */
   warns: boolean;
   /** Whether to index a project that has no ref to read. */
-  mayStart(projectExists: boolean): boolean;
+  mayStart(behind: Behind): boolean;
   /** Called after a sync, with the id of its upload. */
   onSynced(upload: number): void;
   onProgress?(progress: Progress): void;
@@ -91,6 +94,7 @@ export function withWarnings(reply: Reply, added: string[]): Reply {
 export class Follower {
   readonly #surveyor: Surveyor;
   readonly #turns: Turns;
+  readonly #untracked = new UntrackedFiles();
   readonly #listeners = new Set<Read>();
   /** The last survey that the ref was seen to have. */
   #indexed?: Survey;
@@ -116,41 +120,60 @@ export class Follower {
   }
 
   async answer(read: Read): Promise<Reply> {
-    const survey = await this.#surveyor.current(read.workspace).catch(messageOf);
-    if (typeof survey === "string") {
-      const warning = `This answer may be stale: the files here could not be listed. ${clip(survey, REASON_CHARS)}`;
+    const whole = await this.#surveyor.current(read.workspace).catch(messageOf);
+    if (typeof whole === "string") {
+      const warning = `This answer may be stale: the files here could not be listed. ${clip(whole, REASON_CHARS)}`;
       return withWarnings(await read.call(), [warning]);
     }
-    const reply = await this.#callAt(read, survey);
-    const behind = behindOf(reply);
-    if (!behind) return reply;
-    if (!isFollowed(read, behind)) return read.call();
-    if (await isStranger(read, survey, behind)) {
-      const warning =
-        "The index was not made from this folder's files, so it is not synced. `kairos ingest` replaces it.";
-      return withWarnings(await read.call(), read.warns ? [warning] : []);
-    }
-    const obstacle = this.#obstacle(read, behind);
-    if (obstacle) return this.#answerStale(read, survey, behind, obstacle);
-
+    let refusal: Refusal | undefined;
     this.#listeners.add(read);
     try {
-      return await this.#turns.take((waited) => this.#syncAndAnswer(read, waited ? undefined : { survey, behind }));
+      const outcome = await this.#attempt(read, whole);
+      if ("status" in outcome) return outcome;
+      refusal = outcome;
+      const obstacle = this.#obstacle(read, refusal.behind);
+      if (obstacle) return await this.#answerStale(read, refusal, obstacle);
+      return await this.#turns.take((waited) => this.#syncAndAnswer(read, waited ? undefined : refusal));
     } catch (error) {
       // When the call itself failed, it may have had its effect, and is not made again.
       if (!(error instanceof SyncFailure)) throw error;
-      return await this.#answerStale(read, survey, behind, error.message);
+      if (refusal) return await this.#answerStale(read, refusal, error.message);
+      return withWarnings(await read.call(), read.warns ? [`This answer may be stale. ${error.message}`] : []);
     } finally {
       this.#listeners.delete(read);
     }
   }
 
+  /** Makes the call, unless it needs a sync. Then it gives the files that may be sent. */
+  async #attempt(read: Read, whole: Survey): Promise<Reply | Refusal> {
+    const sendable = (): Survey => (read.isShared ? this.#untracked.sendable(read.workspace, whole) : whole);
+    const assumed = sendable();
+    let reply = await this.#callAt(read, assumed);
+    let behind = behindOf(reply);
+    if (!behind) return reply;
+    if (!isFollowed(read, behind)) return read.call();
+    if (read.isShared) await this.#review(read, whole, behind).catch(failSync);
+    const survey = sendable();
+    if (survey.digest !== assumed.digest) {
+      reply = await this.#callAt(read, survey);
+      behind = behindOf(reply);
+    }
+    return behind ? { survey, behind } : reply;
+  }
+
+  async #review({ workspace, send }: Read, whole: Survey, behind: Behind): Promise<void> {
+    await this.#untracked.review(workspace, whole, behind, send);
+    const ingested = !whole.commit && behind.ref ? await indexedFiles(send, behind.ref.name) : [];
+    this.#untracked.countAsTracked(ingested.map(({ path }) => path));
+  }
+
   async #callAt(read: Read, survey: Survey): Promise<Reply> {
     const reply = await read.call(survey.digest);
-    if (reply.status !== "ok") return reply;
-    this.#indexed = survey;
-    if (this.watches && !read.turnedOff) this.#warmUpWhenIdle(read.workspace.root, survey);
-    return reply;
+    if (reply.status === "ok") {
+      this.#indexed = survey;
+      if (this.watches && !read.turnedOff) this.#warmUpWhenIdle(read.workspace.root, survey);
+    }
+    return withWarnings(reply, read.warns ? leftOutWarnings(survey) : []);
   }
 
   /** It only saves the first edit some time, so a failure is no error. */
@@ -162,7 +185,7 @@ export class Follower {
       try {
         const [{ warmUp }] = await Promise.all([
           import("../../indexing/upload/warm-up.ts"),
-          import("../../indexing/upload/sync.ts"),
+          import("../../indexing/upload/checkout.ts"),
         ]);
         await warmUp(root, tracked?.paths() ?? [...uncommitted.keys()]);
       } catch {}
@@ -170,51 +193,51 @@ export class Follower {
   }
 
   /** Why this read may not sync, if it may not. */
-  #obstacle({ turnedOff }: Read, { may_write }: Behind): string | undefined {
+  #obstacle({ turnedOff }: Read, { role }: Behind): string | undefined {
     if (turnedOff) return `Sync is off (${turnedOff}). \`kairos ingest\` indexes them.`;
-    if (!may_write) return "A reader's token cannot index them. Read those files from disk.";
+    if (!MEMBERS.includes(role)) return "A reader's token cannot index them. Read those files from disk.";
     return this.#failure && Date.now() < this.#failure.until ? this.#failure.reason : undefined;
   }
 
   /** `seen` is what the read found, unless someone else has had a turn to sync since. */
-  async #syncAndAnswer(read: Read, seen?: { survey: Survey; behind: Behind }): Promise<Reply> {
+  async #syncAndAnswer(read: Read, seen?: Refusal): Promise<Reply> {
     for (let syncs = 0; syncs < MAX_SYNCS; syncs++) {
-      let state = syncs === 0 ? seen : undefined;
-      if (!state) {
-        const survey = await this.#surveyor.current(read.workspace).catch((error: unknown) => {
-          throw new SyncFailure(error);
-        });
-        const reply = await this.#callAt(read, survey);
-        const behind = behindOf(reply);
-        if (!behind) return reply;
-        state = { survey, behind };
-      }
-      const { survey, id, warnings } = await this.#sync(read, state.survey, state.behind);
+      const resurvey = (): Promise<Survey> => this.#surveyor.current(read.workspace).catch(failSync);
+      const outcome = syncs === 0 && seen ? seen : await this.#attempt(read, await resurvey());
+      if ("status" in outcome) return outcome;
+      const uploads = await this.#sync(read, outcome);
+      const survey = uploads.at(-1)?.survey ?? outcome.survey;
       this.#indexed = survey;
-      const reply = await read.call(survey.digest);
-      read.onSynced(id);
-      if (!behindOf(reply)) return withWarnings(reply, warnings);
+      const reply = await this.#callAt(read, survey);
+      for (const { id } of uploads) read.onSynced(id);
+      if (!behindOf(reply))
+        return withWarnings(
+          reply,
+          uploads.flatMap(({ warnings }) => warnings),
+        );
     }
     throw new SyncFailure("Another checkout keeps writing the same ref.");
   }
 
-  async #sync(read: Read, survey: Survey, { ref }: Behind): Promise<Uploaded> {
-    const { workspace, isShared } = read;
-    const { name, branch } = workspace.checkout;
-    const isOwnPersonalRef = ref !== undefined && isPersonalRef(ref.name) && ref.name.endsWith(`/${name}/${branch}`);
-    const personal = isShared || read.personal || isOwnPersonalRef;
+  async #sync({ workspace, isShared, send }: Read, { survey, behind }: Refusal): Promise<Uploaded[]> {
     const started = Date.now();
     try {
-      const { sync } = await import("../../indexing/upload/sync.ts");
+      const { uploadCheckout } = await import("../../indexing/upload/checkout.ts");
       const job = {
-        ...{ tree: workspace, survey, personal, indexed: this.#indexed, covers: ref?.source.covers },
-        isOwnDatabase: !isShared,
-        isNewRef: personal ? !isOwnPersonalRef : ref?.name !== branch,
+        tree: workspace,
+        branch: workspace.checkout.branch,
+        survey,
+        indexed: this.#indexed,
+        plan: { sync: true },
+        covers: behind.ref?.source.covers,
+        standing: behind,
+        isShared,
         onProgress: (progress: Progress) => {
           for (const listener of this.#listeners) listener.onProgress?.(progress);
         },
       };
-      return await sync(job, read.send);
+      const { trunk, branch, personal } = await uploadCheckout(job, send);
+      return [trunk, branch, personal].filter((each) => each !== undefined);
     } catch (error) {
       const took = Date.now() - started;
       const rest = took < SLOW_FAILURE_MS ? 0 : Math.min(REST_AFTER_FAILURE * took, LONGEST_REST);
@@ -225,7 +248,7 @@ export class Follower {
   }
 
   /** The last indexed answer, with a warning that names the files that differ. */
-  async #answerStale(read: Read, survey: Survey, { ref }: Behind, reason: string): Promise<Reply> {
+  async #answerStale(read: Read, { survey, behind: { ref } }: Refusal, reason: string): Promise<Reply> {
     if (!read.warns) return read.call();
     if (!ref) return withWarnings(await read.call(), [reason]);
     const { differingPaths, staleWarning } = await import("./differences.ts");
@@ -235,33 +258,16 @@ export class Follower {
     }
     const [reply, paths] = await Promise.all([read.call(), this.#compared.paths]);
     if (!paths) this.#compared = undefined;
-    return withWarnings(reply, paths?.length === 0 ? [] : [staleWarning(ref.name, paths, reason)]);
+    const name = read.isShared ? ref.name : branchOfRef(ref.name);
+    const stale = paths?.length === 0 ? [] : [staleWarning(name, paths, reason)];
+    return withWarnings(reply, [...stale, ...leftOutWarnings(survey)]);
   }
-}
-
-/**
- * Whether a folder merely points at the project, holds a copy of its index, or is another
- * repository of the same name. A sync would put other files in the ref's place.
- */
-async function isStranger({ workspace, send }: Read, survey: Survey, { ref }: Behind): Promise<boolean> {
-  const { root, marked, repository } = workspace;
-  if (!ref || ref.source.folder_key === folderKey(root)) return false;
-  if (survey.commit) {
-    // With a remote of its own, the upload is refused if that is another.
-    const { remote, commit } = ref.source;
-    if (marked || repository?.remote || !remote || !commit) return false;
-    return (await askGit(root, "cat-file", "-e", commit)) === undefined;
-  }
-  const { files } = await send(fileHashes, { ref: ref.name, limit: SAMPLED_FILES }).catch(() => ({ files: [] }));
-  const telling = files.filter(({ path }) => path !== SETTINGS_FILE);
-  return telling.length > 0 && !telling.some(({ path }) => existsSync(join(root, path)));
 }
 
 /** Whether the ref that a read would get is one that should be as this checkout's files are. */
-function isFollowed(read: Read, { ref, project_exists }: Behind): boolean {
-  const { workspace, isShared, namesRef, yields } = read;
-  if (!ref) return (namesRef && project_exists) || (!read.turnedOff && read.mayStart(project_exists));
-  if (isPersonalRef(ref.name)) return true;
-  if (namesRef && isShared) return false;
-  return !(yields && ref.name === workspace.checkout.branch && ref.source.folder_key !== folderKey(workspace.root));
+function isFollowed(read: Read, behind: Behind): boolean {
+  const { isShared, namesRef } = read;
+  const { ref, existence } = behind;
+  if (!ref) return (namesRef && existence === "exists") || (!read.turnedOff && read.mayStart(behind));
+  return isPersonalRef(ref.name) || !(namesRef && isShared);
 }

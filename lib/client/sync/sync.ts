@@ -1,8 +1,7 @@
 import type { Envelope } from "../../model/errors.ts";
-import { isBranchRef } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
 import { SCOPE_ARGUMENTS } from "../../tools/arguments.ts";
-import { readsCode, showsAnchors } from "../../tools/freshness.ts";
+import { type Behind, mayMentionCode, readsCode } from "../../tools/freshness.ts";
 import { folderKey } from "../../tools/scope.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { SETTINGS_FILE } from "../settings.ts";
@@ -17,8 +16,6 @@ export interface SyncOptions {
   watches?: boolean;
   /** Whether a read indexes a repository that was never ingested, as `kairos mcp` does. */
   indexesOnFirstRead?: boolean;
-  /** Whether the session serves its index to others, who may upload to it. */
-  serves?: boolean;
 }
 
 /** A call, and the index that it goes to. */
@@ -45,15 +42,6 @@ function isAboutCheckout({ args, workspace: { project, checkout } }: Call): bool
   return (
     named === project && (["", checkout.branch].includes(ref) || ref.endsWith(`/${checkout.name}/${checkout.branch}`))
   );
-}
-
-/**
- * A branch under `pr/` has a reserved name, and detached worktrees would take turns to overwrite
- * `main`.
- */
-function hasRefOfItsOwn({ workspace, stores }: Call): boolean {
-  const branch = workspace.git?.branch;
-  return branch ? isBranchRef(branch) : stores.dataRoot === workspace.root;
 }
 
 /**
@@ -94,10 +82,10 @@ export class Sync {
   }
 
   async answer(call: Call): Promise<Envelope<object>> {
-    const { tool, args, workspace, isRemote } = call;
+    const { tool, args, workspace } = call;
     const isAboutCode = readsCode(tool, args);
     const isCheckout = workspace.marked || workspace.repository !== undefined;
-    if (!(isAboutCode || showsAnchors(tool)) || !isCheckout || !isAboutCheckout(call)) return call.call();
+    if (!(isAboutCode || mayMentionCode(tool)) || !isCheckout || !isAboutCheckout(call)) return call.call();
     if (isHomeOrAbove(workspace.root, this.env)) {
       const reply = await answerInHome(call, isAboutCode);
       if (reply) return reply;
@@ -105,19 +93,24 @@ export class Sync {
 
     const reply = await this.#followerOf(workspace).answer({
       ...call,
-      personal: !hasRefOfItsOwn(call),
       namesRef: Boolean(args.ref),
-      yields: Boolean(this.options.serves),
       turnedOff: turnedOffBy(this.env, workspace) ?? turnedOffBy(this.env, call.stores),
       warns: isAboutCode,
-      // A server in the environment is no leave to send it every repository that an agent opens.
-      mayStart: (exists) => isAboutCode && this.mayIndex(workspace) && (!isRemote || exists || workspace.marked),
+      mayStart: (behind) => isAboutCode && this.#mayStart(call, behind),
     });
     if (!workspace.nested || !isAboutCode) return reply;
     const advice = "Run `kairos ingest` in it to make it a project of its own.";
     return withWarnings(reply, [
       `${workspace.nested} is another repository, and this answer is not from it. ${advice}`,
     ]);
+  }
+
+  #mayStart({ workspace, isShared, isRemote }: Call, { existence, default_ref }: Behind): boolean {
+    // It was indexed once, and has lost its files to damage.
+    if (!isShared && default_ref !== null) return true;
+    if (existence === "deleted" || !this.mayIndex(workspace)) return false;
+    // A server in the environment is no leave to send it every repository that an agent opens.
+    return existence === "exists" || !isRemote || workspace.marked;
   }
 
   #followerOf(workspace: Workspace): Follower {

@@ -42,7 +42,7 @@ function* configuration(session: Session, workspace: Workspace): Generator<Check
   for (const warning of warnings) if (warning) yield check("configuration", "warning", warning);
 }
 
-async function freshness(workspace: Workspace, send: Send): Promise<Check> {
+async function freshness(workspace: Workspace, send: Send, isOwnDatabase: boolean): Promise<Check> {
   const found = await send(status, {}).catch((error: unknown) => {
     if (error instanceof HiveError && error.code === "not_found") return undefined;
     throw error;
@@ -51,7 +51,7 @@ async function freshness(workspace: Workspace, send: Send): Promise<Check> {
     return check("index", "warning", `${workspace.project} is not indexed. Run \`kairos ingest\` in it.`);
   const { preview } = await import("../../indexing/upload/preview.ts");
   const { ref } = found;
-  const changes = await preview(workspace, { ref, subtree: "", recursive: true, force: false }, send);
+  const changes = await preview(workspace, { ref, subtree: "", recursive: true, force: false, isOwnDatabase }, send);
   const { retried, outdated } = changes;
   const differing = changes.new + changes.changed + changes.removed - outdated;
   const indexed = renderReading({ ...found, ref });
@@ -109,7 +109,7 @@ async function* examine(session: Session, project?: string): AsyncGenerator<Chec
 
     current = "index";
     // Any other folder would only be compared with a project that it is not.
-    if (workspace.marked || workspace.repository) yield await freshness(workspace, send);
+    if (workspace.marked || workspace.repository) yield await freshness(workspace, send, !session.isShared(workspace));
   } catch (error) {
     yield check(culprit(error, current), "failed", messageOf(error));
   }

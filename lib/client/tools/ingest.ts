@@ -82,11 +82,12 @@ export const ingest = defineLocalTool({
     const [found, subtree] = await locate(target, there?.nested ? there : await session.workspace(), session);
     const workspace = { ...found, project: project ?? found.project };
     const send = session.sender(workspace, agent_id);
+    const isOwnDatabase = !session.isShared(workspace);
     if (dry_run) {
       const { preview } = await import("../../indexing/upload/preview.ts");
       const previewed = await preview(
         workspace,
-        { ...options, subtree },
+        { ...options, subtree, isOwnDatabase },
         session.isSetUp(workspace) ? send : undefined,
       );
       const skipped = fit(previewed.skipped, (session.options.budget ?? LIMITS.replyChars) / 2);
@@ -95,11 +96,7 @@ export const ingest = defineLocalTool({
       return { project: workspace.project, ref, ...previewed, ...listed, dry_run };
     }
     const uploader = await import("../../indexing/upload/ingest.ts");
-    const ingested = await uploader.ingest(
-      workspace,
-      { ...options, subtree, isOwnDatabase: !session.isShared(workspace), onProgress },
-      send,
-    );
+    const ingested = await uploader.ingest(workspace, { ...options, subtree, isOwnDatabase, onProgress }, send);
     // Outside git, only this marks the folder as one whose edits to follow.
     if (!workspace.repository) ensureDataFolder(workspace.root);
     if (!session.server(workspace)) await sweep(await session.services(workspace), SWEEP_ROUNDS);

@@ -1,3 +1,4 @@
+import { groupBy } from "../../model/lists.ts";
 import { type Manifest, presentFiles, sendManifest } from "./manifest.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Scanned } from "./scan.ts";
@@ -28,10 +29,14 @@ export class Delivery {
     const missing = presentFiles(manifest).filter(({ path }) => needed.has(path));
     const totalFiles = this.sent + missing.length;
     this.onProgress?.({ files: this.sent, totalFiles });
-    await sendFiles({ send, upload_id, root, held }, missing, (count) => {
-      this.sent += count;
-      this.onProgress?.({ files: this.sent, totalFiles });
-    });
+    const { restored } = manifest;
+    const byRoot = groupBy(missing, ({ path }) => (restored?.files.has(path) ? restored.root : root));
+    for (const [from, files] of byRoot) {
+      await sendFiles({ send, upload_id, root: from, held }, files, (count) => {
+        this.sent += count;
+        this.onProgress?.({ files: this.sent, totalFiles });
+      });
+    }
     return missing.flatMap((file) => {
       const sha256 = held.get(file.path)?.sha256 ?? file.sha256;
       return sha256 === file.sha256 ? [] : { ...file, sha256 };

@@ -7,12 +7,11 @@ import { collapseInstalled, parentOf } from "./walk.ts";
 export interface Status {
   /** Undefined before the first commit. */
   commit?: string;
-  /** The paths that are edited, new or deleted on disk. */
+  /** The tracked paths that are edited, new or deleted on disk. */
   changed: string[];
-  /**
-   * The paths that git no longer tracks. One that is not in `changed` too is deleted or ignored.
-   */
   untracked: string[];
+  /** The commit's paths that git no longer tracks. One that is not in `untracked` too is deleted or ignored. */
+  dropped: string[];
 }
 
 /** The fields before the path, by the first character of an entry in git's porcelain format 2. */
@@ -25,13 +24,14 @@ const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 export async function readStatus(root: string, prefix: string, scopes: string[]): Promise<Status> {
   const format = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
   const extent = ["--untracked-files=all", "--ignore-submodules=dirty", "--", ...scopes.map((scope) => scope || ".")];
-  const status: Status = { changed: [], untracked: [] };
+  const status: Status = { changed: [], untracked: [], dropped: [] };
   for (const entry of entriesOf(await git(root, "--literal-pathspecs", "status", ...format, ...extent))) {
     status.commit ??= /^# branch\.oid ([0-9a-f]+)$/.exec(entry)?.[1];
     const fields = FIELDS_BEFORE_PATH[entry.charAt(0)];
     if (fields === undefined) continue;
     const path = entry.split(" ").slice(fields).join(" ").slice(prefix.length);
-    (entry.startsWith("1 D") ? status.untracked : status.changed).push(path);
+    if (entry.startsWith("?")) status.untracked.push(path);
+    else (entry.startsWith("1 D") ? status.dropped : status.changed).push(path);
   }
   return status;
 }

@@ -4,7 +4,7 @@ import expand from "brace-expansion";
 import ignore, { type Ignore } from "ignore";
 import { decode } from "./decode.ts";
 
-function rulesOf(patterns: string | string[]): Ignore {
+export function rulesOf(patterns: string | string[]): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
 }
 

@@ -10,7 +10,7 @@ import { listedName, type Scanned, scanner } from "./scan.ts";
 import type { Send } from "./send.ts";
 import type { FileStates, Survey } from "./survey.ts";
 import { parsedBy } from "./versions.ts";
-import { listable, type Tree, walk } from "./walk.ts";
+import { listable, notIgnored, type Tree } from "./walk.ts";
 
 export const WHOLE_PROJECT: Selection = { subtree: "", recursive: true };
 
@@ -21,51 +21,68 @@ export interface Manifest {
   isPatch: boolean;
   /** Paths that stay as they are, because a sparse checkout lacks them. */
   kept: string[];
+  /** The files that are read from elsewhere than the tree. */
+  restored?: Survey["restored"];
 }
 
 export function presentFiles({ files }: Manifest): Scanned[] {
   return [...files.values()].filter((file) => file !== null).sort((a, b) => comparePaths(a.path, b.path));
 }
 
+/** The files that are not to be read from the tree again. */
+function surveyedFiles({ restored, uncommitted }: Survey): FileStates {
+  return restored?.files ?? uncommitted;
+}
+
 /** Hashes the files that the survey has not. */
-function statesOf({ root }: Tree, survey: Survey, paths: string[]): FileStates {
+export function statesOf({ root }: Tree, survey: Survey, paths: string[]): FileStates {
   const scan = scanner(root);
   return new Map(
     paths.map((path) => {
       const name = listedName(path);
-      const surveyed = survey.uncommitted.get(name);
+      const surveyed = surveyedFiles(survey).get(name);
       return [name, surveyed === undefined ? (scan(path) ?? null) : surveyed];
     }),
   );
 }
 
+/** The paths in some parts of a tree. No untracked file is among them that the survey lacks. */
+export function pathsIn(tree: Tree, survey: Survey, parts: Selection[]): string[] {
+  const { tracked, withheld } = survey;
+  const absent = new Set(tracked?.absent);
+  const paths = parts.flatMap((part) => {
+    // A survey of the whole does not enter an installed folder, which a part may name.
+    const found = tracked?.paths() ?? (withheld ? [] : notIgnored(tree.root, [part.subtree]));
+    const selected = [...found, ...surveyedFiles(survey).keys()].filter(
+      (path) => !absent.has(path) && isSelected(path.replace(/\/$/, ""), part),
+    );
+    return listable(tree, selected, part.subtree);
+  });
+  return [...new Set(paths)];
+}
+
 /** Every file in some parts of a tree. */
-export async function wholeManifest(tree: Tree, survey: Survey, parts: Selection[]): Promise<Manifest> {
-  const absent = new Set(survey.tracked?.absent);
-  const paths = (await Promise.all(parts.map((part) => walk(tree, part)))).flat().filter((path) => !absent.has(path));
+export function wholeManifest(tree: Tree, survey: Survey, parts: Selection[]): Manifest {
+  const paths = pathsIn(tree, survey, parts);
   if (paths.length > LIMITS.filesPerIngest) {
     const problem = `There are ${paths.length} files, and an ingest may have ${LIMITS.filesPerIngest}.`;
     throw new HiveError("too_large", `${problem} List what to leave out under \`exclude\` in kairos.toml.`);
   }
   const files = statesOf(tree, survey, paths);
-  // A file that came and went between the survey and the walk is listed as the survey saw it.
-  for (const [path, file] of survey.uncommitted)
-    if (parts.some((part) => isSelected(path, part))) files.set(path, file);
-  const kept = listable(tree, [...absent])
+  const kept = listable(tree, survey.tracked?.absent ?? [])
     .map(listedName)
     .filter((path) => !files.has(path) && parts.some((part) => isSelected(path, part)));
-  return { files, isPatch: false, kept };
+  return { files, isPatch: false, kept, restored: survey.restored };
 }
 
 /** The files that are now at some paths, which are named as a manifest names them. */
 export function patchManifest(tree: Tree, survey: Survey, names: string[]): Manifest {
-  const files: FileStates = new Map(names.map((name) => [name, survey.uncommitted.get(name) ?? null]));
-  const clean = names
-    .filter((name) => !survey.uncommitted.has(name))
-    .flatMap((name) => survey.tracked?.file(name) ?? []);
+  const surveyed = surveyedFiles(survey);
+  const files: FileStates = new Map(names.map((name) => [name, surveyed.get(name) ?? null]));
+  const clean = names.filter((name) => !surveyed.has(name)).flatMap((name) => survey.tracked?.file(name) ?? []);
   for (const [name, file] of statesOf(tree, survey, clean)) files.set(name, file);
   for (const path of survey.tracked?.absent ?? []) files.delete(listedName(path));
-  return { files, isPatch: true, kept: [] };
+  return { files, isPatch: true, kept: [], restored: survey.restored };
 }
 
 /**
@@ -75,7 +92,7 @@ export function patchManifest(tree: Tree, survey: Survey, names: string[]): Mani
 export function lateChanges({ root }: Tree, survey: Survey, { files }: Manifest): FileStates {
   const now = Date.now();
   const isLate = ([path, file]: [string, Scanned | null]): boolean => {
-    if (survey.uncommitted.has(path) || file?.skipped) return false;
+    if (surveyedFiles(survey).has(path) || file?.skipped) return false;
     if (!file) return survey.tracked?.file(path) !== undefined;
     const written = Math.floor(statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? now);
     // A time in the future is a file server's clock, and says nothing.

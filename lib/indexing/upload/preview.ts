@@ -1,34 +1,13 @@
-import { HiveError } from "../../model/errors.ts";
 import { isSelected } from "../../model/paths.ts";
-import type { ResultOf } from "../../tools/tool.ts";
-import { fileHashes } from "../../tools/upload/hashes.ts";
-import { commitOf, type Ingested, type IngestOptions } from "./ingest.ts";
+import { uploadStanding } from "../../tools/upload/standing.ts";
+import { indexedFiles } from "./indexed-files.ts";
+import { commitOf, type Ingested, type IngestOptions, surveyToIngest } from "./ingest.ts";
 import { presentFiles, wholeManifest } from "./manifest.ts";
 import type { Scanned } from "./scan.ts";
 import type { Send } from "./send.ts";
-import { takeSurvey } from "./survey.ts";
+import { leftOutWarnings } from "./untracked.ts";
 import { parsedBy } from "./versions.ts";
 import type { Tree } from "./walk.ts";
-
-type Indexed = ResultOf<typeof fileHashes>["files"];
-
-/** The files of the ref that an ingest would start from: the one named, else the default ref, else none. */
-export async function indexedFiles(send: Send, ref?: string): Promise<Indexed> {
-  const files: Indexed = [];
-  try {
-    let cursor: string | undefined;
-    do {
-      const page = await send(fileHashes, { cursor, ...(ref && { ref }) });
-      files.push(...page.files);
-      cursor = page.cursor;
-    } while (cursor !== undefined);
-    return files;
-  } catch (error) {
-    // A CI token may read nothing, so to it every file is new.
-    if (!(error instanceof HiveError && ["not_found", "forbidden"].includes(error.code))) throw error;
-    return ref ? indexedFiles(send) : [];
-  }
-}
 
 export interface Preview extends Omit<Ingested, "ref" | "upload_id"> {
   /** Of the changed files, those whose bytes are the same: their parser is newer, or their last parse failed. */
@@ -39,11 +18,10 @@ export interface Preview extends Omit<Ingested, "ref" | "upload_id"> {
 
 /** What an ingest would do, without parsing or writing. A new file that only parsing would skip counts as new. */
 export async function preview(tree: Tree, options: IngestOptions, send?: Send): Promise<Preview> {
-  const survey = await takeSurvey(tree, undefined, options.subtree);
-  const [manifest, all] = await Promise.all([
-    wholeManifest(tree, survey, [options]),
-    send ? indexedFiles(send, options.ref) : [],
-  ]);
+  const survey = await surveyToIngest(tree, options, send && { standing: await send(uploadStanding, {}), send });
+  const manifest = wholeManifest(tree, survey, [options]);
+  const all = send ? await indexedFiles(send, options.ref) : [];
+  const warnings = leftOutWarnings(survey);
   const files = presentFiles(manifest);
   const absent = new Set(manifest.kept);
   const known = new Map(
@@ -76,5 +54,6 @@ export async function preview(tree: Tree, options: IngestOptions, send?: Send): 
     truncated: false,
     ...commitOf(survey),
     uploaded: 0,
+    ...(warnings.length > 0 && { warnings }),
   };
 }

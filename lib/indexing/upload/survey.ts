@@ -20,6 +20,12 @@ export interface Survey {
   commit?: string;
   /** With no commit, every file. */
   uncommitted: FileStates;
+  /** Those of them that git does not track, each with whether the commit has its path. */
+  untracked: Map<string, boolean>;
+  /** In a survey of what may be sent: the untracked files that it lacks, and would otherwise index. */
+  withheld?: string[];
+  /** In a survey of a commit: the paths that are otherwise on disk, with the commit's files under `root`. */
+  restored?: { root: string; files: FileStates };
   tracked?: Tracked;
   /** See `Source.rules`. */
   rules: string;
@@ -44,24 +50,32 @@ function withDigest(survey: Omit<Survey, "digest">): Survey {
 async function statusOf({ root, repository }: Tree, scopes: string[]): Promise<Status> {
   return repository
     ? readStatus(root, repository.prefix, scopes)
-    : { changed: notIgnored(root, scopes), untracked: [] };
+    : { changed: [], untracked: notIgnored(root, scopes), dropped: [] };
 }
 
-function scanUncommitted(tree: Tree, status: Status, unchecked: string[], hashes?: HashCache): FileStates {
-  const states: FileStates = new Map(listable(tree, status.untracked).map((path) => [listedName(path), null]));
+/** An installed folder is entered when `scope` names it. */
+function scanUncommitted(
+  tree: Tree,
+  status: Status,
+  { hashes, scope }: { hashes?: HashCache; scope?: string },
+): Pick<Survey, "uncommitted" | "untracked"> {
+  const namesOf = (paths: string[]): string[] => listable(tree, paths, scope).map(listedName);
+  const uncommitted: FileStates = new Map(namesOf(status.dropped).map((name) => [name, null]));
+  const untracked = new Map(namesOf(status.untracked).map((name) => [name, uncommitted.has(name)]));
   const scan = scanner(tree.root, hashes);
-  for (const path of listable(tree, [...status.changed, ...unchecked]))
-    states.set(listedName(path), scan(path) ?? null);
-  return states;
+  for (const path of listable(tree, [...status.changed, ...status.untracked], scope)) {
+    uncommitted.set(listedName(path), scan(path) ?? null);
+  }
+  return { uncommitted, untracked };
 }
 
 /** Surveys a whole tree, or with `scope` one file or folder of it. */
 export async function takeSurvey(tree: Tree, hashes?: HashCache, scope = ""): Promise<Survey> {
   const at = Date.now();
   const [status, tracked] = await Promise.all([statusOf(tree, [scope]), tree.repository && Tracked.read(tree.root)]);
-  const unchecked = tracked?.unchecked.filter((path) => isWithin(path, scope)) ?? [];
-  const uncommitted = scanUncommitted(tree, status, unchecked, hashes);
-  return withDigest({ at, commit: status.commit, uncommitted, tracked, rules: rulesOf(tree, tracked) });
+  status.changed.push(...(tracked?.unchecked.filter((path) => isWithin(path, scope)) ?? []));
+  const files = scanUncommitted(tree, status, { hashes, scope });
+  return withDigest({ at, commit: status.commit, ...files, tracked, rules: rulesOf(tree, tracked) });
 }
 
 /**
@@ -72,9 +86,35 @@ export async function updateSurvey(tree: Tree, earlier: Survey, paths: string[],
   const status = await statusOf(tree, paths);
   if (status.commit !== earlier.commit) return takeSurvey(tree, hashes);
   const isTouched = (path: string): boolean => paths.some((scope) => isWithin(path, scope));
-  const untouched = [...earlier.uncommitted].filter(([path]) => !isTouched(path));
-  const touched = scanUncommitted(tree, status, earlier.tracked?.unchecked.filter(isTouched) ?? [], hashes);
-  return withDigest({ ...earlier, at, uncommitted: new Map([...untouched, ...touched]) });
+  const untouched = <Value>(files: Map<string, Value>): [string, Value][] =>
+    [...files].filter(([path]) => !isTouched(path));
+  status.changed.push(...(earlier.tracked?.unchecked.filter(isTouched) ?? []));
+  const touched = scanUncommitted(tree, status, { hashes });
+  const uncommitted = new Map([...untouched(earlier.uncommitted), ...touched.uncommitted]);
+  const untracked = new Map([...untouched(earlier.untracked), ...touched.untracked]);
+  return withDigest({ ...earlier, at, uncommitted, untracked });
+}
+
+/** Files that have no commit count too, since nothing can differ from it. */
+export function isExactlyCommitted({ commit, uncommitted }: Survey): boolean {
+  return commit === undefined || uncommitted.size === 0;
+}
+
+/** The survey that the same tree would have with a commit checked out, and no edits. */
+export function surveyOfCommit({ at, tracked, rules }: Survey, commit: string): Survey {
+  return withDigest({ at, commit, uncommitted: new Map(), untracked: new Map(), tracked, rules });
+}
+
+/** The survey as if some untracked files were not there. */
+export function withoutUntracked(survey: Survey, isLeftOut: (path: string) => boolean): Survey {
+  const uncommitted = new Map(survey.uncommitted);
+  const withheld: string[] = [];
+  for (const [path, isInCommit] of [...survey.untracked].filter(([each]) => isLeftOut(each))) {
+    if (uncommitted.get(path)?.skipped === undefined) withheld.push(path);
+    if (isInCommit) uncommitted.set(path, null);
+    else uncommitted.delete(path);
+  }
+  return withDigest({ ...survey, uncommitted, withheld: withheld.sort() });
 }
 
 /** A survey that also accounts for files that changed after it was taken. */

@@ -1,14 +1,13 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { comparePaths, isSelected, isWithin, type Selection } from "../../model/paths.ts";
-import { entriesOf, git } from "./git.ts";
+import { isWithin } from "../../model/paths.ts";
 import { excluder, type IgnoreFiles, ignoreFilesIn, isIgnored } from "./ignore-rules.ts";
 
 /** A project's files on disk. */
 export interface Tree {
   root: string;
   /** Set when git tracks the root. */
-  repository?: { prefix: string; remote?: string };
+  repository?: { prefix: string; remote?: string; isDetached: boolean };
   /** From kairos.toml. */
   exclude: string[];
 }
@@ -70,17 +69,4 @@ export function notIgnored(root: string, scopes: string[], folder = "", above: I
     if (isIgnored(entry.isDirectory() ? `${path}/` : path, ignoreFiles)) return [];
     return entry.isDirectory() && !isInstalledFolder(path) ? notIgnored(root, scopes, `${path}/`, ignoreFiles) : path;
   });
-}
-
-async function trackedOrNew(root: string, subtree: string): Promise<string[]> {
-  const flags = ["-z", "--cached", "--others", "--exclude-standard"];
-  return entriesOf(await git(root, "--literal-pathspecs", "ls-files", ...flags, "--", subtree || "."));
-}
-
-/** The paths that git would see, in the manifest's order. */
-export async function walk(tree: Tree, selection: Selection): Promise<string[]> {
-  const { subtree } = selection;
-  const found = tree.repository ? await trackedOrNew(tree.root, subtree) : notIgnored(tree.root, [subtree]);
-  const selected = found.filter((path) => isSelected(path.replace(/\/$/, ""), selection));
-  return listable(tree, selected, subtree).sort(comparePaths);
 }

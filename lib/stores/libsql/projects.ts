@@ -54,9 +54,15 @@ export function projectStore(db: Database): ProjectStore {
     async delete(project, activity) {
       await db.write([
         ...release(project),
+        sql`INSERT OR IGNORE INTO deleted_projects SELECT id FROM projects WHERE key = ${project}`,
         sql`DELETE FROM projects WHERE key = ${project}`,
         insertActivity([activity]),
       ]);
+    },
+
+    async wasDeleted(id) {
+      const rows = await db.read(sql`SELECT 1 FROM deleted_projects WHERE id = ${id}`);
+      return rows.length > 0;
     },
 
     async restoreWell({ project, name, purpose, created_at, members }, activity) {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ADMINS, READERS, UPLOADERS } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
-import { isBranchRef, refNameSchema } from "../../model/names.ts";
+import { isBranchRef, isPersonalRef, refNameSchema } from "../../model/names.ts";
 import { iso } from "../../model/time.ts";
 import { listedRef } from "../listed-ref.ts";
 import { cursorArgument, page } from "../paging.ts";
@@ -71,7 +71,9 @@ export const refDrop = defineTool({
     if (!(await services.uploads.dropRef(project.key, name, sequence, context.now))) {
       throw new HiveError("conflict", `A later run has written "${name}", so it stays.`, { superseded: true });
     }
-    if (dropped) await services.activity.record([context.activity("ref.dropped", name)]);
+    // A checkout drops its own ref at every commit, which is no news.
+    if (dropped && !(context.scope.checkout?.hasOwnStore && isPersonalRef(name)))
+      await services.activity.record([context.activity("ref.dropped", name)]);
     return { ref: name, dropped };
   },
 

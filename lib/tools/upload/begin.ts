@@ -1,14 +1,15 @@
 import * as z from "zod";
 import { type Caller, UPLOADERS } from "../../model/access.ts";
-import type { Project } from "../../model/catalog.ts";
+import { isDirty, type Project, type Ref, type Source } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { isBranchRef, isPersonalRef, isPullRequestRef, refNameSchema } from "../../model/names.ts";
+import { DETACHED, isBranchRef, isPersonalRef, isPullRequestRef, refNameSchema } from "../../model/names.ts";
 import { commitSchema, pathSchema, sourceSchema } from "../../model/upload.ts";
 import { TRUSTED } from "../../model/upload-store.ts";
 import type { Context } from "../context.ts";
 import { personalRef } from "../scope.ts";
 import { defineTool } from "../tool.ts";
+import { resemblanceNeeded } from "./kinship.ts";
 import { mayWriteRef } from "./permissions.ts";
 import { nearestRef, sourceOfPart, sourceOfSparse } from "./starting-point.ts";
 
@@ -22,7 +23,8 @@ function refToWrite({ caller, scope }: Context, personal: boolean): string {
   if (ref === undefined) {
     if (personal || caller.role === "member") return personalRef(caller, checkout);
     if (isBranchRef(checkout.branch)) return checkout.branch;
-    throw new HiveError("invalid", `The branch "${checkout.branch}" has a reserved name. Pass another with --ref.`);
+    const problem = checkout.branch === DETACHED ? "HEAD is on no branch" : `"${checkout.branch}" is a reserved name`;
+    throw new HiveError("invalid", `${problem}. Name the ref to write with --ref.`);
   }
   if (mayWriteRef(caller, ref)) return ref;
   const advice = caller.role === "member" ? ` Leave out the ref to write your own, under ~${caller.name}/.` : "";
@@ -37,6 +39,16 @@ function newDefaultRef(caller: Caller, project: Project, ref: string, reported?:
     return isBranchRef(reported) && (reported === ref || !project.default_ref) ? reported : undefined;
   if (project.default_ref) return undefined;
   return caller.role === "admin" || ref === "main" || ref === "master" ? ref : undefined;
+}
+
+/** Everyone reads a ref that is not personal, so it holds a commit, or a folder that has none. */
+function requireCommit(ref: string, source: Source, current: Ref | undefined, force: boolean): void {
+  if (isPersonalRef(ref)) return;
+  if (isDirty(source)) throw new HiveError("invalid", `"${ref}" takes a commit, and no uncommitted edits.`);
+  if (current?.source.commit && !source.commit && !force) {
+    const advice = "Ingest from a git checkout. `--force` replaces it all the same.";
+    throw new HiveError("conflict", `"${ref}" shows a commit, and these files have none. ${advice}`);
+  }
 }
 
 function originOf(caller: Caller, ref: string, defaultRef: string | null): string {
@@ -60,7 +72,7 @@ export const uploadBegin = defineTool({
     sequence: z.int().min(0).optional().describe("A lower one never replaces a higher one"),
     default_ref: refNameSchema.optional().describe("The forge's default branch"),
     force: z.boolean().default(false),
-    sync: z.boolean().default(false).describe("It follows a checkout's edits, and is told what its parent holds"),
+    sync: z.boolean().default(false).describe("It follows a checkout's edits, and nobody asked for it"),
     personal: z.boolean().default(false).describe("With no ref, write the caller's own, whatever the role"),
     ancestors: z
       .array(commitSchema)
@@ -72,13 +84,14 @@ export const uploadBegin = defineTool({
   },
 
   async run({ parser_version, source, subtree = "", recursive, force, sync, ancestors, fork_of, ...args }, context) {
-    const { project, caller, services } = context;
+    const { project, caller, services, scope } = context;
     const sequence = caller.job?.sequence ?? args.sequence;
     if (force && caller.job) throw new HiveError("forbidden", "A job that signs in through OIDC may not use force.");
     if ((sync || args.personal) && caller.role === "ci") {
       throw new HiveError("forbidden", "A CI token has no checkout to follow, and no personal ref. Ingest a branch.");
     }
-    if (project.remote && source.remote && project.remote !== source.remote) {
+    // A repository's own store stays its own when its remote changes.
+    if (project.remote && source.remote && project.remote !== source.remote && !scope.checkout?.hasOwnStore) {
       const problem = `The project "${project.id}" belongs to ${project.remote}, and this is ${source.remote}.`;
       throw new HiveError("conflict", `${problem} Set another \`project\` in kairos.toml.`);
     }
@@ -99,10 +112,15 @@ export const uploadBegin = defineTool({
     if (fork_of !== undefined && (current?.snapshot !== fork_of || current.writer !== caller.name)) {
       throw new HiveError("conflict", `"${ref}" is no longer at your upload ${fork_of}, so it needs no fork.`);
     }
+    requireCommit(ref, source, current, force);
     const shared = refs.find(({ name }) => name === project.default_ref);
     const parent = current ?? nearestRef(refs, ancestors ?? [], caller) ?? shared;
     const default_ref = newDefaultRef(caller, project, ref, args.default_ref);
+    // Whoever names a ref, or ingests as a member, means these files. That is no leave to replace a branch's commit.
+    const isMeant = scope.ref !== undefined || (caller.role === "member" && !sync);
+    const isChecked = !force && !fork_of && (!isMeant || (isBranchRef(ref) && current?.source.commit !== undefined));
     const plan = {
+      must_keep: isChecked && parent ? resemblanceNeeded(project, { source, writer: caller.name }, parent) : undefined,
       writer: caller.name,
       ref,
       origin: originOf(caller, ref, default_ref ?? project.default_ref),
@@ -116,7 +134,8 @@ export const uploadBegin = defineTool({
     const merged = isPart ? sourceOfPart(present, parent?.source, { subtree, recursive }) : present;
     const upload_id = await services.uploads.begin({ project: project.key, parent, plan, source: merged }, context.now);
     const trunk = { ref: default_ref ?? project.default_ref ?? args.default_ref, commit: shared?.source.commit };
-    return { upload_id, ref, default: trunk, parent: sync ? parent?.source : undefined };
+    const isToldOfParent = caller.role !== "ci" || fork_of !== undefined;
+    return { upload_id, ref, default: trunk, parent: isToldOfParent ? parent?.source : undefined };
   },
 
   render: ({ upload_id, ref }) => `Upload ${upload_id} will write ${ref}.`,

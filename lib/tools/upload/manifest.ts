@@ -7,6 +7,7 @@ import { plural } from "../../model/text.ts";
 import { manifestEntrySchema, pathSchema } from "../../model/upload.ts";
 import type { ManifestPage, Upload } from "../../model/upload-store.ts";
 import { defineTool } from "../tool.ts";
+import { requireResemblance } from "./kinship.ts";
 import { openUpload, uploadIdArgument } from "./open.ts";
 
 const pathsSchema = z.array(pathSchema).max(LIMITS.filesPerManifestPage);
@@ -55,7 +56,11 @@ export const uploadManifest = defineTool({
     const ends = [files.at(-1)?.[0], removed?.at(-1), kept?.at(-1)].map((path) => path ?? after);
     const page = { after, through: ends.sort(comparePaths).at(-1) ?? after, files, removed, kept, last };
     checkPage(upload, page);
-    return { missing: await context.services.uploads.list(upload, page, context.now) };
+    const { uploads } = context.services;
+    const missing = await uploads.list(upload, page, context.now);
+    // No text has been sent yet.
+    if (last && upload.plan.must_keep) requireResemblance(upload.plan, (await uploads.review(upload)).counts);
+    return { missing };
   },
 
   render: ({ missing }) => `${plural(missing.length, "file")} to send.`,

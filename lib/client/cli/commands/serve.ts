@@ -1,19 +1,22 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import { newToken } from "../../../model/credentials.ts";
+import { newToken, tokenCredential } from "../../../model/credentials.ts";
 import { HiveError, messageOf } from "../../../model/errors.ts";
 import { signInLink } from "../../../server/auth/sessions.ts";
 import { mcpEndpoint } from "../../../server/mcp/client-settings.ts";
+import { tokenCreate, tokenRevoke } from "../../../tools/admin/tokens.ts";
 import { renderEnvelope } from "../../../tools/render.ts";
+import type { Session } from "../../session.ts";
 import { serveFolder } from "../../sync/served-folder.ts";
 import { ingest } from "../../tools/ingest.ts";
-import { ensureDataFolder } from "../../workspace.ts";
+import { ensureDataFolder, type Workspace } from "../../workspace.ts";
 import { type Listener, type ListenOptions, listen } from "../listen.ts";
 import { endProgress } from "../progress.ts";
 import { print, sessionFor } from "../terminal.ts";
 
 const DEFAULT_PORT = 7420;
+const LOCAL_AGENT = "local-agent";
 
 interface ServeFlags {
   port?: number;
@@ -26,6 +29,19 @@ function localAdminToken(root: string): string {
   const file = join(ensureDataFolder(root), "admin-token");
   if (!existsSync(file)) writeFileSync(file, `${newToken()}\n`, { mode: 0o600 });
   return readFileSync(file, "utf8").trim();
+}
+
+/** The token in the settings that are printed. It is a member's, made anew if it was revoked or lost. */
+async function localAgentToken(session: Session, workspace: Workspace): Promise<string> {
+  const file = join(ensureDataFolder(workspace.root), "agent-token");
+  const { access } = await session.services(workspace);
+  const saved = existsSync(file) ? readFileSync(file, "utf8").trim() : "";
+  if ((await access.find([tokenCredential(saved)])).length > 0) return saved;
+  const send = session.sender(workspace);
+  await send(tokenRevoke, { name: LOCAL_AGENT }).catch(() => {});
+  const { token } = await send(tokenCreate, { name: LOCAL_AGENT, role: "member", expires: "never" });
+  writeFileSync(file, `${token}\n`, { mode: 0o600 });
+  return token;
 }
 
 /** A port that was asked for is used or refused. The default gives way to any free one. */
@@ -45,14 +61,17 @@ interface Serving {
   url: string;
   mcp_url: string;
   sign_in_url: string;
+  /** The admin's, unless it came from the environment. It is for scripts, and is not in the text. */
   token: string | null;
+  agent_token: string | null;
 }
 
-function renderWelcome({ url, mcp_url, sign_in_url, token }: Serving): string {
-  const authorization = `Bearer ${token ?? "<the value of KAIROS_ADMIN_TOKEN>"}`;
+function renderWelcome({ url, mcp_url, sign_in_url, agent_token }: Serving): string {
+  const authorization = `Bearer ${agent_token ?? "<a member's token>"}`;
   const settings = {
     mcpServers: { kairos: { type: "http", url: mcp_url, headers: { Authorization: authorization } } },
   };
+  const whose = agent_token ? "That token is for your own agents: it sees this folder's uncommitted edits.\n" : "";
   return `
 Kairos Hive is serving at ${url}
 
@@ -65,6 +84,8 @@ Connect Claude Code:
 Or paste this into any agent's MCP settings:
 ${JSON.stringify(settings, null, 2)}
 
+${whose}Give each teammate a token from the page Tokens, or from \`kairos token create NAME --role member\`.
+
 Press Ctrl+C to stop.`;
 }
 
@@ -72,7 +93,7 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
   const cwd = resolve(dir ?? ".");
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new HiveError("not_found", `${cwd} is not a folder. Check the path.`);
-  const session = sessionFor(command, { cwd, direct: true, watches: true, serves: true });
+  const session = sessionFor(command, { cwd, direct: true, watches: true });
   const workspace = await session.workspace();
   const token = process.env.KAIROS_ADMIN_TOKEN ? null : localAdminToken(workspace.root);
   // A line for every request would bury the welcome in a terminal.
@@ -86,7 +107,8 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
   if (ingested)
     console.error(ingested.status === "ok" ? renderEnvelope(ingest, ingested) : `Not indexed: ${ingested.error}`);
 
-  const servedFolder = ingested?.status === "ok" ? await serveFolder(session) : undefined;
+  const agent_token = token && (await localAgentToken(session, workspace));
+  const servedFolder = ingested?.status === "ok" ? await serveFolder(session, LOCAL_AGENT) : undefined;
   const { close, ...listener } = await listenOn(flags.port, {
     env,
     services: { ...services, servedFolder },
@@ -96,7 +118,7 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
   const url = URL.parse(process.env.KAIROS_PUBLIC_URL ?? "")?.origin ?? listener.url;
   const mcp_url = mcpEndpoint(url, ingested?.status === "ok" ? workspace.project : undefined);
   const sign_in_url = await signInLink(services, url, env.KAIROS_ADMIN_TOKEN?.trim() ?? "");
-  const serving = { url, mcp_url, sign_in_url, token };
+  const serving = { url, mcp_url, sign_in_url, token, agent_token };
   print(command, { render: () => renderWelcome(serving) }, { status: "ok", ...serving });
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, close);
 }

@@ -17,6 +17,10 @@ const NEW_FILES_OF_PERSONAL_REFS = `
 export const PRIVACY_CHANGES: string[] = [
   "ALTER TABLE projects ADD COLUMN shares_personal_refs INTEGER NOT NULL DEFAULT 0",
 
+  // A first read indexes a project that is new, and must not bring back one of these.
+  "CREATE TABLE deleted_projects (id TEXT PRIMARY KEY) WITHOUT ROWID",
+  "INSERT INTO deleted_projects SELECT DISTINCT subject FROM activity WHERE action = 'project.deleted'",
+
   // Earlier syncs sent every untracked file, and nothing records which files were untracked. So
   // all new ones leave their snapshots, the sweep erases them, and the next sync sends those that
   // it may.

@@ -1,23 +1,11 @@
-import { isDeepStrictEqual } from "node:util";
+/** What may have changed since a snapshot, found without reading the files that have not. */
 import type { Source } from "../../model/catalog.ts";
-import { LIMITS } from "../../model/limits.ts";
 import { isSelected } from "../../model/paths.ts";
-import { askGit, changedBetween } from "./git.ts";
-import { type Manifest, patchManifest, WHOLE_PROJECT, wholeManifest } from "./manifest.ts";
+import { changedBetween } from "./git.ts";
+import { WHOLE_PROJECT } from "./manifest.ts";
 import { listedName } from "./scan.ts";
-import type { Send } from "./send.ts";
 import type { Survey } from "./survey.ts";
-import { type Uploaded, type UploadJob, upload } from "./upload.ts";
 import { listable, type Tree } from "./walk.ts";
-
-export interface SyncJob extends Pick<UploadJob, "tree" | "survey" | "covers" | "isOwnDatabase" | "onProgress"> {
-  /** Writes the caller's personal ref, and not its branch's. */
-  personal: boolean;
-  /** Whether that ref has yet to be made. */
-  isNewRef: boolean;
-  /** The last survey that this process knows to have been indexed. */
-  indexed?: Survey;
-}
 
 /**
  * The uncommitted files that may differ from a snapshot's. Knowing its survey spares those that are
@@ -51,26 +39,4 @@ export async function changedSince(
   const parts = source.covers ?? [WHOLE_PROJECT];
   const paths = new Set([...listable(tree, committed).map(listedName), ...uncommitted]);
   return [...paths].filter((path) => parts.some((part) => isSelected(path, part)));
-}
-
-async function ancestorsOf({ root }: Tree, { commit }: Survey): Promise<string[] | undefined> {
-  return commit
-    ? (await askGit(root, "rev-list", `--max-count=${LIMITS.ancestors}`, commit, "--"))?.split("\n")
-    : undefined;
-}
-
-/**
- * Makes a checkout's ref match a survey, listing only the paths that differ from the snapshot that
- * it starts from.
- */
-export async function sync(job: SyncJob, send: Send): Promise<Uploaded> {
-  const { tree, covers, personal, indexed } = job;
-  const ancestors = job.isNewRef ? await ancestorsOf(tree, job.survey) : undefined;
-
-  async function manifest(survey: Survey, parent?: Source): Promise<Manifest> {
-    const isAlike = parent && isDeepStrictEqual(parent.covers, covers);
-    const changed = isAlike ? await changedSince(tree, parent, survey, indexed) : undefined;
-    return changed ? patchManifest(tree, survey, changed) : wholeManifest(tree, survey, covers ?? [WHOLE_PROJECT]);
-  }
-  return upload({ ...job, plan: { sync: true, personal, ancestors }, manifest }, send);
 }

@@ -1,0 +1,58 @@
+/** Sees a commit's files in a checkout that is at another commit, or has uncommitted edits. */
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { LIMITS } from "../../model/limits.ts";
+import { chunks } from "../../model/lists.ts";
+import { changedBetween, entriesOf, git } from "./git.ts";
+import { listedName, scanner } from "./scan.ts";
+import { type FileStates, type Survey, surveyOfCommit } from "./survey.ts";
+import { listable, type Tree } from "./walk.ts";
+
+const PLAIN_INDEX = ["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"];
+
+/**
+ * Writes those of the paths that a commit has below `scratch`, as a checkout would, and gives them.
+ * It uses an index of its own, so the repository stays as it is.
+ */
+async function checkOut(tree: Tree, commit: string, wanted: string[], scratch: string): Promise<string[]> {
+  const entries: string[] = [];
+  for (const paths of chunks(wanted, LIMITS.pathsPerCommand)) {
+    const listing = ["ls-tree", "-r", "-z", "--full-name", commit, "--", ...paths];
+    entries.push(...entriesOf(await git(tree.root, "--literal-pathspecs", ...listing)));
+  }
+  if (entries.length === 0) return [];
+  const place = { cwd: tree.root, env: { GIT_INDEX_FILE: join(scratch, "index"), GIT_LFS_SKIP_SMUDGE: "1" } };
+  await git({ ...place, input: entries.join("\0") }, ...PLAIN_INDEX, "update-index", "-z", "--index-info");
+  await git(place, ...PLAIN_INDEX, "checkout-index", "--all", `--prefix=${scratch}/files/`);
+  const prefix = tree.repository?.prefix ?? "";
+  return entries.map((entry) => entry.slice(entry.indexOf("\t") + 1 + prefix.length));
+}
+
+/** Gives `use` a survey of the tree as a commit has it. Only the files that differ on disk are written out. */
+export async function withCommit<Result>(
+  tree: Tree,
+  onDisk: Survey,
+  commit: string,
+  use: (survey: Survey) => Promise<Result>,
+): Promise<Result> {
+  const committed = await changedBetween(tree.root, commit, onDisk.commit ?? commit);
+  if (!committed) throw new Error(`Git cannot compare ${commit} with the checkout.`);
+  const absent = new Set(onDisk.tracked?.absent);
+  const differing = listable(tree, [...committed, ...onDisk.uncommitted.keys()]).filter((path) => !absent.has(path));
+  if (differing.length === 0) return use(surveyOfCommit(onDisk, commit));
+
+  const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "kairos-commit-")));
+  try {
+    const root = join(scratch, "files", tree.repository?.prefix ?? "").replace(/[\\/]$/, "");
+    mkdirSync(root, { recursive: true });
+    const files: FileStates = new Map(differing.map((path) => [listedName(path), null]));
+    const scan = scanner(root);
+    for (const path of listable(tree, await checkOut(tree, commit, differing, scratch))) {
+      files.set(listedName(path), scan(path) ?? null);
+    }
+    return await use({ ...surveyOfCommit(onDisk, commit), restored: { root, files } });
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
