@@ -1,19 +1,18 @@
 import type { GraphCacheScope } from "../lib/model/graph.ts";
 import type { Environment, Services } from "../lib/model/services.ts";
 import { createApp } from "../lib/server/app.ts";
-import { Database } from "../lib/stores/libsql/database.ts";
+import { Database, WORKER_HEAP_BYTES } from "../lib/stores/libsql/database.ts";
+import { graphCacheFor } from "../lib/stores/libsql/graph.ts";
 import { openRemote } from "../lib/stores/libsql/remote.ts";
 import { createServices } from "../lib/stores/services.ts";
 import { scheduledSweep } from "../lib/tools/sweep-timer.ts";
 
-/** Decoded, this and the half as much that stays cached take about 70 of a Worker's 128 MB. */
-const MAX_GRAPH_BYTES = 10_000_000;
 /** By the database's URL. Plain data may outlive a request. */
 const graphCaches = new Map<string | undefined, GraphCacheScope>();
 
 /** Made anew for each request: a Worker may not share I/O between them. */
 function servicesFor(env: Environment): Services {
-  const graphCache = graphCaches.get(env.LIBSQL_URL) ?? { maxBytes: MAX_GRAPH_BYTES };
+  const graphCache = graphCaches.get(env.LIBSQL_URL) ?? graphCacheFor(WORKER_HEAP_BYTES);
   graphCaches.set(env.LIBSQL_URL, graphCache);
   return createServices(new Database(openRemote(env)), { env, graphCache });
 }

@@ -82,9 +82,9 @@ test("what a Worker runs touches no Node API, and only the libSQL store has SQL"
   const usesNode = ({ imports, text }) =>
     imports.some((name) => name.startsWith("node:") && !ON_EVERY_RUNTIME.includes(name)) ||
     /\b(process\.\w|Buffer\.)/.test(text);
-  expect(sources.filter((file) => !ON_NODE.includes(file.folder) && usesNode(file)).map(({ path }) => path)).toEqual(
-    [],
-  );
+  // A Worker opens its database by itself.
+  const isForNode = ({ folder, path }) => ON_NODE.includes(folder) || path === "lib/stores/libsql/open.ts";
+  expect(sources.filter((file) => !isForNode(file) && usesNode(file)).map(({ path }) => path)).toEqual([]);
   const withSql = sources.filter(({ imports }) => imports.includes("sql-template-tag")).map(({ path }) => path);
   expect(withSql.filter((path) => !path.startsWith("lib/stores/libsql/"))).toEqual([]);
 });

@@ -61,8 +61,8 @@ export async function serve(cwd: string, env = {}): Promise<Served> {
   return { url, pid: child.pid ?? 0, close: async () => child.kill() && once(child, "exit") };
 }
 
-export function overStdio(cwd: string): Transport {
-  return new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd, env: ENV });
+export function overStdio(cwd: string, env = {}): Transport {
+  return new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd, env: { ...ENV, ...env } });
 }
 
 export function overHttp(url: string, project: string): Transport {

@@ -22,7 +22,7 @@ interface Running {
 }
 
 /** Gives a function that says how many rows were read since its last call. */
-function rowCounter(db: Sqlite.Database, scratch: string): () => number {
+export function rowCounter(db: Sqlite.Database, scratch: string): () => number {
   const extension = join(scratch, "rows-read.so");
   execFileSync("cc", ["-shared", "-fPIC", "-o", extension, "bench/speed/rows-read.c"]);
   db.loadExtension(extension);

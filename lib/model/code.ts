@@ -73,6 +73,7 @@ export interface FileFilter {
   /** A file must lie within each of these, or have a span that does. */
   bounds?: Bounds[];
   language?: string;
+  only?: "code" | "not code" | "tests";
 }
 
 export interface IndexTotals {
@@ -103,8 +104,8 @@ export interface CodeStore {
    * and `shop/cart.py` both find `src/shop/Cart.py`. For each name, the 50 with the shortest paths.
    */
   filesNamed(view: View, names: string[]): Promise<ListedFile[]>;
-  /** The first files by path after `after` that a filter admits. */
-  listFiles(view: View, filter: FileFilter, after: string, limit: number): Promise<ListedFile[]>;
+  /** The first files that a filter admits, by path, from the path `from` on. */
+  listFiles(view: View, filter: FileFilter, page: { from?: string; limit: number }): Promise<ListedFile[]>;
   /** The files that the view has under these artifact ids, skipped ones included. */
   artifacts(view: View, ids: string[]): Promise<Artifact[]>;
   /** The files that the view has with any of these contents. */

@@ -85,8 +85,8 @@ export interface FileLookup {
   terms: Term[];
   /** The store finds one more than this if there are more. */
   limit: number;
-  /** Which of the files come with their content. Default: all. */
-  content?: "if-complete" | "none";
+  /** The files come with their content only if they are no more than this. Default: always. */
+  contentUpTo?: number;
 }
 
 export interface LoadRequest {
@@ -142,6 +142,4 @@ export interface GraphStore {
   readonly isLocal: boolean;
   load(view: View, request: LoadRequest): Promise<LoadResult>;
   mounts(view: View): Promise<Mount[]>;
-  /** The qualified names that end somewhat like `name`, and the paths of files so named, with any extension. */
-  lookalikes(view: View, name: string, fileName: string): Promise<{ names: string[]; paths: string[] }>;
 }

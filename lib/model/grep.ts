@@ -1,5 +1,5 @@
 import type { LineRange } from "./code.ts";
-import type { View } from "./view.ts";
+import type { ListedFile, View } from "./view.ts";
 
 /**
  * What a line must have to be worth reading: from every clause, at least one of its literals. ASCII letters are in
@@ -37,7 +37,7 @@ export interface GrepStore {
    * The stretches, on any ref of the view's project, that may have the literals. Undefined when the index cannot
    * narrow them down to `most`: the literals are too short or too common, or it is not built yet.
    */
-  candidates(view: View, literals: Literals, most: number): Promise<Stretch[] | undefined>;
+  candidates(view: View, literals: Literals, most: number): Promise<(Stretch & { file: ListedFile })[] | undefined>;
   /** The blocks of these stretches that have the literals, in order. The first always comes with its text. */
   blocks(stretches: LineRange[], literals: Literals, room: Room): Promise<FoundBlock[]>;
   /** The definitions that overlap these lines, outer ones first. */

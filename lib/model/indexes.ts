@@ -1,7 +1,13 @@
-/** Upkeep of the indexes, which are derived from the stored facts. Each call is one bounded step. */
+import type { Damage } from "./damage.ts";
+
+/** Upkeep of the indexes, which are derived from the stored facts. */
 export interface IndexStore {
-  /** Fills the indexes that were emptied for being outdated or damaged. False when all are whole. */
+  /** One bounded step of filling the indexes that were emptied for being outdated or damaged. False when all are whole. */
   rebuild(): Promise<boolean>;
+  /** Takes as many such steps as a caller can wait for. */
+  rebuildForAMoment(): Promise<void>;
+  /** Mends the suspects of a `DamagedDatabase` or, without any, reads every page. Undefined if all is sound. */
+  repair(suspects?: string[]): Promise<Damage | undefined>;
   /** Makes the indexes that have changed smaller and quicker. Zero when there is no more to gain. */
   merge(): Promise<number>;
   /**

@@ -2,7 +2,9 @@ import { messageOf } from "../model/errors.ts";
 import type { Services } from "../model/services.ts";
 import { DAY, MINUTE } from "../model/time.ts";
 import { expireEntries } from "./board/expire.ts";
+import { deliverQuestions } from "./board/webhook.ts";
 import { embedEntries } from "./memory/meaning.ts";
+import { mend } from "./mending.ts";
 
 /** An interrupted upload can resume for this long. */
 const DRAFTS_KEPT = DAY;
@@ -20,18 +22,25 @@ const FAILURES_PER_STEP = 3;
 /** Does a bounded piece of clearing up, and says how many things it removed. */
 type SweepStep = (services: Services, now: number, erasesAtOnce: boolean) => Promise<number>;
 
+const cutoffsAt = (now: number, hurries: boolean) => ({
+  drafts: now - DRAFTS_KEPT,
+  retired: now - READERS_GRACE,
+  hurries,
+});
+
 const STEPS: Record<string, SweepStep> = {
   idle_refs: ({ projects }, now) => projects.dropIdleRefs(now - IDLE_REFS_KEPT, now),
   dropped_refs: ({ projects }, now) => projects.forgetDroppedRefs(now - DROPPED_REFS_KEPT),
   orphaned_refs: ({ projects }) => projects.releaseDeleted(),
-  snapshots: ({ uploads }, now) => uploads.sweepSnapshots({ drafts: now - DRAFTS_KEPT, retired: now - READERS_GRACE }),
-  versions: ({ uploads }, now) => uploads.sweepVersions({ drafts: now - DRAFTS_KEPT, retired: now - READERS_GRACE }),
+  snapshots: ({ uploads }, now, atOnce) => uploads.sweepSnapshots(cutoffsAt(now, atOnce)),
+  versions: ({ uploads }, now, atOnce) => uploads.sweepVersions(cutoffsAt(now, atOnce)),
   index_rebuilds: async ({ indexes }) => Number(await indexes.rebuild()),
   index_segments: ({ indexes }) => indexes.merge(),
   active_wells: ({ wells }, now) => wells.sweep(now),
   web_sessions: ({ sessions }, now) => sessions.sweep(now),
   notices: ({ notices }, now) => notices.sweep(now),
   expired_entries: expireEntries,
+  webhooks: deliverQuestions,
   embeddings: embedEntries,
   board_ledger: ({ board }, now) => board.tidy(now),
   activity: ({ activity }, now) => activity.sweep(now - ACTIVITY_KEPT, ACTIVITY_LINES_PER_STEP),
@@ -67,6 +76,7 @@ export async function sweep(services: Services, rounds: number, erasesAtOnce = f
       } catch (error) {
         if (failures++ === 0) report.failed.push(name);
         services.log({ level: "error", event: "sweep_failed", step: name, cause: messageOf(error) });
+        await mend(error, services);
         if (failures === FAILURES_PER_STEP) return "failed";
       }
       // Requests wait meanwhile, and the embedded database frees its statements only as the loop turns.

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CodeGraph } from "../../lib/code/graph/code-graph.ts";
-import { findDefinitions, findEdges, resolveFiles } from "../../lib/code/graph/questions.ts";
+import { findDefinitions, findEdges } from "../../lib/code/graph/questions.ts";
 import { USE_PREDICATES } from "../../lib/model/references.ts";
 import { graphStore } from "../../lib/stores/libsql/graph.ts";
 import { packUses, unpackUses } from "../../lib/stores/libsql/graph-rows.ts";
@@ -64,7 +64,7 @@ it("finds the one user of a name that hundreds of files use for something else, 
   expect(pages.flatMap(edgeLines)).toEqual(edgeLines(whole));
 });
 
-it("reads a file whose outline is not packed, as release 0.1.0 stored it", async () => {
+it("reads a file whose outline is not packed, as that of a file that came in parts", async () => {
   const hive = await hiveWith(shop("first"));
   await hive.db.driver.batch([{ sql: "UPDATE graph_files SET outline = NULL", args: [] }], "write");
   expect(await callersOf(hive)).toEqual(["app.py:2 first calls lib.py load (import)"]);
@@ -84,7 +84,7 @@ it("says that a name occurs in a file that was parsed in part, whether or not it
   }
 });
 
-it("answers other operations' questions: definitions, what a file's uses mean, and edges", async () => {
+it("answers other operations' questions: definitions and edges", async () => {
   const hive = await hiveWith({
     ...shop("first"),
     "old.py": "import json\nfrom lib import gone\ngone()\njson.load()\n",
@@ -104,11 +104,6 @@ it("answers other operations' questions: definitions, what a file's uses mean, a
 
   const { result: named } = await findDefinitions(graph, ["lib.load", "nothing"]);
   expect(named.map(({ nodes }) => nodes.map(({ label }) => label))).toEqual([["load"], []]);
-  const { result: files } = await resolveFiles(graph, ["old.py"], { names: ["gone", "load"] });
-  expect(files[0].uses.map(({ use, meaning }) => `${use.lines} ${use.name} ${meaning}`)).toEqual([
-    "3 gone missing",
-    "4 load foreign",
-  ]);
   const { result: around } = await findEdges(graph, [named[0].nodes[0].id], { incoming: ["calls"], outgoing: [] });
   expect(around.map(({ incoming, complete }) => [incoming.map(({ subject }) => subject.label), complete])).toEqual([
     [["first"], true],
@@ -131,8 +126,4 @@ it("packs any uses so that all, or those of one word, come back", () => {
     }),
     { seed: 3 },
   );
-  expect(unpackUses('[["a","b c"],[1,0,1,3,0,3,0,2]]')).toEqual([
-    [1, "calls", "b c", 3],
-    [1, "references", "a", 5],
-  ]);
 });

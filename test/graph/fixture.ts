@@ -1,4 +1,5 @@
-import { hiveWith } from "../support/hive.ts";
+import { expect } from "vitest";
+import { hiveWith, openHive } from "../support/hive.ts";
 
 /** The files of an indented text in which each starts with a line `//- path`. */
 export function filesOf(fixture) {
@@ -26,5 +27,8 @@ export async function edgesOf(fixture, args) {
   const hive = await hiveWith(filesOf(fixture));
   const result = await hive.ok("kairos_trace", { depth: 1, ...args });
   if (result.truncated) throw new Error(`The trace is not complete: ${result.warnings}`);
+  const remote = await openHive({ database: hive.db, isLocal: false });
+  const overNetwork = await remote.ok("kairos_trace", { depth: 1, ...args });
+  expect(edgeLines(overNetwork), "the edges over a network").toEqual(edgeLines(result));
   return edgeLines(result);
 }

@@ -94,7 +94,7 @@ describe("a walk", () => {
     const chain = times(30, (n) => [`m${n}.py`, `from m${n + 1} import f${n + 1}\ndef f${n}(): f${n + 1}()\n`]);
     const relay = times(40, (n) => [`r${n}.ts`, n < 39 ? `export * from "./r${n + 1}";` : "export function far() {}"]);
     const user = ["user.ts", `import { far } from "./r0";\nfunction near() { far(); }`];
-    const hive = await hiveWith(Object.fromEntries([...chain, ...relay, user]));
+    const hive = await hiveWith(Object.fromEntries([...chain, ...relay, user]), { isLocal: false });
     const counted = async (args) => {
       hive.roundTrips = 0;
       const result = await hive.call("kairos_trace", { ...CALLS, ...args });

@@ -41,10 +41,10 @@ test("a filter admits the same files as a set and as pages, before and after an 
   const admitted = async (filter) => {
     const view = await mainOf(hive);
     const paged = [];
-    for (let after = ""; after !== undefined; ) {
-      const page = await code.listFiles(view, filter, after, 2);
+    for (let from = ""; from !== undefined; ) {
+      const page = await code.listFiles(view, filter, { from, limit: 2 });
       paged.push(...pathsOf(page));
-      after = page.at(-1)?.path;
+      from = page.length > 0 ? `${page.at(-1).path} ` : undefined;
     }
     const inSet = await code.filesOf(view, await code.fileSet(view, filter));
     expect(pathsOf(inSet.values()).sort()).toEqual(paged.toSorted());
@@ -54,6 +54,9 @@ test("a filter admits the same files as a set and as pages, before and after an 
   expect(await admitted(glob("{web,src/carts}"))).toEqual(["src/carts/Cart.py", "web/page.ts"]);
   expect(await admitted(glob("src/café"))).toEqual(["src/café/menu.py"]);
   expect(await admitted({ ...glob("src/*"), language: "python" })).toEqual(["src/cart.py"]);
+
+  expect(await admitted({ only: "tests" })).toEqual(["src/cart.test.ts"]);
+  expect(await admitted({ only: "not code" })).toEqual(["README.md"]);
 
   writeFiles(hive.root, { "web/page.ts": null, "a.ts": "export const a = 1;\n", "src/cart.test.ts": "" });
   await hive.ingest(hive.root);

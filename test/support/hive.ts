@@ -18,12 +18,16 @@ import { folderWith } from "./files.ts";
 
 export const ADMIN_TOKEN = "test-admin-token";
 
-/** A workspace in this process, on a real libSQL file, with a clock that the test moves and a count of round trips. */
-export async function openHive({ env: extra = {}, database = undefined } = {}) {
+/**
+ * A workspace in this process, on a real libSQL file, with a clock that the test moves and a count of
+ * round trips. With `isLocal: false` it treats the file as a server's database, as a Worker would.
+ */
+export async function openHive({ env: extra = {}, database = undefined, isLocal = true } = {}) {
   const file = join(folderWith(), "index.db");
   const env = { KAIROS_ADMIN_TOKEN: ADMIN_TOKEN, LIBSQL_URL: pathToFileURL(file).href, ...extra };
   const { driver } = database ?? (await openDatabase(env));
   const db = new Database({
+    ...(isLocal && driver),
     batch(statements, mode) {
       hive.roundTrips++;
       return driver.batch(statements, mode);

@@ -7,6 +7,8 @@ import Sqlite from "libsql";
 
 /** sqld refuses a larger response. */
 const MAX_RESPONSE_BYTES = 10_000_000;
+/** sqld sets this as SQLite's limit on a value. Here it holds for arguments and results, and not in between. */
+const MAX_VALUE_BYTES = 5_000_000;
 
 type Wire = { type: string; value?: string | number; base64?: string };
 type Statement = { sql?: string; sql_id?: number; args?: Wire[] };
@@ -38,15 +40,28 @@ function requireSqldGrammar(sql: string) {
   return sql;
 }
 
+function withinLimit<Value>(value: Value): Value {
+  const isTooBig =
+    (typeof value === "string" || value instanceof Uint8Array) && Buffer.byteLength(value) > MAX_VALUE_BYTES;
+  if (isTooBig) throw Object.assign(new Error("string or blob too big"), { code: "SQLITE_TOOBIG" });
+  return value;
+}
+
 function execute(db: Sqlite.Database, texts: Texts, { sql, sql_id, args = [] }: Statement) {
   const statement = db.prepare(requireSqldGrammar(sql ?? texts.get(sql_id) ?? "")).safeIntegers(true);
   const cols = statement.columns().map(({ name }) => ({ name, decltype: null }));
+  const values = args.map(fromWire).map(withinLimit);
   if (cols.length === 0) {
-    const { changes } = statement.run(args.map(fromWire));
+    const { changes } = statement.run(values);
     return { cols, rows: [], affected_row_count: Number(changes), last_insert_rowid: null };
   }
-  const rows = statement.raw(true).all(args.map(fromWire)) as Parameters<typeof toWire>[0][][];
-  return { cols, rows: rows.map((row) => row.map(toWire)), affected_row_count: 0, last_insert_rowid: null };
+  const rows = statement.raw(true).all(values) as Parameters<typeof toWire>[0][][];
+  return {
+    cols,
+    rows: rows.map((row) => row.map(withinLimit).map(toWire)),
+    affected_row_count: 0,
+    last_insert_rowid: null,
+  };
 }
 
 function batch(db: Sqlite.Database, texts: Texts, steps: Step[]) {

@@ -39,7 +39,7 @@ function usersOf(files: File[], loaded: LoadedFiles): { versions: Set<number>; i
   const names = [...new Set(files.flatMap(({ root }) => root.children.map(({ name }) => name)))];
   const lists = names
     .slice(0, MAX_NAMES)
-    .map((name) => loaded.list({ terms: [TERMS.uses(name)], limit: MAX_USERS_OF_NAME, content: "none" }));
+    .map((name) => loaded.list({ terms: [TERMS.uses(name)], limit: MAX_USERS_OF_NAME, contentUpTo: 0 }));
   return {
     versions: new Set(lists.flat().map(({ version }) => version)),
     isComplete: names.length <= MAX_NAMES && lists.every(({ length }) => length <= MAX_USERS_OF_NAME),

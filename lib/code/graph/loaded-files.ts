@@ -8,7 +8,7 @@ const MAX_LOOKUPS_PER_ROUND = 2000;
 /** More files than one package has. */
 const MAX_MODULE_FILES = 500;
 /** As a lookup's limit. The list of so many files, without their content, still fits a reply. */
-export const ALL_FILES = 30_000;
+export const ALL_FILES = 20_000;
 
 /** What is known of a file before its content has come. */
 export type ListedFile = Pick<FoundFile, "version" | "path" | "bytes">;
@@ -64,13 +64,14 @@ export class LoadedFiles {
   }
 
   find(lookup: FileLookup): LookupResult {
-    const key = keyOf(lookup);
+    const key = `${keyOf(lookup)} ${lookup.contentUpTo}`;
     const known = this.#results.get(key);
     if (known) return known;
     const misses = this.misses;
     const listed = this.list(lookup);
     const isCut = listed.length > lookup.limit;
-    const files = this.load(isCut && lookup.content === "if-complete" ? [] : listed.slice(0, lookup.limit));
+    const isTooMany = listed.length > (lookup.contentUpTo ?? Infinity);
+    const files = this.load(isTooMany ? [] : listed.slice(0, lookup.limit));
     if (this.misses > misses) return { files, complete: false };
     const result = { files, complete: !isCut };
     this.#results.set(key, result);
@@ -119,6 +120,6 @@ export class LoadedFiles {
   }
 }
 
-function keyOf({ terms, limit, content }: FileLookup): string {
-  return `${terms} ${limit} ${content}`;
+function keyOf({ terms, limit }: FileLookup): string {
+  return `${terms} ${limit}`;
 }

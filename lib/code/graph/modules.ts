@@ -1,6 +1,6 @@
 import type { Mount } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
-import { isWithin } from "../../model/paths.ts";
+import { comparePaths, isWithin } from "../../model/paths.ts";
 import { IMPORT_ROOT } from "../../model/references.ts";
 import { type LoadedFiles, moduleLookup } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
@@ -9,6 +9,9 @@ import { spellingsOf, TERMS } from "./terms.ts";
 
 /** Folders that are on the import path by custom, whatever the manifests say. */
 const SOURCE_FOLDER = /\/(?:src|lib|python)$/;
+
+/** A header, and the source files that stand beside it. */
+const NEAREST_FILES = 3;
 
 export interface Module {
   files: File[];
@@ -70,7 +73,7 @@ export class Modules {
   }
 
   #moduleOf(key: string, importer: File): Module {
-    const found = this.loaded.find(moduleLookup(TERMS.module(importer.family, key))).files;
+    const found = this.#candidates(key, importer);
     const ownKey = (file: File): string | undefined =>
       file.stored.references.modules?.find((own) => (key.startsWith("/") ? own === key : own.endsWith(`/${key}`)));
     const byKey = groupBy(
@@ -89,6 +92,15 @@ export class Modules {
     const onPath = fitting.find((own) => this.#isOnImportPath(startOf(own), importer));
     const own = onPath ?? fitting[0];
     return own === undefined ? NO_MODULE : { files: byKey.get(own) ?? [], rule: onPath ? "import" : "global" };
+  }
+
+  /** The files that have a key. Hundreds may be called `core.h`, and an include means one of the nearest. */
+  #candidates(key: string, importer: File): File[] {
+    const lookup = moduleLookup(TERMS.module(importer.family, key));
+    if (!importer.looksUp("globals") || key.startsWith("/")) return this.loaded.find(lookup).files;
+    const listed = this.loaded.list({ ...lookup, contentUpTo: NEAREST_FILES });
+    const shortestFirst = listed.toSorted((a, b) => a.path.length - b.path.length || comparePaths(a.path, b.path));
+    return this.loaded.load(nearestFirst(shortestFirst, importer, ({ path }) => path).slice(0, NEAREST_FILES));
   }
 
   #isInsideModule(folder: string, importer: File): boolean {

@@ -1,5 +1,7 @@
 import type { Expression } from "../../model/expressions.ts";
+import type { FileLookup } from "../../model/graph.ts";
 import { DECLARED_NAME, DEFAULT_EXPORT, EVERY_NAME, GLOBALS_KEY, type Import } from "../../model/references.ts";
+import { includedFiles, includesFiles } from "./includes.ts";
 import type { LoadedFiles } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
 import { type Modules, nearestFirst } from "./modules.ts";
@@ -9,6 +11,10 @@ import { best, definitionValue, isMember, type Sense, type Value, withRule } fro
 
 /** A name that more files than this define is too common to guess by. */
 const MAX_DEFINING_FILES = 24;
+
+function definersLookup(name: string): FileLookup {
+  return { terms: [TERMS.defines(name)], limit: MAX_DEFINING_FILES, contentUpTo: MAX_DEFINING_FILES };
+}
 
 /** One search for one name. `seen` ends cycles of imports. */
 interface Search {
@@ -46,7 +52,9 @@ export class Names {
     const found =
       best((file.bindings.get(name) ?? []).map((each) => this.imported(each, file, sense))) ??
       definitionValue(topLevel(file, name), sense, "scope") ??
-      this.#inWildcards(file, file.bindings.get(EVERY_NAME) ?? [], search) ??
+      (includesFiles(file)
+        ? this.#included(file, search)
+        : this.#inWildcards(file, file.bindings.get(EVERY_NAME) ?? [], search)) ??
       this.#moduleCalled(name, file) ??
       this.#declaredGlobal(file, search) ??
       this.#global(file, search);
@@ -97,7 +105,7 @@ export class Names {
   definers(name: string): Node[] | undefined {
     const { loaded } = this;
     const misses = loaded.misses;
-    const found = loaded.find({ terms: [TERMS.defines(name)], limit: MAX_DEFINING_FILES, content: "if-complete" });
+    const found = loaded.find(definersLookup(name));
     if (!found.complete) return loaded.misses > misses ? [] : undefined;
     return found.files.flatMap((file) => file.named(name)).filter(({ isTest }) => !isTest);
   }
@@ -163,6 +171,16 @@ export class Names {
       // Every name of a folder of mounts includes the packages that manifests mount there.
       const mounted = keys.map((key) => submoduleKey(key, name)).filter((key) => this.modules.mountsAt(key).length > 0);
       if (mounted.length > 0) return { is: "module", keys: mounted, importer: file, rule: "import" };
+    }
+    return undefined;
+  }
+
+  #included(file: File, { name, sense }: Search): Value | undefined {
+    const definers = this.loaded.list(definersLookup(name));
+    const paths = definers.length > MAX_DEFINING_FILES ? undefined : definers.map(({ path }) => path);
+    for (const included of includedFiles(this.loaded, this.modules, file, paths)) {
+      const offered = topLevel(included, name).filter(({ hidden }) => !hidden);
+      if (offered.length > 0) return definitionValue(offered, sense, "import");
     }
     return undefined;
   }

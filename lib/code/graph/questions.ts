@@ -1,12 +1,9 @@
 /** What other operations ask of the graph. For anything else, give `CodeGraph.solve` a function of your own. */
 import { PREDICATES, type Predicate } from "../../model/graph.ts";
-import { artifactId } from "../../model/ids.ts";
-import type { Import } from "../../model/references.ts";
 import type { CodeGraph, Solution } from "./code-graph.ts";
 import { Neighbours } from "./neighbours.ts";
-import type { Edge, File, Node, StatedUse } from "./nodes.ts";
-import type { Resolution } from "./resolver.ts";
-import { fileWithId, findRoots, type RootOptions, type Roots } from "./roots.ts";
+import type { Edge, Node } from "./nodes.ts";
+import { findRoots, type RootOptions, type Roots } from "./roots.ts";
 import { UsingFiles } from "./using-files.ts";
 
 /** Enough for the files, what they import, and the types that those lead to. */
@@ -16,44 +13,6 @@ const DEFAULT_MAX_FILES = 30;
 /** The definitions or the file that each term names, as `kairos_trace` reads its term. Most take one round trip. */
 export function findDefinitions(graph: CodeGraph, terms: string[], options?: RootOptions): Promise<Solution<Roots[]>> {
   return graph.solve(ROUND_TRIPS, ({ loaded }) => terms.map((term) => findRoots(loaded, term, options)));
-}
-
-export interface ResolvedFile {
-  file: File;
-  uses: (Resolution & { use: StatedUse })[];
-  imports: (Resolution & { stated: Import })[];
-}
-
-export interface UsesOptions {
-  /** Only the uses and imports that go by these names. */
-  names?: string[];
-  roundTrips?: number;
-}
-
-/** What the uses and imports of each file lead to. A path that the view lacks is left out. */
-export function resolveFiles(
-  graph: CodeGraph,
-  paths: string[],
-  { names, roundTrips = ROUND_TRIPS }: UsesOptions = {},
-): Promise<Solution<ResolvedFile[]>> {
-  const ids = paths.map(artifactId);
-  const isNamed = ({ name = "", alias = "" }: Import): boolean =>
-    !names || names.includes(name) || names.includes(alias);
-  return graph.solve(roundTrips, (resolver) =>
-    ids
-      .flatMap((id) => fileWithId(resolver.loaded, id) ?? [])
-      .map((file) => {
-        const uses = names
-          ? names.flatMap((name) => file.usesSpelt(name))
-          : [file.root, ...file.definitions].flatMap((node) => file.usesBy(node));
-        const imports = file.imports.filter((stated) => stated.line !== undefined && isNamed(stated));
-        return {
-          file,
-          uses: uses.map((use) => ({ ...resolver.resolveUse(use), use })),
-          imports: imports.map((stated) => ({ ...resolver.resolveImport(file, stated), stated })),
-        };
-      }),
-  );
 }
 
 export interface EdgesOptions {

@@ -98,7 +98,7 @@ function qualifiedRoots(loaded: LoadedFiles, segments: string[], defining: (name
 }
 
 function everyDefiner(name: string): FileLookup {
-  return { terms: [TERMS.defines(name)], limit: ALL_FILES, content: "none" };
+  return { terms: [TERMS.defines(name)], limit: ALL_FILES, contentUpTo: 0 };
 }
 
 function definingFiles(loaded: LoadedFiles, name: string, prefers: RootOptions["prefers"]): LookupResult {

@@ -52,7 +52,7 @@ export class Slots {
     if (use.predicate !== "calls" || use.target.kind !== "member") return [];
     const type = this.#typeOf(use.user, use.target.of);
     const lookups = (type?.kind === "struct" && type.fields?.has(use.name) ? [use.name, type.name] : []).map((name) =>
-      this.loaded.find({ terms: [TERMS.fills(name)], limit: MAX_FILLING_FILES, content: "if-complete" }),
+      this.loaded.find({ terms: [TERMS.fills(name)], limit: MAX_FILLING_FILES, contentUpTo: MAX_FILLING_FILES }),
     );
     const files = new Set([use.user.file, ...lookups.flatMap((found) => found.files)]);
     const slots = [...files].flatMap((file) => this.filledIn(file)).filter((slot) => this.isCalledBy(slot, use));

@@ -18,6 +18,8 @@ const MAX_USING_FILES = 300;
 const MIN_USING_FILES = 30;
 /** The share of a question's bytes for the users of its starts. The rest is for what they import. */
 const PORTION_SHARE = 0.4;
+/** Some 400 files. However much memory there is, a page should not wait for more. */
+const MAX_PORTION_BYTES = 4_000_000;
 /** A term that names more definitions than this starts from the first ones only. */
 export const MAX_ROOTS = 20;
 
@@ -65,7 +67,7 @@ export async function trace(graph: CodeGraph, question: Question): Promise<Trace
     }),
   ]);
 
-  const portionBytes = graph.store.cacheScope.maxBytes * PORTION_SHARE;
+  const portionBytes = Math.min(MAX_PORTION_BYTES, graph.store.cacheScope.maxBytes * PORTION_SHARE);
   const maxFiles = Math.min(MAX_USING_FILES, Math.max(MIN_USING_FILES, Math.ceil(limit / 2)));
   const { result, settled } = await graph.solve(2 * depth + 1, (resolver) => {
     const { loaded } = resolver;

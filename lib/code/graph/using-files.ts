@@ -1,4 +1,7 @@
+import { servesTests } from "../../model/file-roles.ts";
 import type { FileLookup, Term } from "../../model/graph.ts";
+import { groupBy } from "../../model/lists.ts";
+import { comparePaths } from "../../model/paths.ts";
 import { ALL_FILES, type ListedFile, type LoadedFiles, type LookupResult } from "./loaded-files.ts";
 import type { Node } from "./nodes.ts";
 
@@ -14,8 +17,24 @@ export interface UsingFilesOptions {
   prefers?(path: string): boolean;
 }
 
+/** So few are nearly always one portion, so their content need not wait for their list. */
+const FILES_IN_ANY_PORTION = 200;
+
 export function everyUser(term: Term): FileLookup {
-  return { terms: [term], limit: ALL_FILES };
+  return { terms: [term], limit: ALL_FILES, contentUpTo: FILES_IN_ANY_PORTION };
+}
+
+const ordered = new WeakMap<ListedFile[], ListedFile[]>();
+
+/** By path, and so the same for any history of the ref, with the tests and their helpers last. */
+function productFirst(listed: ListedFile[]): ListedFile[] {
+  const known = ordered.get(listed);
+  if (known) return known;
+  const byPath = listed.toSorted((a, b) => comparePaths(a.path, b.path));
+  const byRole = groupBy(byPath, ({ path }) => servesTests(path));
+  const files = [false, true].flatMap((isTest) => byRole.get(isTest) ?? []);
+  ordered.set(listed, files);
+  return files;
 }
 
 /** Decides which files are read in search of a node's users. */
@@ -45,7 +64,7 @@ export class UsingFiles {
     const { maxFiles: limit, prefers } = this.options;
     const first = loaded.find({ terms: [term], limit });
     const nearby = near === undefined ? [] : loaded.find({ terms: [term, near], limit }).files;
-    const inWell = prefers && loaded.list({ ...everyUser(term), content: "none" }).filter(({ path }) => prefers(path));
+    const inWell = prefers && loaded.list({ ...everyUser(term), contentUpTo: 0 }).filter(({ path }) => prefers(path));
     const preferred = loaded.load(inWell?.slice(0, limit) ?? []);
     return {
       files: [...new Set([...preferred, ...nearby, ...first.files])],
@@ -56,7 +75,7 @@ export class UsingFiles {
   #portionOf(listed: ListedFile[]): ListedFile[] {
     const { portion, portionBytes } = this.options;
     let before = 0;
-    return listed.filter(({ bytes }) => {
+    return productFirst(listed).filter(({ bytes }) => {
       const own = Math.floor(before / portionBytes);
       before += bytes;
       if (own > portion) this.hasMorePortions = true;

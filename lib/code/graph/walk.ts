@@ -1,3 +1,4 @@
+import { servesTests } from "../../model/file-roles.ts";
 import { type Direction, PREDICATES } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Neighbours } from "./neighbours.ts";
@@ -89,21 +90,29 @@ function bestOfEach(crossings: Crossing[]): Crossing[] {
   return [...kept.values()];
 }
 
-/** Sure edges before guesses; and nodes, ways and predicates take turns, so that no hub crowds out the others. */
+/**
+ * Sure edges before guesses, and the product before its tests. Nodes, ways and predicates take
+ * turns, so that no hub crowds out the others.
+ */
 function inTurns(crossings: Crossing[]): Crossing[] {
+  const testFiles = new Set(
+    [...new Set(crossings.map(({ edge }) => edge.subject.file))].filter(({ path }) => servesTests(path)),
+  );
+  const isFromTest = ({ way, edge }: Crossing): boolean => way === "in" && testFiles.has(edge.subject.file);
+  const latenessOf = (crossing: Crossing): number => 2 * doubtOf(crossing) + Number(isFromTest(crossing));
   const queues = groupBy(
     crossings,
-    (each) => `${each.from.node.id} ${each.way} ${each.edge.predicate} ${doubtOf(each)}`,
+    (each) => `${each.from.node.id} ${each.way} ${each.edge.predicate} ${latenessOf(each)}`,
   );
   return [...queues.values()]
     .flatMap((queue) =>
       queue.map((crossing, turn) => ({
         crossing,
         turn,
-        doubt: doubtOf(crossing),
+        lateness: latenessOf(crossing),
         rank: PREDICATES.indexOf(crossing.edge.predicate),
       })),
     )
-    .sort((a, b) => a.doubt - b.doubt || a.turn - b.turn || a.rank - b.rank)
+    .sort((a, b) => a.lateness - b.lateness || a.turn - b.turn || a.rank - b.rank)
     .map(({ crossing }) => crossing);
 }

@@ -37,6 +37,8 @@ export interface ScanOptions extends Filter {
   from?: LinePosition;
   /** For a caller that wants few lines: the blocks to fetch in the first round trip. */
   firstBlocks?: number;
+  /** The caller wants every line after all, if they may lie in files of no more bytes than this. */
+  wholeUpTo?: number;
 }
 
 /**
@@ -47,17 +49,24 @@ export async function* scan(
   stores: GrepStores,
   views: View[],
   matcher: Matcher,
-  { from, firstBlocks = FULL_READ.blocks, ...filter }: ScanOptions,
-): AsyncGenerator<Batch> {
-  let unread = await selectStretches(stores, views, matcher.literals, filter);
-  let next = from;
-  for (let blocks = Math.min(firstBlocks, FULL_READ.blocks); ; blocks = FULL_READ.blocks) {
-    if (next) unread = stretchesFrom(unread, next);
-    const batch = await readBatch(stores, unread, matcher, blocks);
-    yield batch;
-    next = batch.next;
+  { from, firstBlocks = FULL_READ.blocks, wholeUpTo = 0, ...filter }: ScanOptions,
+): AsyncGenerator<Batch & { isWhole: boolean }> {
+  let { stretches: unread, beyond } = await selectStretches(stores, views, matcher.literals, filter, from);
+  if (from) unread = stretchesFrom(unread, from);
+  const isWhole = wholeUpTo > 0 && !beyond && bytesOfFiles(unread) <= wholeUpTo;
+  for (let blocks = isWhole ? FULL_READ.blocks : firstBlocks; ; blocks *= 4) {
+    const batch = await readBatch(stores, unread, matcher, Math.min(blocks, FULL_READ.blocks));
+    const next = batch.next ?? beyond;
+    yield { ...batch, next, isWhole };
     if (!next || matcher.isSpent) return;
+    if (!batch.next)
+      ({ stretches: unread, beyond } = await selectStretches(stores, views, matcher.literals, filter, next));
+    unread = stretchesFrom(unread, next);
   }
+}
+
+function bytesOfFiles(stretches: SelectedStretch[]): number {
+  return [...new Set(stretches.map(({ file }) => file))].reduce((sum, file) => sum + file.size_bytes, 0);
 }
 
 /** The leading stretches that one read can look through. */

@@ -5,7 +5,7 @@ import type { Literals, Stretch } from "../../model/grep.ts";
 import { groupBy } from "../../model/lists.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { Services } from "../../model/services.ts";
-import type { FileList, ListedFile, View } from "../../model/view.ts";
+import type { ListedFile, View } from "../../model/view.ts";
 import type { Bounds } from "../../model/wells.ts";
 
 export type GrepStores = Pick<Services, "code" | "grep" | "wells">;
@@ -30,8 +30,17 @@ export interface LinePosition {
 
 export type SelectedStretch = Stretch & Pick<LinePosition, "view" | "isLate"> & { file: ListedFile };
 
-/** Over all views; about 2 MB. With more than this, the index saves little over reading everything. */
-const MAX_CANDIDATES = 100_000;
+export interface Selection {
+  stretches: SelectedStretch[];
+  /** Where to select again, if these are not all. */
+  beyond?: LinePosition;
+}
+
+/** Over all views; about 3 MB. With more than this, the index saves little over reading everything. */
+const MAX_CANDIDATES = 30_000;
+/** Where the index is of no help, about as many files as one read looks through. */
+const FILES_PER_SELECTION = 3000;
+const LEAST_FILES_PER_VIEW = 200;
 
 export function comparePositions(a: LinePosition, b: LinePosition): number {
   const lateness = Number(a.isLate ?? false) - Number(b.isLate ?? false);
@@ -87,40 +96,63 @@ function overlaps<Lines extends LineRange>(lines: Lines, ranges: LineRange[]): L
     .filter(({ start_line, end_line }) => start_line <= end_line);
 }
 
-function wholeFiles(files: FileList): Stretch[] {
-  return [...files.values()]
-    .filter(({ line_count }) => line_count > 0)
-    .map(({ version, line_count, size_bytes }) => ({
-      version,
-      start_line: 1,
-      end_line: line_count,
-      bytes: size_bytes,
-    }));
-}
-
-/** The stretches that may have the literals, in order. It takes one round trip for any number of views. */
+/**
+ * The stretches that may have the literals, in order, from about `from` on. It takes one round trip
+ * for any number of views, and another where the index cannot narrow them down.
+ */
 export async function selectStretches(
   stores: GrepStores,
   views: View[],
   literals: Literals,
   filter: Filter,
-): Promise<SelectedStretch[]> {
-  const selectIn = async (view: View, index: number): Promise<SelectedStretch[]> => {
+  from: LinePosition = { view: 0, path: "", line: 0 },
+): Promise<Selection> {
+  const selectIn = async (view: View, index: number): Promise<Selection[]> => {
+    if (index < from.view) return [];
     const [files, candidates, clip] = await Promise.all([
-      stores.code.files(view),
+      stores.code.fileSet(view),
       stores.grep.candidates(view, literals, Math.ceil(MAX_CANDIDATES / views.length)),
       clipperFor(stores, view, filter),
     ]);
-    return (candidates ?? wholeFiles(files))
-      .flatMap((stretch) => {
-        const file = files.get(stretch.version);
-        return file ? clip(file, { ...stretch, view: index, isLate: comesLate(file, filter), file }) : [];
-      })
-      .sort((a, b) =>
-        a.file === b.file ? a.start_line - b.start_line : comparePositions(positionIn(a), positionIn(b)),
+    const clipped = (found: (Stretch & { file: ListedFile })[]): SelectedStretch[] =>
+      found.flatMap((each) => clip(each.file, { ...each, view: index, isLate: comesLate(each.file, filter) }));
+    if (candidates) {
+      const stretches = clipped(candidates.filter(({ version }) => files.has(version)));
+      return [{ stretches: stretches.sort(compareStretches) }];
+    }
+
+    const limit = Math.max(LEAST_FILES_PER_VIEW, Math.ceil(FILES_PER_SELECTION / views.length));
+    const listPass = async (isLate: boolean): Promise<Selection> => {
+      const order = comparePositions({ ...from, view: index, isLate }, from);
+      if (order < 0) return { stretches: [] };
+      const only = filter.codeFirst ? (isLate ? "not code" : "code") : undefined;
+      const page = { from: order === 0 ? from.path : "", limit: limit + 1 };
+      const listed = await stores.code.listFiles(
+        view,
+        { bounds: filter.within, language: filter.language, only },
+        page,
       );
+      const next = listed[limit];
+      return {
+        stretches: clipped(listed.slice(0, limit).flatMap(wholeFile)),
+        beyond: next && { view: index, isLate, path: next.path, line: 1 },
+      };
+    };
+    return Promise.all((filter.codeFirst ? [false, true] : [false]).map(listPass));
   };
-  return (await Promise.all(views.map(selectIn))).flat();
+  const parts = (await Promise.all(views.map(selectIn))).flat();
+  const cut = parts.findIndex(({ beyond }) => beyond);
+  const kept = cut < 0 ? parts : parts.slice(0, cut + 1);
+  return { stretches: kept.flatMap(({ stretches }) => stretches), beyond: kept.at(-1)?.beyond };
+}
+
+function compareStretches(a: SelectedStretch, b: SelectedStretch): number {
+  return a.file === b.file ? a.start_line - b.start_line : comparePositions(positionIn(a), positionIn(b));
+}
+
+function wholeFile(file: ListedFile): (Stretch & { file: ListedFile })[] {
+  const { version, line_count, size_bytes } = file;
+  return line_count > 0 ? [{ version, start_line: 1, end_line: line_count, bytes: size_bytes, file }] : [];
 }
 
 /** What is left of the stretches from a position on. */

@@ -8,7 +8,7 @@ import { chunks } from "../../model/lists.ts";
 import type { Services } from "../../model/services.ts";
 import type { ListedFile, View } from "../../model/view.ts";
 import { compile } from "../grep/matcher.ts";
-import { scan } from "../grep/scan.ts";
+import { type ScanOptions, scan } from "../grep/scan.ts";
 import {
   clipperFor,
   comesLate,
@@ -25,9 +25,10 @@ import type { Target } from "./target.ts";
 
 export type ReferenceStores = GrepStores & Pick<Services, "graph">;
 
-/** A call sorts this many portions to fill its page, and fewer only to count what follows it. */
+/** A call sorts this many portions to fill its page, or to count what follows it. */
 const MAX_PORTIONS = { remote: 5, local: 16 };
-const MAX_PORTIONS_TO_COUNT = { remote: 3, local: 8 };
+/** What follows the page is counted only where that can come to an end: in files of this many bytes. */
+const MAX_BYTES_TO_COUNT = { remote: 24_000_000, local: 48_000_000 };
 
 export interface Reference extends LinePosition {
   file: ListedFile;
@@ -93,13 +94,14 @@ export async function findReferences(
   const options = { ...scope, codeFirst: true };
   const aliases = await aliasedLines(stores, views, target, options);
   const where = stores.graph.isLocal ? "local" : "remote";
+  const extent = { firstBlocks: 2 * (limit + 1), wholeUpTo: count ? MAX_BYTES_TO_COUNT[where] : 0 };
   const lines: Reference[] = [];
   const counts = { seen: 0, elsewhere: 0, settled: true };
   let waiting = aliases.lines;
   let unread: LinePosition | undefined;
   let portions = 0;
 
-  for await (const portion of sortedPortions(stores, views, target, options)) {
+  for await (const portion of sortedPortions(stores, views, target, { ...options, ...extent })) {
     unread = portion.next;
     const due = waiting.filter((alias) => !unread || comparePositions(alias, unread) < 0);
     waiting = waiting.slice(due.length);
@@ -110,8 +112,7 @@ export async function findReferences(
       else if (counts.seen++ <= limit) lines.push({ ...line, ...verdict, elsewhereBefore: counts.elsewhere });
     }
     counts.settled &&= portion.settled;
-    const most = counts.seen <= limit ? MAX_PORTIONS[where] : count ? MAX_PORTIONS_TO_COUNT[where] : 0;
-    if (++portions >= most) break;
+    if (++portions >= MAX_PORTIONS[where] || (counts.seen > limit && !portion.isWhole)) break;
   }
 
   return { lines, unread, ...counts, hasAllAliases: aliases.complete };
@@ -122,15 +123,15 @@ async function* sortedPortions(
   stores: ReferenceStores,
   views: View[],
   target: Target,
-  options: Filter & { from?: LinePosition },
-): AsyncGenerator<SortedPortion & { next?: LinePosition }> {
+  options: ScanOptions,
+): AsyncGenerator<SortedPortion & { next?: LinePosition; isWhole: boolean }> {
   const matcher = await compile(target.word, { word: true });
   for await (const batch of scan(stores, views, matcher, options)) {
     const portions = portionsOf(batch.lines);
-    if (portions.length === 0) yield { lines: [], next: batch.next, settled: true };
+    if (portions.length === 0) yield { lines: [], next: batch.next, settled: true, isWhole: batch.isWhole };
     for (const [index, portion] of portions.entries()) {
       const next = portions[index + 1]?.[0] ?? batch.next;
-      yield { ...(await sortPortion(stores.graph, views, target, portion)), next };
+      yield { ...(await sortPortion(stores.graph, views, target, portion)), next, isWhole: batch.isWhole };
     }
   }
 }
@@ -142,11 +143,12 @@ async function aliasedLines(
   target: Target,
   { from, ...filter }: Filter & { from?: LinePosition },
 ): Promise<{ lines: Aliased[]; complete: boolean }> {
-  const [{ lines, complete }, files, clippers] = await Promise.all([
+  const [{ lines, complete }, clippers] = await Promise.all([
     findAliases(stores.graph, views, target),
-    Promise.all(views.map((view) => stores.code.files(view))),
     Promise.all(views.map((view) => clipperFor(stores, view, filter))),
   ]);
+  const versionsIn = (index: number): number[] => lines.flatMap(({ view, version }) => (view === index ? version : []));
+  const files = await Promise.all(views.map((view, index) => stores.code.filesOf(view, versionsIn(index))));
   const within = lines.flatMap((aliased): Aliased[] => {
     const { view, version, line } = aliased;
     const file = files[view]?.get(version);

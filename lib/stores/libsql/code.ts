@@ -35,7 +35,7 @@ export function codeStore(db: Database): CodeStore {
     fileSet: (view, filter) => fileSet(db, view, filter),
     filesOf: (view, versions) => filesOf(db, view, versions),
     filesNamed: (view, names) => filesNamed(db, view, names),
-    listFiles: (view, filter, after, limit) => listFiles(db, view, filter, after, limit),
+    listFiles: (view, filter, page) => listFiles(db, view, filter, page),
 
     artifacts: (view, ids) => artifactsWhere(sql`${inView(view)} AND v.artifact_id IN ${list(ids)}`),
 

@@ -1,4 +1,5 @@
 import sql, { type Sql } from "sql-template-tag";
+import { DamagedDatabase } from "../../model/damage.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { chunks } from "../../model/lists.ts";
 
@@ -38,6 +39,8 @@ export class ReplyTooLarge extends HiveError {
   }
 }
 
+export const WORKER_HEAP_BYTES = 128_000_000;
+
 interface WaitingRead {
   statement: Sql;
   resolve(rows: Rows): void;
@@ -51,7 +54,11 @@ interface WaitingRead {
 export class Database {
   #waiting: WaitingRead[] = [];
 
-  constructor(readonly driver: Driver) {}
+  constructor(
+    readonly driver: Driver,
+    /** The memory of the process that reads it, by which caches are sized. */
+    readonly heapBytes = WORKER_HEAP_BYTES,
+  ) {}
 
   /** Reads that are issued in the same tick share one round trip and see one state. */
   read<Row>(statement: Sql): Promise<Row[]> {
@@ -106,7 +113,7 @@ export class Database {
     try {
       return (await this.driver.batch(bound, mode)).map((result) => result.rows);
     } catch (error) {
-      throw explain(error);
+      throw explain(error, bound);
     }
   }
 }
@@ -135,11 +142,15 @@ function bindValue(value: unknown): Value {
 }
 
 /** A fault in a statement is ours and stays as it is. Any other means that the database cannot serve just now. */
-function explain(error: unknown): unknown {
+function explain(error: unknown, statements: Statement[] = []): unknown {
   if (error instanceof HiveError) return error;
   const message = messageOf(error);
   if (/RESPONSE_TOO_LARGE|response is too large|SQLITE_TOOBIG|string or blob too big/i.test(message))
     return new ReplyTooLarge();
+  if (/SQLITE_CORRUPT_VTAB|fts5: corrupt|invalid fts5 file format|vtable constructor failed/.test(message)) {
+    return new DamagedDatabase(statements.flatMap((statement) => statement.sql.match(/\w+/g) ?? []));
+  }
+  if (/SQLITE_CORRUPT|disk image is malformed/.test(message)) return new DamagedDatabase();
   if (/SQLITE_FULL|disk is full/.test(message)) {
     return new HiveError("unavailable", "The database's disk is full, so nothing was written. Make room there.");
   }

@@ -2,6 +2,7 @@
 import { LRUCache } from "lru-cache";
 import sql, { raw, type Sql } from "sql-template-tag";
 import type { FileFilter } from "../../model/code.ts";
+import { isTest } from "../../model/file-roles.ts";
 import { FileSet } from "../../model/file-set.ts";
 import { pathFilter, pathPrefixes } from "../../model/globs.ts";
 import { splitSpanId } from "../../model/ids.ts";
@@ -22,7 +23,7 @@ const FILES_PER_NAME = 50;
 /** Sorts after every character. */
 const END = raw("char(1114111)");
 
-type Row = [
+export type FileRow = [
   version: number,
   path: string,
   kind: FileKind,
@@ -33,21 +34,22 @@ type Row = [
   definition_count: number,
 ];
 
-const ROW = raw(`json_array(
+/** A `FileRow` of `versions v`. */
+export const FILE_ROW = raw(`json_array(
   v.id, v.path, v.kind, v.language, v.size_bytes, v.line_count, v.parse_status, v.definition_count)`);
 
-function toFile(row: Row): ListedFile {
+export function toFile(row: FileRow): ListedFile {
   const [version, path, kind, language, size_bytes, line_count, parse_status, definition_count] = row;
   return { version, path, kind, language, size_bytes, line_count, parse_status, definition_count };
 }
 
 export async function filesOf(db: Database, view: View, versions: Iterable<number>): Promise<FileList> {
-  const select = (some: number[]): Promise<Row[]> =>
-    readPages<Row>(
+  const select = (some: number[]): Promise<FileRow[]> =>
+    readPages<FileRow>(
       db,
       FILES_PER_PAGE + 1,
       (last, limit) => sql`
-        SELECT ${ROW} AS item
+        SELECT ${FILE_ROW} AS item
         FROM json_each(${json(some)}) wanted CROSS JOIN versions v ON v.id = wanted.value
         WHERE wanted.value > ${last?.[0] ?? 0}
         LIMIT ${limit}`,
@@ -65,7 +67,7 @@ export async function filesNamed(db: Database, view: View, names: string[]): Pro
     SELECT (
       SELECT json_group_array(json(item))
       FROM (
-        SELECT ${ROW} AS item
+        SELECT ${FILE_ROW} AS item
         FROM versions v INDEXED BY versions_by_name
         WHERE v.project = ${view.project}
           AND v.file_name >= lower(wanted.value ->> 0) || '.' AND v.file_name < lower(wanted.value ->> 0) || '/'
@@ -74,7 +76,7 @@ export async function filesNamed(db: Database, view: View, names: string[]): Pro
         ORDER BY length(v.path), v.path
         LIMIT ${FILES_PER_NAME})) AS found
     FROM json_each(${json(wanted)}) wanted`);
-  const found = rows.flatMap((row) => JSON.parse(row.found) as Row[]);
+  const found = rows.flatMap((row) => JSON.parse(row.found) as FileRow[]);
   return [...new Map(found.map((row) => [row[0], toFile(row)])).values()];
 }
 
@@ -89,20 +91,26 @@ async function asPaths(db: Database, view: View, bounds: Bounds): Promise<Bounds
 /** A filter as the paths below which to look, and the test of what is found there. */
 interface Search {
   prefixes: string[];
-  language?: string;
+  /** The part of the test that SQL can make. */
+  condition: Sql;
   admits(file: ListedFile): boolean;
 }
 
 const hasSpans = (bounds: Bounds): boolean => bounds.some(({ kind }) => kind === "span");
 
-function searchFor(all: Bounds[], language?: string): Search {
-  const tests = all.map(pathFilter);
+function searchFor(all: Bounds[], { language, only }: FileFilter): Search {
+  const tests = [...all.map(pathFilter), ...(only === "tests" ? [isTest] : [])];
+  const isCode = only && only !== "not code";
   const shortest = (prefixes: string[]): number => Math.min(...prefixes.map(({ length }) => length));
   const [prefixes = [""]] = all.map(pathPrefixes).sort((a, b) => shortest(b) - shortest(a));
   return {
     prefixes,
-    language: language || undefined,
-    admits: (file) => (!language || file.language === language) && tests.every((test) => test(file.path)),
+    condition: sql`
+      v.language = coalesce(${language || null}, v.language) AND (v.kind = 'code') = coalesce(${isCode}, v.kind = 'code')`,
+    admits: (file) =>
+      (!language || file.language === language) &&
+      (!only || (file.kind === "code") === isCode) &&
+      tests.every((test) => test(file.path)),
   };
 }
 
@@ -110,21 +118,22 @@ function searchFor(all: Bounds[], language?: string): Search {
 function withSearch<Result>(
   db: Database,
   view: View,
-  { bounds = [], language }: FileFilter,
+  filter: FileFilter,
   then: (search: Search) => Promise<Result>,
 ): Promise<Result> {
-  if (!bounds.some(hasSpans)) return then(searchFor(bounds, language));
-  return Promise.all(bounds.map((each) => asPaths(db, view, each))).then((all) => then(searchFor(all, language)));
+  const { bounds = [] } = filter;
+  if (!bounds.some(hasSpans)) return then(searchFor(bounds, filter));
+  return Promise.all(bounds.map((each) => asPaths(db, view, each))).then((all) => then(searchFor(all, filter)));
 }
 
 /** A path has a row for each of its versions, on any ref, so a page goes on after both. */
-function selectPage(view: View, { prefixes, language }: Search, after: string, version: number, limit: number): Sql {
+function selectPage(view: View, { prefixes, condition }: Search, after: string, version: number, limit: number): Sql {
   return sql`
-    SELECT ${ROW} AS item
+    SELECT ${FILE_ROW} AS item
     FROM json_each(${json(prefixes)}) prefix
     CROSS JOIN versions v INDEXED BY versions_by_path
     WHERE v.project = ${view.project} AND v.path >= max(prefix.value, ${after}) AND v.path < prefix.value || ${END}
-      AND (v.path > ${after} OR v.id > ${version}) AND v.language = coalesce(${language}, v.language)
+      AND (v.path > ${after} OR v.id > ${version}) AND ${condition}
     LIMIT ${limit}`;
 }
 
@@ -133,15 +142,15 @@ async function scan(
   db: Database,
   view: View,
   search: Search,
-  from: { after: string; pageSize: number },
+  { from = "", pageSize }: { from?: string; pageSize: number },
   take: (files: ListedFile[]) => boolean,
 ): Promise<void> {
-  let [after, version] = [from.after, Number.MAX_SAFE_INTEGER];
-  for (let size = from.pageSize; ; size *= 4) {
+  let [after, version] = [from, 0];
+  for (let size = pageSize; ; size *= 4) {
     size = Math.min(Math.max(size, LEAST_FILES_PER_PAGE), FILES_PER_PAGE);
     const [{ files }, page] = await Promise.all([
       summaryOf(db, view),
-      readPage<Row>(db, size, (limit) => selectPage(view, search, after, version, limit)),
+      readPage<FileRow>(db, size, (limit) => selectPage(view, search, after, version, limit)),
     ]);
     const wantsMore = take(page.items.map(toFile).filter((file) => files.has(file.version) && search.admits(file)));
     const last = page.items.at(-1);
@@ -154,12 +163,11 @@ export function listFiles(
   db: Database,
   view: View,
   filter: FileFilter,
-  after: string,
-  limit: number,
+  { from, limit }: { from?: string; limit: number },
 ): Promise<ListedFile[]> {
   return withSearch(db, view, filter, async (search) => {
     const found: ListedFile[] = [];
-    await scan(db, view, search, { after, pageSize: 2 * limit }, (files) => found.push(...files) < limit);
+    await scan(db, view, search, { from, pageSize: 2 * limit }, (files) => found.push(...files) < limit);
     return found.slice(0, limit);
   });
 }
@@ -168,7 +176,7 @@ export function listFiles(
 const filtered = new LRUCache<string, { all: FileSet; admitted: FileSet }>({ max: 32 });
 
 export function fileSet(db: Database, view: View, filter: FileFilter = {}): Promise<FileSet> {
-  if (!filter.language && !filter.bounds?.length) return summaryOf(db, view).then(({ files }) => files);
+  if (!filter.language && !filter.only && !filter.bounds?.length) return summaryOf(db, view).then(({ files }) => files);
   const key = `${view.base_stamp} ${JSON.stringify(filter)}`;
   const known = filtered.get(key);
   return withSearch(db, view, filter, async (search) => {
@@ -177,7 +185,7 @@ export function fileSet(db: Database, view: View, filter: FileFilter = {}): Prom
       admitted = admitted.plus(FileSet.of(files.map(({ version }) => version)));
       return true;
     };
-    if (!known) await scan(db, view, search, { after: "", pageSize: FILES_PER_PAGE }, take);
+    if (!known) await scan(db, view, search, { pageSize: FILES_PER_PAGE }, take);
     const { files: all } = await summaryOf(db, view);
     if (known?.all === all) return known.admitted;
     if (known) {

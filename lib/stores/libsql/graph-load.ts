@@ -9,13 +9,13 @@ import { unpackOutline, unpackUses } from "./graph-rows.ts";
 import { prefixed, termPrefix } from "./indexes/index.ts";
 import { visible } from "./rows.ts";
 
-/** How far, and for how many bytes, a reply follows re-exports and bases that nobody has asked for yet. */
+/** How far, and for how many bytes and files, a reply follows re-exports and bases that nobody has asked for yet. */
 const PREFETCH_HOPS = 4;
 const PREFETCH_BYTES = 1_000_000;
-const MAX_REACHED_FILES = 30_000;
+const PREFETCH_FILES = 300;
 
 /** Whether `spans s` is one of the definitions of `versions v`, which are its first spans. */
-export const DEFINITION_OF_VERSION = raw("s.id BETWEEN v.id << 16 AND (v.id << 16) + v.definition_count - 1");
+const DEFINITION_OF_VERSION = raw("s.id BETWEEN v.id << 16 AND (v.id << 16) + v.definition_count - 1");
 
 interface FileRow {
   version: number;
@@ -92,11 +92,11 @@ function selectAnswers(view: View, { lookups, versions }: LoadRequest): Sql {
   const queryOf = ({ terms }: FileLookup): string => prefixed(view.project, terms.join(" "));
   const byLimit = [...groupBy(lookups.entries(), ([, { limit }]) => limit)].sort(([a], [b]) => a - b);
   const selects = byLimit.map(([limit, same]) => {
-    const asked = same.map(([index, lookup]) => [index, queryOf(lookup), lookup.content ?? "all"]);
+    const asked = same.map(([index, lookup]) => [index, queryOf(lookup), lookup.contentUpTo ?? limit + 1]);
     return sql`
-      SELECT lookup, versions, content = 'all' OR (content = 'if-complete' AND json_array_length(versions) <= ${limit})
+      SELECT lookup, versions, json_array_length(versions) <= content_up_to
       FROM (
-        SELECT asked.value ->> 0 AS lookup, asked.value ->> 2 AS content,
+        SELECT asked.value ->> 0 AS lookup, asked.value ->> 2 AS content_up_to,
                (SELECT json_group_array(version) FROM (
                   SELECT t.rowid AS version FROM names_terms t
                   WHERE ${matches(view, raw("(asked.value ->> 1)"))}
@@ -119,9 +119,11 @@ function filesToSend(view: View, maxBytes: number, hops: number): Sql {
       CROSS JOIN json_each(g.onward) term
       CROSS JOIN names_terms t ON ${hasTerm(view, raw("term.value"))}
       WHERE r.hops < ${hops} AND t.rowid NOT IN known
-      LIMIT ${MAX_REACHED_FILES}),
+      LIMIT (SELECT count(*) FROM found WHERE is_wanted) + ${PREFETCH_FILES}),
     weighed AS (
-      SELECT version, iif(hops < ${hops}, onward, '[]') AS prefetched,
+      SELECT version,
+             iif(hops < ${hops} AND sum(json_array_length(onward)) OVER nearest <= ${PREFETCH_FILES}, onward, '[]')
+             AS prefetched,
              sum(weight) OVER nearest AS bytes, sum(weight * (hops > 0)) OVER nearest AS unasked_bytes
       FROM (SELECT version, min(hops) AS hops FROM reached GROUP BY version) JOIN graph_files USING (version)
       WHERE weight <= ${maxBytes}

@@ -5,16 +5,18 @@ import type { FileReferences } from "../../model/references.ts";
 import type { Definition } from "../../model/structure.ts";
 import { compress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
-import { DEFINITION_OF_VERSION, hasTerm, loadFiles } from "./graph-load.ts";
+import { hasTerm, loadFiles } from "./graph-load.ts";
 import { type KeyedSpan, packOutline, packUses } from "./graph-rows.ts";
-import { visible } from "./rows.ts";
 
 /** What a definition's numbers and key add to its names in a reply. */
 const BYTES_PER_DEFINITION = 50;
 const MAX_MOUNTS = 5000;
-const MAX_LOOKALIKES = 500;
-/** Decoded, content takes about five times its bytes. This suits a process with a few hundred megabytes. */
-const DEFAULT_MAX_BYTES = 64_000_000;
+/**
+ * Decoded, content takes about five times its bytes, and half as much again stays cached. This
+ * leaves the rest of a request 40% of the heap.
+ */
+const SHARE_OF_HEAP = 0.08;
+const MAX_BYTES = 64_000_000;
 
 /** A version whose content has arrived. */
 export interface GraphSource {
@@ -43,8 +45,12 @@ export function storeGraph(sources: GraphSource[]): Sql[] {
 /** Services may be made anew for each call, over a database that stays open. */
 const scopes = new WeakMap<Database, GraphCacheScope>();
 
+export function graphCacheFor(heapBytes: number): GraphCacheScope {
+  return { maxBytes: Math.min(MAX_BYTES, Math.floor(heapBytes * SHARE_OF_HEAP)) };
+}
+
 function scopeOf(db: Database): GraphCacheScope {
-  const scope = scopes.get(db) ?? { maxBytes: DEFAULT_MAX_BYTES };
+  const scope = scopes.get(db) ?? graphCacheFor(db.heapBytes);
   scopes.set(db, scope);
   return scope;
 }
@@ -65,28 +71,5 @@ export function graphStore(db: Database, cacheScope = scopeOf(db)): GraphStore {
         CROSS JOIN json_each(g.declarations, '$.mounts') mount
         WHERE ${hasTerm(view, sql`${TERMS.mounts}`)}
         LIMIT ${MAX_MOUNTS}`),
-
-    async lookalikes(view, name, fileName) {
-      const word = name.toLowerCase();
-      const inView = sql`v.project = ${view.project} AND ${visible(view, "v.id")}`;
-      const [names, paths] = await Promise.all([
-        db.read<{ label: string }>(sql`
-          SELECT s.qualified_name AS label, lower(s.name) AS word
-          FROM versions v CROSS JOIN spans s ON ${DEFINITION_OF_VERSION}
-          WHERE ${inView}
-            AND (substr(word, 1, 2) = ${word.slice(0, 2)} OR substr(word, -3) = ${word.slice(-3)}
-                 OR instr(word, ${word}))
-          GROUP BY label
-          ORDER BY abs(length(word) - ${word.length}) - (substr(word, 1, 4) = ${word.slice(0, 4)})
-                   - (substr(word, -4) = ${word.slice(-4)}) - 4 * (instr(word, ${word}) > 0)
-          LIMIT ${MAX_LOOKALIKES}`),
-        db.read<{ path: string }>(sql`
-          SELECT v.path FROM versions v
-          WHERE instr('/' || lower(v.path) || '.', ${`/${fileName.toLowerCase()}.`}) AND ${inView}
-          ORDER BY length(v.path), v.path
-          LIMIT ${MAX_LOOKALIKES}`),
-      ]);
-      return { names: names.map(({ label }) => label), paths: paths.map(({ path }) => path) };
-    },
   };
 }

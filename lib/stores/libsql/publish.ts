@@ -6,25 +6,24 @@ import { type Database, json } from "./database.ts";
 import { attachFork, recordFork } from "./forks.ts";
 import { inSubtree } from "./manifest.ts";
 import { visible } from "./rows.ts";
-import { summarizeUpload } from "./summaries.ts";
+import { readSummary, summarizeUpload } from "./summaries.ts";
 
 /** A delta becomes a full snapshot once it has this many rows and is an eighth of its base, so copying it stays cheap. */
 const MIN_ROWS_TO_REBASE = 256;
 
-/** How many indexed files the parent has among those that an upload replaces. A whole upload has counted its own. */
-function filesBefore({ project, parent, plan }: Upload): Sql {
-  if (!parent) return sql`0`;
-  return sql`coalesce(
-    (SELECT outcome ->> 'total' FROM snapshots
-     WHERE id = ${parent.snapshot} AND plan ->> 'subtree' = '' AND plan ->> 'recursive'
-       AND ${plan.subtree === "" && plan.recursive}),
-    (SELECT count(*) FROM versions v
-     WHERE v.project = ${project} AND ${inSubtree(plan)} AND v.parse_status != 'skipped'
-       AND ${visible(parent, "v.id")}))`;
+/** How many indexed files the parent has among those that an upload replaces. */
+async function filesBefore(db: Database, { project, parent, plan }: Upload): Promise<number> {
+  if (!parent) return 0;
+  if (plan.subtree === "" && plan.recursive) return (await readSummary(db, parent)).totals.artifacts;
+  const [row] = await db.read<{ files: number }>(sql`
+    SELECT count(*) AS files FROM versions v
+    WHERE v.project = ${project} AND ${inSubtree(plan)} AND v.parse_status != 'skipped'
+      AND ${visible(parent, "v.id")}`);
+  return row?.files ?? 0;
 }
 
 export async function reviewUpload(db: Database, upload: Upload): Promise<{ counts: UploadCounts; missing: number }> {
-  const [[changes], [before]] = await Promise.all([
+  const [[changes], before] = await Promise.all([
     db.read<{ new: number; changed: number; removed: number; missing: number }>(sql`
       SELECT total(added AND NOT dropped) AS new, total(added AND dropped) AS changed,
              total(dropped AND NOT added) AS removed, total(missing) AS missing
@@ -35,10 +34,10 @@ export async function reviewUpload(db: Database, upload: Upload): Promise<{ coun
         FROM snapshot_files f CROSS JOIN versions v ON v.id = f.version
         WHERE f.snapshot = ${upload.id}
         GROUP BY v.path)`),
-    db.read<{ files: number }>(sql`SELECT ${filesBefore(upload)} AS files`),
+    filesBefore(db, upload),
   ]);
   const { new: added = 0, changed = 0, removed = 0, missing = 0 } = changes ?? {};
-  const total = (before?.files ?? 0) + added - removed;
+  const total = before + added - removed;
   return { counts: { total, new: added, changed, removed, already_ingested: total - added - changed }, missing };
 }
 
@@ -52,9 +51,15 @@ function settleFiles({ id, parent }: Upload): Sql[] {
     SELECT ${id}, version, present FROM snapshot_files WHERE snapshot = ${from} AND ${condition}`;
   return [
     inherit(parent.snapshot, parent.snapshot !== parent.base),
+    // A version that came and went again is no difference, so saving one file again and again adds no rows.
+    sql`
+      DELETE FROM snapshot_files
+      WHERE snapshot = ${id} AND present = EXISTS (
+        SELECT 1 FROM snapshot_files b WHERE b.snapshot = ${parent.base} AND b.version = snapshot_files.version)`,
     sql`
       UPDATE snapshots
-      SET base = iif(${rowsOf(id)} > max(${MIN_ROWS_TO_REBASE}, ${rowsOf(parent.base)} / 8), id, ${parent.base})
+      SET base = CASE WHEN ${rowsOf(id)} > ${MIN_ROWS_TO_REBASE} AND ${rowsOf(id)} > ${rowsOf(parent.base)} / 8
+                 THEN id ELSE ${parent.base} END
       WHERE id = ${id}`,
     inherit(parent.base, isFull),
     sql`DELETE FROM snapshot_files WHERE snapshot = ${id} AND NOT present AND ${isFull}`,

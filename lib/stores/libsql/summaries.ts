@@ -92,11 +92,11 @@ function added(before: IndexTotals, byLanguage: (Counts & { language: string })[
 }
 
 /** Each bound is stored as its distance from the one before, which keeps the row short. */
-function pack({ runs }: FileSet): number[] {
+function packFiles({ runs }: FileSet): number[] {
   return runs.flatMap(([first, last], at) => [first - (runs[at - 1]?.[1] ?? 0), last - first]);
 }
 
-function unpack(steps: number[]): FileSet {
+export function unpackFiles(steps: number[]): FileSet {
   const runs: Run[] = [];
   for (let at = 0, last = 0; at < steps.length; at += 2) {
     const first = last + (steps[at] ?? 0);
@@ -107,10 +107,11 @@ function unpack(steps: number[]): FileSet {
 }
 
 /** A summary is derived, so one that is missing is made from the snapshot's rows. */
-async function readSummary(db: Database, snapshot: Snapshot): Promise<Summary> {
+export async function readSummary(db: Database, snapshot: Snapshot): Promise<Summary> {
   const [row] = await db.read<{ files: string; totals: string }>(sql`
     SELECT files, totals FROM snapshot_summaries WHERE snapshot = ${snapshot.snapshot}`);
-  if (row) return { files: unpack(JSON.parse(row.files) as number[]), totals: JSON.parse(row.totals) as IndexTotals };
+  if (row)
+    return { files: unpackFiles(JSON.parse(row.files) as number[]), totals: JSON.parse(row.totals) as IndexTotals };
   const everyFile = sql`
     SELECT DISTINCT f.version, 1 AS present
     FROM snapshot_files f
@@ -127,7 +128,7 @@ export async function summaryOf(db: Database, view: View): Promise<Summary> {
 function insertSummary(snapshot: number, { files, totals }: Summary): Sql {
   return sql`
     INSERT OR REPLACE INTO snapshot_summaries (snapshot, files, totals)
-    SELECT id, ${json(pack(files))}, ${json(totals)} FROM snapshots WHERE id = ${snapshot}`;
+    SELECT id, ${json(packFiles(files))}, ${json(totals)} FROM snapshots WHERE id = ${snapshot}`;
 }
 
 /** The statement that stores an upload's summary. Its draft must still list only how it differs from its parent. */

@@ -59,7 +59,7 @@ export function wellStore(db: Database): WellStore {
 
     async reaches(view, member) {
       if (member.kind === "span") return (await spansWithin(db, view, [member])).length > 0;
-      return (await listFiles(db, view, { bounds: [[member]] }, "", 1)).length > 0;
+      return (await listFiles(db, view, { bounds: [[member]] }, { limit: 1 })).length > 0;
     },
 
     async delete(project, name) {

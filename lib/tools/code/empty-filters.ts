@@ -1,36 +1,64 @@
 /** Tells a caller when its `path` or `language` leaves no file to look in, and what would. */
 import { distance } from "fastest-levenshtein";
-import { pathFilter } from "../../model/globs.ts";
+import type { CodeStore, FileFilter } from "../../model/code.ts";
 import { clip } from "../../model/text.ts";
-import type { ListedFile } from "../../model/view.ts";
+import type { ListedFile, View } from "../../model/view.ts";
 
 const MAX_SUGGESTIONS = 3;
+/** The files whose languages are named. */
+const FILES_SAMPLED = 2000;
+/** The paths, over all views, among which a mistyped one is looked for. */
+const PATHS_COMPARED = 4000;
 
-const matcherOf = (glob: string): ((path: string) => boolean) => pathFilter([{ kind: "glob", id: glob }]);
+export const matching = (glob?: string): FileFilter => ({ bounds: glob ? [[{ kind: "glob", id: glob }]] : [] });
 
 /** Why no file passes these filters, if none does. `path` is from the project's root. */
-export function whyNoFiles(files: ListedFile[], path?: string, language?: string): string | undefined {
-  const hasPath = path ? matcherOf(path) : () => true;
-  const within = files.filter((file) => hasPath(file.path));
+export async function whyNoFiles(
+  code: CodeStore,
+  views: View[],
+  path?: string,
+  language?: string,
+): Promise<string | undefined> {
+  const first = async (filter: FileFilter, limit: number): Promise<ListedFile[]> =>
+    (await Promise.all(views.map((view) => code.listFiles(view, filter, { limit })))).flat();
+  const hasAny = async (filter: FileFilter): Promise<boolean> =>
+    (await Promise.all(views.map((view) => code.fileSet(view, filter)))).some(({ size }) => size > 0);
+  if ((!path && !language) || (await hasAny({ ...matching(path), language }))) return undefined;
+
+  const within = await first(matching(path), Math.ceil(FILES_SAMPLED / views.length));
   if (path && within.length === 0) {
-    const suggestions = suggestPaths(
-      files.map((file) => file.path),
-      path,
-    );
+    const anywhere = /[*?{]/.test(path) && !path.includes("**/") ? `**/${path}` : undefined;
+    const suggestions =
+      anywhere && (await hasAny(matching(anywhere)))
+        ? [anywhere]
+        : alikePlaces(await pathsNear(code, views, path), path);
     const advice = suggestions.length > 0 ? `Did you mean ${suggestions.join(", ")}?` : "kairos_show lists a folder.";
     return `No file matches the path "${clip(path, 200)}", which starts at the project's root. ${advice}`;
   }
-  const known = new Set(within.filter((file) => file.parse_status !== "skipped").map((file) => file.language));
-  if (!language || known.has(language)) return undefined;
+  const totals = path ? [] : await Promise.all(views.map((view) => code.totals(view)));
+  const known = new Set([
+    ...within.filter((file) => file.parse_status !== "skipped").map((file) => file.language),
+    ...totals.flatMap(({ languages }) => Object.keys(languages)),
+  ]);
   return `No file is in "${language}". The languages ${path ? "at that path" : "here"}: ${[...known].sort().join(", ")}.`;
 }
 
-/** The same glob at any depth, or else the files and folders that end most like it. */
-function suggestPaths(paths: string[], typed: string): string[] {
-  if (/[*?{]/.test(typed)) {
-    const anywhere = `**/${typed}`;
-    return !typed.includes("**/") && paths.some(matcherOf(anywhere)) ? [anywhere] : [];
-  }
+/** The files of that name, those around where the path would be, and the first of all. */
+async function pathsNear(code: CodeStore, views: View[], typed: string): Promise<string[]> {
+  const limit = Math.ceil(PATHS_COMPARED / views.length);
+  const folder = typed.slice(0, typed.lastIndexOf("/") + 1);
+  const lists = await Promise.all(
+    views.flatMap((view) => [
+      code.filesNamed(view, [typed.slice(folder.length)]),
+      code.listFiles(view, {}, { from: typed.slice(0, folder.length + 2), limit }),
+      code.listFiles(view, {}, { limit }),
+    ]),
+  );
+  return lists.flat().map(({ path }) => path);
+}
+
+/** The files and folders that end most like what was typed. */
+function alikePlaces(paths: string[], typed: string): string[] {
   const wanted = typed.toLowerCase();
   const depth = wanted.split("/").length;
   const apart = (place: string): number => {

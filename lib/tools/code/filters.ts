@@ -9,15 +9,12 @@ export function boundsOf(well: Well | undefined, glob: string | undefined): Boun
   return glob ? [...within, [{ kind: "glob", id: glob }]] : within;
 }
 
-/** So that a mistyped filter does not pass for code that has no match. The lists of files are at hand by now. */
+/** So that a mistyped filter does not pass for code that has no match. */
 export async function warnOfEmptyFilters(
   glob: string | undefined,
   language: string | undefined,
   context: Context,
 ): Promise<void> {
-  if (!glob && !language) return;
-  const lists = await Promise.all(context.refs.map((ref) => context.services.code.files(ref)));
-  const files = lists.flatMap((list) => [...list.values()]);
-  const reason = whyNoFiles(files, glob, language);
+  const reason = await whyNoFiles(context.services.code, context.refs, glob, language);
   if (reason) context.warn(reason);
 }

@@ -36,6 +36,7 @@ interface LineArguments {
 /** How much of a cut line is shown before the end of its first match. */
 const LEAD_CHARS = 400;
 const SKIPPED_NAMED = 3;
+const SKIPPED_COUNTED = 5000;
 
 export type Ending = Reading &
   Continuation & {
@@ -192,18 +193,21 @@ export class LinePage {
   /** An empty list must not pass for "there is none" where nothing was looked at, or something could not be. */
   async #explainNothing(): Promise<void> {
     const { context } = this;
-    const lists = await Promise.all(this.refs.map((ref) => context.services.code.files(ref)));
-    const files = lists.flatMap((list) => [...list.values()]);
-    const reason = whyNoFiles(files, this.#path, this.args.language);
+    const { code } = context.services;
+    const reason = await whyNoFiles(code, this.refs, this.#path, this.args.language);
     if (reason) return context.warn(reason);
 
     const hasPath = this.#path ? pathFilter([{ kind: "glob", id: this.#path }]) : () => true;
-    const skipped = files.filter(({ parse_status, path }) => parse_status === "skipped" && hasPath(path));
+    const [lists, notebooks] = await Promise.all([
+      Promise.all(this.refs.map((ref) => code.skipped(ref, "", SKIPPED_COUNTED))),
+      Promise.all(this.refs.map((ref) => code.totals(ref))),
+    ]);
+    const skipped = lists.flat().filter(({ path }) => hasPath(path));
     if (skipped.length > 0) {
       const named = skipped.slice(0, SKIPPED_NAMED).map(({ path }) => clip(path, 80));
       context.warn(`Not searched: ${plural(skipped.length, "skipped file")}, such as ${named.join(", ")}.`);
     }
-    if (files.some(({ language, path }) => language === "jupyter" && hasPath(path))) {
+    if (notebooks.some(({ languages }) => languages.jupyter)) {
       context.warn("Of a notebook, only the source of its cells was searched.");
     }
   }

@@ -7,6 +7,7 @@ import { moduleName, Target } from "../../code/references/target.ts";
 import { READERS } from "../../model/access.ts";
 import type { Ref } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
+import { FORMATS } from "../../model/formats.ts";
 import { isArtifactId, isSpanId } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { clip, oneLine, plural } from "../../model/text.ts";
@@ -95,13 +96,12 @@ export const references = defineTool({
 });
 
 async function targetOf(term: string, refs: Ref[], context: Context): Promise<Target> {
-  const { graph, code } = context.services;
+  const { graph } = context.services;
   const path = projectPath(term, context);
   const lines = linesIn(term, context);
-  const [found, files] = await Promise.all([
-    Promise.all(refs.map((ref) => findDefinitions(new CodeGraph(graph, ref), [term], { path, lines }))),
-    Promise.all(refs.map((ref) => code.files(ref))),
-  ]);
+  const found = await Promise.all(
+    refs.map((ref) => findDefinitions(new CodeGraph(graph, ref), [term], { path, lines })),
+  );
   const roots = found.map(({ result: [first] }) => first?.nodes ?? []);
   if (roots.some(({ length }) => length > 0)) return new Target(term, roots);
   if (isSpanId(term) || isArtifactId(term)) throw context.isAcrossProjects ? noSuchId(term) : noSuchCode(term, context);
@@ -112,11 +112,16 @@ async function targetOf(term: string, refs: Ref[], context: Context): Promise<Ta
   const [, lostName] = splitPathAndName(path) ?? [];
   if (lostName) return new Target(lostName, []);
   // What is left of a file that has gone is the name by which it was imported.
-  const extension = /\.\w+$/.exec(path)?.[0];
-  const isSourceFile = (list: (typeof files)[number]): boolean =>
-    [...list.values()].some((file) => file.kind === "code" && extension && file.path.endsWith(extension));
-  const isPath = path.includes("/") || (extension !== undefined && files.some(isSourceFile));
+  const isPath = path.includes("/") || (await hasCodeOfItsKind(path, refs, context));
   return new Target((isPath && moduleName(path)) || term, []);
+}
+
+/** `cart.py` is a file where there is Python, and `json.load` is not. */
+async function hasCodeOfItsKind(path: string, refs: Ref[], { services }: Context): Promise<boolean> {
+  const pattern = `*${/\.\w+$/.exec(path)?.[0]}`;
+  const formats = FORMATS.filter(({ kind, files }) => kind === "code" && files.split(" ").includes(pattern));
+  const totals = await Promise.all(refs.map((ref) => services.code.totals(ref)));
+  return totals.some(({ languages }) => formats.some(({ language }) => language in languages));
 }
 
 function noSuchId(id: string): HiveError {

@@ -3,7 +3,6 @@ import { READERS } from "../../model/access.ts";
 import type { Artifact, SpanKind } from "../../model/code.ts";
 import type { Success } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { isWithin } from "../../model/paths.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { type Anchored, anchoredAt, renderAnchored } from "../board/anchored.ts";
 import type { Context } from "../context.ts";
@@ -65,8 +64,8 @@ async function showFile({ artifact }: Found, cursor: string | undefined, context
 async function asStored(folder: string, { services, ref }: Context): Promise<string> {
   const spellings = normalForms(folder);
   if (spellings.length === 1) return folder;
-  const paths = [...(await services.code.files(ref)).values()].map(({ path }) => path);
-  return spellings.find((spelling) => paths.some((path) => isWithin(path, spelling))) ?? folder;
+  const firsts = await Promise.all(spellings.map((spelling) => services.code.folder(ref, spelling, "", 1)));
+  return spellings.find((_, at) => firsts[at]?.length) ?? folder;
 }
 
 async function showFolder(typed: string, cursor: string | undefined, context: Context): Promise<Shown> {

@@ -1,4 +1,6 @@
 import { distance } from "fastest-levenshtein";
+import { CodeGraph } from "../../code/graph/code-graph.ts";
+import { findLookalikes } from "../../code/graph/lookalikes.ts";
 import { nameSegments } from "../../code/graph/terms.ts";
 import { HiveError } from "../../model/errors.ts";
 import { isArtifactId, isSpanId } from "../../model/ids.ts";
@@ -9,7 +11,7 @@ import { partialFilesNote } from "./trace-partial.ts";
 
 const MAX_SUGGESTIONS = 5;
 
-/** The error for a term that names nothing, with what it may mean. One round trip. */
+/** The error for a term that names nothing, with what it may mean. */
 export async function unknownTerm(term: string, context: Context): Promise<HiveError> {
   if (isSpanId(term) || isArtifactId(term)) return noSuchCode(term, context);
   const [suggestions, note] = await Promise.all([
@@ -23,13 +25,15 @@ export async function unknownTerm(term: string, context: Context): Promise<HiveE
 
 /** The paths that end as the term does, or else the names that are spelt most like it. */
 async function suggest(term: string, { services, ref }: Context): Promise<string[]> {
-  const lastName = (text: string): string => (nameSegments(text).at(-1) ?? text).toLowerCase();
-  const name = lastName(term);
-  const { paths, names } = await services.graph.lookalikes(ref, name, term.slice(term.lastIndexOf("/") + 1));
-  const alike = names
-    .map((label) => ({ label, apart: distance(name, lastName(label)) }))
-    .filter(({ label, apart }) => apart <= name.length / 3 || lastName(label).includes(name))
-    .sort((a, b) => a.apart - b.apart || distance(term, a.label) - distance(term, b.label))
+  const name = nameSegments(term).at(-1) ?? term;
+  const [files, nodes] = await Promise.all([
+    services.code.filesNamed(ref, [term.slice(term.lastIndexOf("/") + 1)]),
+    findLookalikes(new CodeGraph(services.graph, ref), name),
+  ]);
+  const apart = (other: string): number => distance(name.toLowerCase(), other.toLowerCase());
+  const alike = nodes
+    .sort((a, b) => apart(a.name) - apart(b.name) || distance(term, a.label) - distance(term, b.label))
     .map(({ label }) => label);
-  return (paths.length > 0 && term.includes(".") ? paths : [...paths, ...alike]).slice(0, MAX_SUGGESTIONS);
+  const paths = files.map(({ path }) => path);
+  return [...new Set(paths.length > 0 && term.includes(".") ? paths : [...paths, ...alike])].slice(0, MAX_SUGGESTIONS);
 }

@@ -46,7 +46,7 @@ export const trace = defineTool({
     context.warnIfStale("names");
     const well = appliedWell(args.well, context);
     const { portion, offset } = positionOf(args.cursor);
-    const tracing = traceGraph(new CodeGraph(services.graph, ref), {
+    const found = await traceGraph(new CodeGraph(services.graph, ref), {
       term,
       path: projectPath(term, context),
       lines: linesIn(term, context),
@@ -59,8 +59,6 @@ export const trace = defineTool({
       offset,
       limit,
     });
-    // The list of files, which tells those that were parsed in part, shares the first round trip.
-    const [found] = await Promise.all([tracing, services.code.files(ref)]);
     if (found.roots.nodes.length === 0) {
       if (found.settled) throw await unknownTerm(term, context);
       throw new HiveError("too_large", `The file with "${clip(term, 100)}" is too large to trace.`);

@@ -4,6 +4,7 @@
  * at once.
  */
 import sql, { raw, type Sql } from "sql-template-tag";
+import { DamagedDatabase } from "../../../model/damage.ts";
 import { chunks } from "../../../model/lists.ts";
 import { type Database, list } from "../database.ts";
 import type { Index } from "./index.ts";
@@ -20,11 +21,17 @@ export async function dropTables(db: Database, pattern: string, condition = sql`
     SELECT name FROM sqlite_master
     WHERE type = 'table' AND name GLOB ${pattern}
     ORDER BY rootpage > 0, rowid DESC`);
-  for (const some of chunks(tables, TABLES_DROPPED_AT_ONCE)) {
-    await db.writeIf(
-      condition,
-      some.map(({ name }) => raw(`DROP TABLE IF EXISTS "${name}"`)),
-    );
+  const names = tables.map(({ name }) => name);
+  for (const some of chunks(names, TABLES_DROPPED_AT_ONCE)) {
+    try {
+      await db.writeIf(
+        condition,
+        some.map((name) => raw(`DROP TABLE IF EXISTS "${name}"`)),
+      );
+    } catch (error) {
+      if (!(error instanceof DamagedDatabase && db.driver.file)) throw error;
+      return db.onFile((file) => file.cutOut(names, { keepsThemEmpty: false }));
+    }
   }
 }
 

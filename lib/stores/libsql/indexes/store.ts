@@ -1,11 +1,19 @@
 import sql from "sql-template-tag";
+import { DamagedDatabase } from "../../../model/damage.ts";
 import type { IndexStore } from "../../../model/indexes.ts";
+import { SECOND } from "../../../model/time.ts";
 import type { Database } from "../database.ts";
 import { compactIndexes, eraseDeleted } from "../erasure.ts";
+import { repair } from "../repair.ts";
 import { restoreSummary } from "../summaries.ts";
 import { rebuildStep } from "./rebuild.ts";
 import { INDEXES } from "./registry.ts";
 import { mergeSegments } from "./segments.ts";
+
+/** With its answer, a read stays within the 10 seconds after which some clients give up. */
+const MOMENT = 6 * SECOND;
+/** Each takes four of a Worker's subrequests. */
+const REMOTE_STEPS = 5;
 
 /** Every upload adds segments, and a search looks for each word in all of them. */
 async function merge(db: Database): Promise<number> {
@@ -22,9 +30,27 @@ async function merge(db: Database): Promise<number> {
   return merged;
 }
 
+const rebuild = async (db: Database): Promise<boolean> => (await restoreSummary(db)) || rebuildStep(db);
+
+async function rebuildForAMoment(db: Database): Promise<void> {
+  const until = Date.now() + MOMENT;
+  try {
+    for (let steps = 0; Date.now() < until && (db.driver.isLocal || steps < REMOTE_STEPS); steps++) {
+      if (!(await rebuild(db))) return;
+      // The embedded database frees its statements only as the event loop turns.
+      await new Promise((resolve) => setTimeout(resolve));
+    }
+  } catch (error) {
+    // A store that cannot be written still answers, and the reply says that its index is not whole.
+    if (error instanceof DamagedDatabase) throw error;
+  }
+}
+
 export function indexStore(db: Database): IndexStore {
   return {
-    rebuild: async () => (await restoreSummary(db)) || rebuildStep(db),
+    rebuild: () => rebuild(db),
+    rebuildForAMoment: () => rebuildForAMoment(db),
+    repair: (suspects) => repair(db, suspects),
     merge: () => merge(db),
     compact: (now, atOnce) => compactIndexes(db, now, atOnce),
     erase: (now, atOnce) => eraseDeleted(db, now, atOnce),

@@ -7,10 +7,11 @@
  */
 import sql, { join } from "sql-template-tag";
 import { termsOf } from "../../../code/grep/trigrams.ts";
-import type { Literals, Stretch } from "../../../model/grep.ts";
+import type { GrepStore, Literals, Stretch } from "../../../model/grep.ts";
 import { chunks } from "../../../model/lists.ts";
-import type { View } from "../../../model/view.ts";
-import { type Database, json, list } from "../database.ts";
+import type { ListedFile, View } from "../../../model/view.ts";
+import { type Database, json, list, ReplyTooLarge } from "../database.ts";
+import { FILE_ROW, type FileRow, toFile } from "../files.ts";
 import { createFullText, type Index, type Piece, prefixed } from "./index.ts";
 
 /** About 18 kB. Smaller stretches repeat more of each other's trigrams, and larger ones have nearly all. */
@@ -101,7 +102,7 @@ function toTermQuery(project: number, literals: Literals): string {
     .join(" AND ");
 }
 
-type StretchRow = [version: number, start_line: number, end_line: number, bytes: number];
+type StretchRow = [file: FileRow, start_line: number, end_line: number, bytes: number];
 
 /** See `GrepStore.candidates`. */
 export async function findStretches(
@@ -109,13 +110,25 @@ export async function findStretches(
   view: View,
   literals: Literals,
   most: number,
-): Promise<Stretch[] | undefined> {
+): ReturnType<GrepStore["candidates"]> {
   const query = toTermQuery(view.project, literals);
   if (query === "" || view.unfinished.includes(trigrams.name)) return undefined;
-  const [row] = await db.read<{ found: string }>(sql`
-    SELECT json_group_array(json_array(s.version, s.start_line, s.end_line, s.bytes)) AS found
-    FROM (SELECT rowid AS id FROM trigrams_terms(${query}) LIMIT ${most + 1}) CROSS JOIN trigrams_stretches s USING (id)`);
-  const rows = JSON.parse(row?.found ?? "[]") as StretchRow[];
-  if (rows.length > most) return undefined;
-  return rows.map(([version, start_line, end_line, bytes]) => ({ version, start_line, end_line, bytes }));
+  const reading = db.read<{ found: string | null }>(sql`
+    WITH matched AS MATERIALIZED (SELECT rowid AS id FROM trigrams_terms(${query}) LIMIT ${most + 1})
+    SELECT (
+      SELECT json_group_array(json_array(${FILE_ROW}, s.start_line, s.end_line, s.bytes))
+      FROM matched CROSS JOIN trigrams_stretches s USING (id) CROSS JOIN versions v ON v.id = s.version) AS found
+    WHERE (SELECT count(*) FROM matched) <= ${most}`);
+  const [row] = await reading.catch((error: unknown) => {
+    if (error instanceof ReplyTooLarge) return [];
+    throw error;
+  });
+  if (!row?.found) return undefined;
+  const files = new Map<number, ListedFile>();
+  return (JSON.parse(row.found) as StretchRow[]).map(([fileRow, start_line, end_line, bytes]) => {
+    const [version] = fileRow;
+    const file = files.get(version) ?? toFile(fileRow);
+    files.set(version, file);
+    return { version, start_line, end_line, bytes, file };
+  });
 }

@@ -44,13 +44,14 @@ const DELETIONS = {
   version_deleted: "DELETE ON versions",
   board_record_deleted: "DELETE ON board_records",
   board_record_changed: "UPDATE OF body ON board_records",
+  project_deleted: "DELETE ON projects",
 };
 
 export const SHARED_INDEXES = [
   repackUses,
   // The tables of schema 2 are named for their indexes, and go when those are found outdated.
   (db: Database) => dropTables(db, "????_text_[0-9]*"),
-  "DROP TABLE graph_terms",
+  (db: Database) => dropTables(db, "graph_terms*"),
   "DROP TABLE indexes",
 
   // While last_version is set, the index lacks the versions up to it, from next_line of next_version on.
