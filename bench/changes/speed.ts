@@ -1,5 +1,5 @@
 /** The time of `kairos_changes` for an edit in each of some files of the Python library. */
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { changes } from "../../lib/tools/changes/changes.ts";
@@ -14,14 +14,15 @@ const RETURN = /^( +)return \w/m;
 export async function measureSpeed(): Promise<{ firstMs: number; warmMs: number; replyChars: number }> {
   const folder = mkdtempSync(join(tmpdir(), "kairos-library-"));
   const { paths } = copyCorpus(pythonLibrary(), folder);
-  const bench = await openWorkbench(folder);
-  await bench.index("before");
-  const read = (path: string): string => readFileSync(join(bench.root, path), "latin1");
+  const read = (path: string): string => readFileSync(join(folder, path), "utf8");
+  const files = new Map(paths.map((path) => [path, read(path).split("\n")]));
+  const bench = await openWorkbench();
+  await bench.index("before", files);
   const editable = paths.filter((path) => !/test/.test(path) && RETURN.test(read(path)));
   for (const path of editable.filter((_, at) => at % Math.floor(editable.length / FILES) === 0).slice(0, FILES)) {
-    writeFileSync(join(bench.root, path), read(path).replace(RETURN, "$1edited = True\n$&"), "latin1");
+    files.set(path, read(path).replace(RETURN, "$1edited = True\n$&").split("\n"));
   }
-  await bench.index("after");
+  await bench.index("after", files);
 
   const times: number[] = [];
   let replyChars = 0;

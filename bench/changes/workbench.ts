@@ -1,10 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { workspaceAt } from "../../lib/client/workspace.ts";
+import { compare } from "../../lib/code/changes/compare.ts";
+import { type Breakage, findDangling } from "../../lib/code/changes/dangling.ts";
 import { ingest } from "../../lib/indexing/upload/ingest.ts";
 import type { Send } from "../../lib/indexing/upload/send.ts";
 import { FIRST_ADMIN } from "../../lib/model/access.ts";
@@ -13,34 +15,78 @@ import { openDatabase } from "../../lib/stores/libsql/open.ts";
 import { createServices } from "../../lib/stores/services.ts";
 import { changes } from "../../lib/tools/changes/changes.ts";
 import { invoke } from "../../lib/tools/invoke.ts";
+import type { Files } from "./mutations.ts";
 
-/** A clone of a repository that may be edited, with an index of its own. */
+export function git(cwd: string, ...args: string[]): string {
+  return execFileSync("git", args, { cwd, encoding: "utf8", maxBuffer: 1e8, stdio: "pipe" }).trim();
+}
+
+/** The files of a commit whose paths match, read as text. */
+export function filesAt(clone: string, commit: string, wanted: RegExp): Files {
+  const paths = git(clone, "ls-tree", "-r", "--name-only", commit)
+    .split("\n")
+    .filter((path) => wanted.test(path));
+  const input = paths.map((path) => `${commit}:${path}\n`).join("");
+  const blobs = execFileSync("git", ["cat-file", "--batch=%(objectsize)"], { cwd: clone, input, maxBuffer: 1e9 });
+  let at = 0;
+  return new Map(
+    paths.map((path) => {
+      const start = blobs.indexOf("\n", at) + 1;
+      at = start + Number(blobs.toString("utf8", at, start)) + 1;
+      return [path, blobs.toString("utf8", start, at - 1).split("\n")];
+    }),
+  );
+}
+
+function writeFile(root: string, path: string, text: string): void {
+  mkdirSync(dirname(join(root, path)), { recursive: true });
+  writeFileSync(join(root, path), text);
+}
+
+export function folderOfFiles(files: Files): string {
+  const root = mkdtempSync(join(tmpdir(), "kairos-changes-"));
+  for (const [path, lines] of files) writeFile(root, path, lines.join("\n"));
+  return root;
+}
+
+/** A folder outside git, with an index of its own that has the refs `before` and `after`. */
 export interface Workbench {
-  root: string;
-  git(...args: string[]): string;
   send: Send;
-  /** Makes a ref match the files as they are. */
-  index(ref: "before" | "after"): Promise<void>;
-  /** Every test that `kairos_changes` lists for the step from `before` to `after`, best first. */
+  /** Makes a ref have just these files. */
+  index(ref: "before" | "after", files: Files): Promise<void>;
+  /** What the step from `before` to `after` breaks. */
+  breakage(): Promise<Breakage>;
+  /** Every test that `kairos_changes` lists for that step, best first. */
   tests(): Promise<string[]>;
   close(): void;
 }
 
-export async function openWorkbench(repository: string): Promise<Workbench> {
-  const folder = mkdtempSync(join(tmpdir(), "kairos-changes-"));
-  const root = join(folder, basename(repository));
-  execFileSync("git", ["clone", "--quiet", "--shared", repository, root], { stdio: "ignore" });
-  const services = createServices(await openDatabase({ LIBSQL_URL: pathToFileURL(join(folder, "index.db")).href }));
+export async function openWorkbench(): Promise<Workbench> {
+  const [root, store] = [folderOfFiles(new Map()), folderOfFiles(new Map())];
+  const services = createServices(await openDatabase({ LIBSQL_URL: pathToFileURL(join(store, "index.db")).href }));
   const send: Send = async (tool, args) =>
     unwrap(await invoke(tool, args, { services, caller: FIRST_ADMIN, defaults: { project: "bench" } }));
+  const workspace = await workspaceAt(root);
+  const written = new Map<string, string>();
   return {
-    root,
     send,
-    git: (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 1e8, stdio: "pipe" }).trim(),
-    async index(ref) {
-      await ingest(await workspaceAt(root), { subtree: "", recursive: true, force: false, ref }, send);
+    async index(ref, files) {
+      for (const path of written.keys()) if (!files.has(path) && written.delete(path)) rmSync(join(root, path));
+      for (const [path, lines] of files) {
+        const text = lines.join("\n");
+        if (written.get(path) !== text) writeFile(root, path, text);
+        written.set(path, text);
+      }
+      await ingest(workspace, { subtree: "", recursive: true, force: false, ref }, send);
       // The embedded database frees its statements only when the event loop turns.
       await setImmediate();
+    },
+    async breakage() {
+      // The store has one project.
+      const refs = await services.catalog.refs(1);
+      const [before, after] = ["before", "after"].map((name) => refs.find((ref) => ref.name === name));
+      if (!before || !after) throw new Error("Both refs must be indexed first.");
+      return findDangling(services, { before, after, comparison: await compare(services.changes, before, after) });
     },
     async tests() {
       const paths: string[] = [];
@@ -52,6 +98,8 @@ export async function openWorkbench(repository: string): Promise<Workbench> {
       } while (cursor);
       return paths;
     },
-    close: () => rmSync(folder, { recursive: true, force: true }),
+    close() {
+      for (const folder of [root, store]) rmSync(folder, { recursive: true, force: true });
+    },
   };
 }
