@@ -7,15 +7,18 @@ import type { Confidence, GraphStore } from "../../model/graph.ts";
 import { comparePaths } from "../../model/paths.ts";
 import { CodeGraph } from "../graph/code-graph.ts";
 import type { Node } from "../graph/nodes.ts";
+import type { GrepStores } from "../grep/selection.ts";
 import type { Comparison } from "./compare.ts";
 import { placeOf } from "./definitions.ts";
 import { type Edit, type EditedCode, type Graphs, ROUND_TRIPS, readEditedCode } from "./edit.ts";
+import type { Finding } from "./finding.ts";
 import { DutyCheck, findDuties } from "./implementations.ts";
-import { type Finding, Judge, type PlacedFinding } from "./judge.ts";
+import { Judge } from "./judge.ts";
 import { type Latest, MeaningReader } from "./meaning.ts";
 import { findCandidates, type Site, sitesOfEdited, sitesToCheck, unchangedSite } from "./sites.ts";
 import { findSuspects, type Suspects } from "./suspects.ts";
 import { describeGaps, type Gaps } from "./unchecked.ts";
+import { findUnrecorded } from "./unrecorded.ts";
 
 export type { Edit };
 
@@ -42,7 +45,7 @@ export interface Breakage {
   unchecked: string[];
 }
 
-interface Stores {
+interface Stores extends GrepStores {
   graph: GraphStore;
 }
 
@@ -56,23 +59,24 @@ async function check(
   code: EditedCode,
   sites: Site[],
   merge?: { latest: Latest; owns(node: Node): boolean },
-): Promise<Pick<Gaps, "findings" | "isSettled">> {
+): Promise<Pick<Gaps, "findings" | "possibleOverrides" | "isSettled">> {
+  const edited = new Set(code.fates.map(({ before }) => before.name));
   const [earlier, later] = await Promise.all([
     graphs.before.solve(ROUND_TRIPS, (resolver) => {
-      const reader = new MeaningReader(resolver);
+      const reader = new MeaningReader(resolver, edited);
       return { meanings: sites.map(({ was }) => was && reader.read(was)), duties: findDuties(resolver, code) };
     }),
     graphs.after.solve(ROUND_TRIPS, (resolver) => {
-      const reader = new MeaningReader(resolver, merge?.latest);
+      const reader = new MeaningReader(resolver, edited, merge?.latest);
       return sites.map(({ now }) => reader.read(now));
     }),
   ]);
-  const judge = new Judge(code, merge !== undefined);
-  const ofUses = sites.flatMap((site, at): PlacedFinding[] => {
+  const judge = new Judge(code);
+  const ofUses = sites.flatMap((site, at): Finding[] => {
     const [now, was] = [later.result[at], earlier.result.meanings[at]];
-    const finding = now && !now.isPartial && !was?.isPartial ? judge.judge(site, now, was) : undefined;
-    const { file, use } = site.now;
-    return finding ? [{ ...finding, file, line: site.line, user: use?.user ?? file.root }] : [];
+    if (!now || now.isPartial || was?.isPartial) return [];
+    const evidence = { code, file: site.now.file, now, was, isNew: site.isNew, isMerge: merge !== undefined };
+    return [judge.judge(site, evidence) ?? []].flat();
   });
   const duties = earlier.result.duties.filter(({ method, type }) => {
     const implementer = method ?? type;
@@ -83,6 +87,7 @@ async function check(
   );
   return {
     findings: [...ofUses, ...(mismatches.settled ? mismatches.result : [])],
+    possibleOverrides: duties.flatMap(({ method, isPossible }) => (isPossible && method ? method : [])),
     isSettled: earlier.settled && later.settled && mismatches.settled,
   };
 }
@@ -94,8 +99,17 @@ async function checkEdit(stores: Stores, edit: Edit): Promise<Gaps> {
   const candidates = await graphs.after.solve(ROUND_TRIPS, (resolver) =>
     findCandidates(resolver, code, suspects.result),
   );
-  const { findings, isSettled } = await check(graphs, code, sitesToCheck(code, candidates.result));
-  return { code, findings, cut: candidates.result.cut, isSettled: isSettled && suspects.settled && candidates.settled };
+  const [checked, unrecorded] = await Promise.all([
+    check(graphs, code, sitesToCheck(code, candidates.result)),
+    findUnrecorded(stores, graphs.after, code),
+  ]);
+  return {
+    ...checked,
+    code,
+    findings: [...checked.findings, ...unrecorded.findings],
+    cut: [...candidates.result.cut, ...unrecorded.cut],
+    isSettled: checked.isSettled && suspects.settled && candidates.settled,
+  };
 }
 
 /** The words on the lines that one side of a comparison has and the other lacks. */
@@ -164,11 +178,12 @@ async function checkMerge(stores: Stores, edit: Edit, other: Edit): Promise<Gaps
     code,
     findings: findings.filter((each) => !isTheirs(each)),
     cut: [],
+    possibleOverrides: [],
     isSettled: isSettled && suspects.settled,
   };
 }
 
-function placesOf(findings: PlacedFinding[]): DanglingPlace[] {
+function placesOf(findings: Finding[]): DanglingPlace[] {
   const doubt = ({ certainty }: Finding): number => Number(certainty !== "sure");
   const listed = findings
     .filter(({ certainty }) => certainty !== "remote")

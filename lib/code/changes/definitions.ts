@@ -34,6 +34,16 @@ function unnamed({ span }: Definition, text: string): string {
   return text.replace(/[\p{L}\p{N}_$]+/gu, (word) => (word === span.name ? "\0" : word));
 }
 
+function withoutDeclaredName(definition: Definition): string {
+  const { name, name_line, start_line } = definition.span;
+  const lines = definition.content.split("\n").slice(name_line - start_line);
+  const words = lines.join(" ").split(/([^\p{L}\p{N}_$]+)/u);
+  return words
+    .with(Math.max(0, words.indexOf(name)), "")
+    .join("")
+    .replace(/\s+/g, " ");
+}
+
 function wordsOf(definition: Definition): Map<string, number> {
   const counts = new Map<string, number>();
   for (const word of definition.content.match(/[\p{L}\p{N}_$]+/gu) ?? []) {
@@ -126,10 +136,11 @@ export function changedDefinitions(before: Definition[], after: Definition[]): D
     pairing.pairBy((each) => `${here(each)}\0${each.signature}`, isDue);
     pairing.pairBy(here, isDue);
     pairing.pairBy((each) => `${name(each)}\0${each.ownText}`, isDue);
-    pairing.pairBy(
-      (each) => `${each.span.kind}\0${each.file.path}\0${each.parent && name(each.parent)}\0${body(each)}`,
-      isDue,
-    );
+    const place = (each: Definition): string =>
+      `${each.span.kind}\0${each.file.path}\0${each.parent && name(each.parent)}`;
+    pairing.pairBy((each) => `${place(each)}\0${body(each)}`, isDue);
+    // The old name may still stand in the body, as a recursive call or as something else.
+    pairing.pairBy((each) => `${place(each)}\0${withoutDeclaredName(each)}`, isDue);
     pairing.pairByResemblance(isDue);
     // Moved to another file, and edited.
     pairing.pairBy((each) => `${each.span.kind}\0${name(each)}\0${each.file.language}`, isDue);

@@ -3,9 +3,10 @@
 import { CODE_PREDICATES } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { CodeGraph } from "../graph/code-graph.ts";
-import { confidenceOf, type Edge, type File, type Node } from "../graph/nodes.ts";
+import { confidenceOf, type Edge, type Node } from "../graph/nodes.ts";
 import { findDefinitions, findEdges } from "../graph/questions.ts";
 import { isType } from "../graph/values.ts";
+import { hasTests } from "./test-files.ts";
 
 const DEPENDENCIES = CODE_PREDICATES.filter((predicate) => predicate !== "imports");
 /** For each step from the change: the definitions whose users are looked for, and the files read for each. */
@@ -24,8 +25,8 @@ const HOLDER_SHARE = 0.35;
 export interface Start {
   term: string;
   weight: number;
-  /** For a use in that file of something that is gone. The definition around it is one step from the change. */
-  dangling?: { name: string; line: number; isGuess: boolean };
+  /** For a use in that file that is no edge: of something that is gone, or of data. What is around it is one step away. */
+  use?: { name: string; line: number; isGuess: boolean };
 }
 
 export interface Dependent {
@@ -35,7 +36,8 @@ export interface Dependent {
   weight: number;
   /** What it uses, one step nearer to the change. */
   via?: Dependent;
-  lacks?: string;
+  /** In place of `via`, for a use that is no edge. */
+  named?: string;
   /** The line of that use. */
   line: number;
   /** Some edge on the way is a guess. */
@@ -54,14 +56,8 @@ export interface Dependents {
 }
 
 /** The names from a dependent back to the change. */
-export function trailOf({ node, via, lacks }: Dependent): string[] {
-  return [node.label, ...(via ? trailOf(via) : lacks ? [lacks] : [])];
-}
-
-function definitionAt(file: File, line: number): Node {
-  const holds = ({ definition }: Node): boolean =>
-    definition !== undefined && definition.start_line <= line && line <= definition.end_line;
-  return file.definitions.findLast(holds) ?? file.root;
+export function trailOf({ node, via, named }: Dependent): string[] {
+  return [node.label, ...(via ? trailOf(via) : named ? [named] : [])];
 }
 
 class Walk {
@@ -90,7 +86,7 @@ class Walk {
       if (!holder || !isType(holder)) continue;
       this.openFiles.add(holder.file.path);
       const weight = member.weight * HOLDER_SHARE;
-      this.reach({ ...member, node: holder, via: member, lacks: undefined, weight, isThroughType: true });
+      this.reach({ ...member, node: holder, via: member, named: undefined, weight, isThroughType: true });
     }
   }
 
@@ -122,29 +118,25 @@ class Walk {
   }
 }
 
-/** The walk ends at the files that `isEnd` names, which are the tests. */
-export async function findDependents(
-  graph: CodeGraph,
-  starts: Start[],
-  isEnd: (path: string) => boolean,
-): Promise<Dependents> {
+/** The walk ends at the tests. */
+export async function findDependents(graph: CodeGraph, starts: Start[]): Promise<Dependents> {
   const walk = new Walk();
   const found = await findDefinitions(
     graph,
     starts.map(({ term }) => term),
   );
   let complete = found.settled;
-  for (const [at, { weight, dangling }] of starts.entries()) {
+  for (const [at, { weight, use }] of starts.entries()) {
     for (const named of found.result[at]?.nodes ?? []) {
-      const node = dangling ? definitionAt(named.file, dangling.line) : named;
-      const place = dangling ? { depth: 1, lacks: dangling.name, line: dangling.line } : { depth: 0, line: node.line };
-      walk.reach({ node, weight, ...place, isGuess: dangling?.isGuess ?? false, isThroughType: false });
+      const node = use ? named.file.nodeAround(use.line) : named;
+      const place = use ? { depth: 1, named: use.name, line: use.line } : { depth: 0, line: node.line };
+      walk.reach({ node, weight, ...place, isGuess: use?.isGuess ?? false, isThroughType: false });
     }
   }
 
   for (const step of [...STEPS, { nodes: 0, maxFiles: 0 }]) {
     walk.reachHolders();
-    const fresh = walk.takeFresh().filter(({ node }) => !isEnd(node.file.path));
+    const fresh = walk.takeFresh().filter(({ node }) => !hasTests(node.file));
     // What a file does as it loads reaches whoever imports it.
     const next = fresh.filter(({ node }) => node.kind !== "file").slice(0, step.nodes);
     for (const left of fresh.filter((each) => !next.includes(each))) {

@@ -86,6 +86,11 @@ export class EditedCode {
     return this.#byEarlierId.get(earlier.id);
   }
 
+  /** The fate of the first of some earlier definitions that is gone. */
+  goneAmong(earlier: Node[]): Fate | undefined {
+    return earlier.flatMap((node) => this.fateOf(node) ?? []).find(isGone);
+  }
+
   originOf(later: Node): Fate | undefined {
     return this.#byLaterNode.get(later);
   }

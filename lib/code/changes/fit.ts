@@ -2,6 +2,12 @@
 import { NO_NAME, type Parameter, parseSignature, type Signature } from "../../model/signatures.ts";
 import { plural } from "../../model/text.ts";
 import type { Node } from "../graph/nodes.ts";
+import { isFunction } from "../graph/values.ts";
+import { changesSignature } from "./definitions.ts";
+import type { Fate } from "./edit.ts";
+
+/** The methods that the root of all types has, where there is one. */
+export const OF_EVERY_OBJECT = /^(?:toString|equals|hashCode|clone|finalize|ToString|Equals|GetHashCode)$/;
 
 export interface Call {
   count: number;
@@ -55,7 +61,24 @@ export function mostOf({ parameters, takesRest }: Signature): number {
   return takesRest ? Number.POSITIVE_INFINITY : parameters.filter(({ byPosition }) => byPosition).length;
 }
 
-/** Whether some call that fits `earlier` does not fit `later`, by the number of its arguments. */
-export function takesFewerCalls(earlier: Signature, later: Signature): boolean {
-  return leastOf(later) > leastOf(earlier) || mostOf(later) < mostOf(earlier);
+/** Whether some call that fitted the function may no longer. Without counts, any other list of parameters may do that. */
+export function isNarrowed({ before, after, change }: Fate): boolean {
+  if (!after || !isFunction(before) || !changesSignature(change)) return false;
+  const [earlier, later] = [signatureOfNode(before), signatureOfNode(after)];
+  if (earlier && later) return leastOf(later) > leastOf(earlier) || mostOf(later) < mostOf(earlier);
+  const listOf = (signature = ""): string | undefined => /\(.*\)/.exec(signature)?.[0];
+  return listOf(change.before?.signature) !== listOf(change.after?.signature);
+}
+
+export function gainsParameters({ before, after }: Fate): boolean {
+  const count = (node?: Node): number => (node && signatureOfNode(node)?.parameters.length) ?? 0;
+  return count(after) > count(before);
+}
+
+/** Whether a use that meant the earlier definition would be broken by its fate. `call` is absent if it was not counted. */
+export function breaksCall(fate: Fate, call?: Call): boolean {
+  const [earlier, later] = [fate.before, fate.after].map((node) => node && signatureOfNode(node));
+  if (call && earlier && misfitOf(earlier, call)) return false;
+  if (fate.after?.name !== fate.before.name) return true;
+  return call && later ? misfitOf(later, call) !== undefined : isNarrowed(fate);
 }

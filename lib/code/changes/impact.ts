@@ -1,15 +1,18 @@
 /** What a change does to the rest of its project: what it leaves dangling, what depends on it, and what to test. */
 
+import { artifactId } from "../../model/ids.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Services } from "../../model/services.ts";
 import type { View } from "../../model/view.ts";
 import { CodeGraph } from "../graph/code-graph.ts";
-import type { Comparison } from "./compare.ts";
+import { fileWithId } from "../graph/roots.ts";
+import { type Comparison, codeIn } from "./compare.ts";
 import { type Breakage, type DanglingPlace, findDangling } from "./dangling.ts";
 import type { DefinitionChange } from "./definitions.ts";
 import { type Dependent, findDependents, type Start, trailOf } from "./dependents.ts";
 import { findImporters, type Importer } from "./importers.ts";
-import { testFilesIn } from "./test-files.ts";
+import { findMentions, findRequests, type Mention } from "./mentions.ts";
+import { hasTests, isTestByFolder, testFilesIn } from "./test-files.ts";
 import { type RankedTest, rankTests, scoreByWords } from "./tests.ts";
 
 /** The definitions that a walk starts from. */
@@ -36,16 +39,21 @@ export interface Impact {
   incomplete: ("affected" | "tests")[];
 }
 
-function startsOf({ definitions }: Comparison, dangling: DanglingPlace[]): Start[] {
+function startsOf({ definitions }: Comparison, dangling: DanglingPlace[], mentions: Mention[]): Start[] {
   const changed = definitions.flatMap(({ change, after }) =>
     after && START_WEIGHTS[change] > 0 ? [{ term: after.span.id, weight: START_WEIGHTS[change] }] : [],
   );
   const broken = dangling.map(({ source_path, name, line, confidence }) => ({
     term: source_path,
     weight: confidence === "resolved" ? 1 : DOUBTFUL_USE_WEIGHT,
-    dangling: { name, line, isGuess: confidence !== "resolved" },
+    use: { name, line, isGuess: confidence !== "resolved" },
   }));
-  return [...broken, ...changed.sort((a, b) => b.weight - a.weight)];
+  const reading = mentions.map(({ path, line, named }) => ({
+    term: path,
+    weight: 1,
+    use: { name: named, line, isGuess: true },
+  }));
+  return [...broken, ...changed.sort((a, b) => b.weight - a.weight), ...reading];
 }
 
 /** The files from which a change may spread by mere import. */
@@ -58,15 +66,16 @@ function importStarts(comparison: Comparison, reached: Dependent[], openFiles: S
     const uses = depth === 0 ? [] : trailOf(dependent).filter((name) => name !== path);
     if (weight > (starts.get(path)?.weight ?? 0)) starts.set(path, { path, weight, uses });
   }
-  for (const path of [...comparison.topLevelChanges, ...comparison.unread.map((file) => file.path)]) {
+  const others = comparison.files.filter((file) => codeIn(file).length === 0 && file.after?.kind !== "document");
+  for (const path of [...comparison.topLevelChanges, ...[...comparison.unread, ...others].map((file) => file.path)]) {
     starts.set(path, { path, weight: 1 });
   }
   return [...starts.values()];
 }
 
 /** One test stands for its file, or the tests of a change would crowd out the code that depends on it. */
-function nearestFirst(reached: Dependent[], isTest: (path: string) => boolean): Dependent[] {
-  const inTest = ({ node }: Dependent): number => Number(isTest(node.file.path));
+function nearestFirst(reached: Dependent[]): Dependent[] {
+  const inTest = ({ node }: Dependent): number => Number(hasTests(node.file));
   const ordered = reached
     .filter(({ depth, isThroughType }) => depth > 0 && !isThroughType)
     .sort(
@@ -74,25 +83,36 @@ function nearestFirst(reached: Dependent[], isTest: (path: string) => boolean): 
         Number(a.isGuess) - Number(b.isGuess) || a.depth - b.depth || inTest(a) - inTest(b) || b.weight - a.weight,
     );
   const byFile = groupBy(ordered, ({ node }) => node.file);
-  return ordered.filter((each) => !isTest(each.node.file.path) || byFile.get(each.node.file)?.[0] === each);
+  return ordered.filter((each) => !hasTests(each.node.file) || byFile.get(each.node.file)?.[0] === each);
+}
+
+/** Leaves out the scripts that only lie among the tests. */
+async function runnable(graph: CodeGraph, tests: RankedTest[]): Promise<RankedTest[]> {
+  const { result } = await graph.solve(1, ({ loaded }) =>
+    tests.filter(({ source_path }) => {
+      const file = isTestByFolder(source_path) ? fileWithId(loaded, artifactId(source_path)) : undefined;
+      return !file || hasTests(file);
+    }),
+  );
+  return result;
 }
 
 export async function impactOf(services: Services, base: View, view: View, comparison: Comparison): Promise<Impact> {
   const graph = new CodeGraph(services.graph, view);
-  const [files, breakage, wordScores] = await Promise.all([
+  const [files, breakage, mentions, wordScores] = await Promise.all([
     services.code.files(view),
     findDangling(services, { before: base, after: view, comparison }),
+    findMentions(services, view, comparison),
     scoreByWords(services, view, comparison),
   ]);
   const tests = testFilesIn(files);
-  const isTest = (path: string): boolean => tests.has(path);
-  const starts = startsOf(comparison, breakage.places);
-  const dependents = await findDependents(graph, starts.slice(0, MAX_STARTS), isTest);
-  const importers = await findImporters(
-    graph,
-    importStarts(comparison, dependents.reached, dependents.openFiles),
-    isTest,
-  );
+  const starts = startsOf(comparison, breakage.places, mentions);
+  const dependents = await findDependents(graph, starts.slice(0, MAX_STARTS));
+  const [importers, requests] = await Promise.all([
+    findImporters(graph, importStarts(comparison, dependents.reached, dependents.openFiles)),
+    findRequests(services, view, comparison, dependents.reached),
+  ]);
+  const evidence = { dependents: dependents.reached, importers: importers.reached, requests, wordScores };
 
   const isWhole = comparison.unread.length === 0;
   const completeness = {
@@ -102,8 +122,8 @@ export async function impactOf(services: Services, base: View, view: View, compa
   return {
     graph,
     breakage,
-    affected: nearestFirst(dependents.reached, isTest),
-    tests: rankTests({ comparison, tests, dependents: dependents.reached, importers: importers.reached, wordScores }),
+    affected: nearestFirst(dependents.reached),
+    tests: await runnable(graph, rankTests({ comparison, tests, ...evidence })),
     incomplete: (["affected", "tests"] as const).filter((name) => !completeness[name]),
   };
 }

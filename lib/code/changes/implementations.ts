@@ -1,13 +1,15 @@
 /** The methods and types that an edit has left out of step with their interface or base. */
+import { lastName } from "../../model/expressions.ts";
 import { isStructural } from "../graph/hierarchy.ts";
-import type { File, Node } from "../graph/nodes.ts";
+import type { File, Node, StatedUse } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
 import { fileWithId } from "../graph/roots.ts";
+import { TERMS } from "../graph/terms.ts";
 import { isConstructor, isMember, isType } from "../graph/values.ts";
 import { changesSignature } from "./definitions.ts";
 import type { EditedCode, Fate } from "./edit.ts";
-import { leastOf, mostOf, signatureOfNode } from "./fit.ts";
-import { causeOf, type Finding, type PlacedFinding } from "./judge.ts";
+import { type Cause, causeOf, type Finding, maybe } from "./finding.ts";
+import { isNarrowed, leastOf, mostOf, OF_EVERY_OBJECT, signatureOfNode } from "./fit.ts";
 import { withSubtypes } from "./suspects.ts";
 
 /** Before the edit, `type` had or would have needed a `method` in the place of `base`. */
@@ -18,7 +20,13 @@ export interface Duty {
   base?: Node;
   /** A member that the edit has added to a base, and that it requires. */
   added?: Node;
+  /** Nothing says that the method had a base, but it may have had one from outside the project. */
+  isPossible?: boolean;
 }
+
+/** Go's `var _ Writer = &Cart{}` asks the compiler whether the type has the interface. */
+const ASSERTION = "_";
+const MAX_CONSTRUCTING_FILES = 100;
 
 const isRequired = ({ file, index }: Node): boolean => file.stored.references.required?.includes(index) ?? false;
 
@@ -29,8 +37,22 @@ function claimsToOverride(method: Node): boolean {
   );
 }
 
+/** The name of the base that the block around a method implements. */
+function nameOfBlock({ implemented, file }: Node): string {
+  return implemented?.kind === "definition"
+    ? file.node(implemented.index).name
+    : ((implemented && lastName(implemented)) ?? "");
+}
+
 function isReshaped({ before, after, change }: Fate): boolean {
   return isMember(before) && !isConstructor(before) && (after?.name !== before.name || changesSignature(change));
+}
+
+function mayOverrideForeign({ hierarchy }: Resolver, fate: Fate): boolean {
+  const { before, after } = fate;
+  const holder = before.kind === "method" && !before.hidden ? hierarchy.holderOf(before) : undefined;
+  if (!holder || claimsToOverride(before) || (after?.name === before.name && !isNarrowed(fate))) return false;
+  return before.file.looksUp("structural-interfaces") ? !isStructural(holder) : !hierarchy.isWhollyKnown(holder);
 }
 
 /** The same definition as another line of work has it, which may have edited its file too. */
@@ -42,13 +64,14 @@ function inGraph({ loaded }: Resolver, node: Node): Node {
 export function findDuties(resolver: Resolver, code: EditedCode): Duty[] {
   const { hierarchy } = resolver;
   const duty = (method: Node, base?: Node): Duty => ({ type: hierarchy.holderOf(method), method, base });
-  const ofMembers = code.fates.filter(isReshaped).flatMap(({ before }) => {
-    const same = inGraph(resolver, before);
+  const ofMembers = code.fates.filter(isReshaped).flatMap((fate) => {
+    const same = inGraph(resolver, fate.before);
     const bases = hierarchy.overridden(same);
     return [
       ...hierarchy.overriders(same).nodes.map((method) => duty(method, same)),
       ...bases.map((base) => duty(same, base)),
       ...(bases.length === 0 && claimsToOverride(same) ? [duty(same)] : []),
+      ...(mayOverrideForeign(resolver, fate) ? [{ ...duty(same), isPossible: true }] : []),
     ];
   });
   const ofAdded = code.added.filter(isRequired).flatMap((added) => {
@@ -80,17 +103,18 @@ export class DutyCheck {
     private readonly code: EditedCode,
   ) {}
 
-  check(duty: Duty): PlacedFinding[] {
+  check(duty: Duty): Finding[] {
     const [type, method, base = duty.added] = [duty.type, duty.method, duty.base].map(
       (node) => node && this.code.successorOf(node),
     );
     if (duty.type && !type) return [];
+    if (duty.isPossible) return type ? this.#assertions(type, duty) : [];
     const finding = this.#describe(duty, method, base);
     if (!finding) return [];
     const isLacking = type !== undefined && base !== undefined && this.#lacks(type, base);
     // Nothing says that a type was meant to have an interface that it merely had the methods of.
     const isBinding = !(base?.parent && isStructural(base.parent)) && (duty.base ?? duty.added) !== undefined;
-    const mismatches: PlacedFinding[] = [];
+    const mismatches: Finding[] = [];
     if (method) {
       const hasOtherParameters = finding.reason === "signature" && !method.file.looksUp("overloads");
       const isRefused = claimsToOverride(method) || isLacking || (hasOtherParameters && isTyped(method));
@@ -100,18 +124,75 @@ export class DutyCheck {
         mismatches.push({ ...finding, certainty, user: method, file: method.file, line: method.line });
       }
     }
-    const hasLostForeign = !duty.base && !duty.added && duty.method?.implemented !== undefined;
-    if (type && (isLacking || (hasLostForeign && method?.name !== duty.method?.name))) {
+    // A class without a name is known by the line that makes it.
+    const unnamed = duty.method?.implemented && !duty.method.owner ? duty.method : undefined;
+    if (unnamed?.file.looksUp("overloads") && (!duty.base || (base && isRequired(base)))) {
+      mismatches.push(...this.#unnamedClass(unnamed, finding));
+    }
+    if (type && (isLacking || this.#mayLackForeign(duty, type))) {
       const name = (base ?? duty.method)?.name ?? "";
       const certainty = isBinding && this.#isConcrete(type) ? "sure" : "maybe";
       const detail = `is required of \`${type.name}\`, which lacks it`;
       mismatches.push({ ...finding, name, detail, certainty, user: type, ...this.#placeOfClaim(type, duty, base) });
+      // Where no type says what it implements, or only a construction is refused, those are the lines that fail.
+      const failsWhenMade = base?.parent && (isStructural(base.parent) || base.parent.kind === "class");
+      const cause = {
+        ...finding,
+        name: type.name,
+        detail: `lacks \`${name}\`, which \`${base?.parent?.name}\` requires`,
+      };
+      if (failsWhenMade) mismatches.push(...this.#constructions(type, cause));
     }
     return mismatches;
   }
 
+  /** Whether a method that is no longer what it was may have been required by an interface from outside the project. */
+  #mayLackForeign({ base, added, method }: Duty, type: Node): boolean {
+    if (base || added || !method || OF_EVERY_OBJECT.test(method.name)) return false;
+    return method.implemented
+      ? this.code.successorOf(method)?.name !== method.name
+      : !this.resolver.hierarchy.isWhollyKnown(type);
+  }
+
+  #usesOf(type: Node): StatedUse[] {
+    const { files } = this.resolver.loaded.find({ terms: [TERMS.uses(type.name)], limit: MAX_CONSTRUCTING_FILES });
+    const uses = [...new Set([type.file, ...files])].flatMap((file) => file.usesSpelt(type.name));
+    return uses.filter((use) => this.resolver.resolveUse(use).nodes.includes(type));
+  }
+
+  #constructions(type: Node, cause: Cause & { name: string }): Finding[] {
+    const isAssertion = (use: StatedUse): boolean => use.user.name === ASSERTION;
+    return this.#usesOf(type)
+      .filter((use) => use.predicate === "calls" || isAssertion(use))
+      .flatMap(({ user, lines }) =>
+        lines.map((line) => ({ ...maybe(cause), name: cause.name, user, file: user.file, line })),
+      );
+  }
+
+  #unnamedClass(method: Node, cause: Cause & { name: string }): Finding[] {
+    const file = this.code.fileThatWas(method.file.path)?.after ?? method.file;
+    const base = nameOfBlock(method);
+    const lines = file.usesSpelt(base).flatMap((use) => (use.predicate === "calls" ? use.lines : []));
+    const line = lines.filter((each) => each <= method.line).sort((a, b) => b - a)[0];
+    const problem = maybe({ ...cause, detail: `may require \`${method.name}\` as it was` });
+    return line ? [{ ...problem, name: base, file, line, user: file.nodeAround(line) }] : [];
+  }
+
+  /** The lines that assert that a type has some interface, which may have needed the method. */
+  #assertions(type: Node, { method }: Duty): Finding[] {
+    const fate = method && this.code.fateOf(method);
+    if (!fate || !type.file.looksUp("structural-interfaces")) return [];
+    const cause = { ...causeOf(fate), detail: `may need \`${fate.before.name}\` as it was` };
+    const isOnPackageLevel = ({ user }: StatedUse): boolean => user.name === ASSERTION || user.kind === "file";
+    return this.#usesOf(type)
+      .filter((use) => isOnPackageLevel(use) && use.predicate !== "implements")
+      .flatMap(({ user, lines }) =>
+        lines.map((line) => ({ ...maybe(cause), name: type.name, user, file: user.file, line })),
+      );
+  }
+
   /** What has come between a method and its base, if anything has. */
-  #describe(duty: Duty, method?: Node, base?: Node): Omit<Finding, "certainty"> | undefined {
+  #describe(duty: Duty, method?: Node, base?: Node): (Cause & { name: string }) | undefined {
     const { code } = this;
     const { method: earlier, base: earlierBase, added } = duty;
     if (!earlier) return added && { name: added.name, reason: "signature", detail: "is new", definition: added };
@@ -169,8 +250,7 @@ export class DutyCheck {
   #placeOfClaim(type: Node, { method }: Duty, base?: Node): { file: File; line: number } {
     const block =
       method?.implemented && method.owner ? (this.code.fileThatWas(method.file.path)?.after ?? method.file) : undefined;
-    const name =
-      base?.parent?.name ?? (method?.implemented && "name" in method.implemented ? method.implemented.name : "");
+    const name = base?.parent?.name ?? (method ? nameOfBlock(method) : "");
     const claims = (block ?? type.file).usesSpelt(name).filter(({ predicate }) => predicate === "implements");
     const lines = claims.filter(({ user }) => block !== undefined || user === type).flatMap((use) => use.lines);
     const before = lines.filter((line) => !block || line <= (method?.line ?? 0));

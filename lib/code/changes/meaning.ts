@@ -5,6 +5,7 @@ import { shareModule } from "../graph/modules.ts";
 import { confidenceOf, type File, type Node, type StatedUse } from "../graph/nodes.ts";
 import type { Resolution, Resolver } from "../graph/resolver.ts";
 import { isConstructor, isFunction, isMember, isNamedAfterType, isType } from "../graph/values.ts";
+import type { EditedCode } from "./edit.ts";
 import { type Call, misfitOf, signatureOfNode } from "./fit.ts";
 import type { Statement } from "./sites.ts";
 import { exportedNames, fieldsOf } from "./suspects.ts";
@@ -22,12 +23,14 @@ export interface Meaning {
   /** For a member: what it is taken from, and which type or module of the project that is. */
   holder?: "type" | "module" | "foreign" | "unknown";
   holderNode?: Node;
+  /** The member is taken from the type itself, and not from an instance. */
+  isOnType?: boolean;
   /** It may come from somewhere that cannot be seen: a foreign base, a foreign wildcard, or a catch-all. */
   isOpen: boolean;
   /** For a plain name: the file imports it. */
   isImported: boolean;
-  /** It names nothing of the project from here, though the project has a definition of that name. */
-  isDefinedElsewhere: boolean;
+  /** Where it names nothing of the project: what has that name elsewhere in it. Absent if too much does. */
+  definers?: Node[];
   /** What it names is private to another file. */
   isBarred: boolean;
   /** The functions or constructors that a call may run. */
@@ -41,10 +44,25 @@ export interface Meaning {
   isPartial: boolean;
 }
 
+/** All that is known of one place. */
+export interface Evidence {
+  code: EditedCode;
+  file: File;
+  now: Meaning;
+  /** Absent if nothing stood in its place. */
+  was?: Meaning;
+  /** The edit wrote it, or changed its arguments. */
+  isNew: boolean;
+  /** It is of another line of work, and the edit has never seen it. */
+  isMerge: boolean;
+}
+
+/** Whether its parser knows the names that its language provides, and so can tell that one is nowhere defined. */
+export const isWellKnown = (file: File): boolean => file.stored.references.builtins !== undefined;
+
 const NOTHING = {
   isOpen: false,
   isImported: false,
-  isDefinedElsewhere: false,
   isBarred: false,
   callees: [],
   isCounted: false,
@@ -57,6 +75,8 @@ export type Latest = (node: Node) => Node | undefined;
 export class MeaningReader {
   constructor(
     private readonly resolver: Resolver,
+    /** The earlier names of the definitions that the edit has changed. */
+    private readonly edited: ReadonlySet<string>,
     private readonly latest: Latest = (node) => node,
   ) {}
 
@@ -92,6 +112,7 @@ export class MeaningReader {
     const { user, target, name } = use;
     const meaning: Meaning = { ...NOTHING, ...this.#resolved(this.resolver.resolveUse(use)) };
     const isOnType = target.kind === "member" && this.#readHolder(use, meaning);
+    meaning.isOnType = isOnType;
     if (target.kind === "name") {
       meaning.isImported = user.file.bindings.has(name);
       meaning.isOpen = meaning.kind !== "project" && this.#hasForeignWildcard(user.file, user.file.imports);
@@ -100,7 +121,7 @@ export class MeaningReader {
     }
     const { argumentCount: count, argumentNames: names = [] } = use;
     if (use.predicate === "calls" && count !== undefined) meaning.call = { count, names, isOnType };
-    if (meaning.kind !== "project") return { ...meaning, isDefinedElsewhere: this.#isDefinedElsewhere(use, meaning) };
+    if (meaning.kind !== "project") return { ...meaning, definers: this.#definersOf(use, meaning) };
 
     const [first] = meaning.nodes;
     meaning.isBarred = target.kind === "member" && first !== undefined && isBarred(first, user.file);
@@ -115,13 +136,14 @@ export class MeaningReader {
     return meaning;
   }
 
-  #isDefinedElsewhere({ user, name, target }: StatedUse, { isImported, holder }: Meaning): boolean {
+  #definersOf({ user, name, target }: StatedUse, { isImported, holder }: Meaning): Node[] | undefined {
     const { file } = user;
-    if (isImported || holder === "foreign" || file.stored.references.builtins?.includes(name)) return false;
+    const isOfLibrary = holder === "foreign" && !this.edited.has(name);
+    if (isImported || isOfLibrary || file.stored.references.builtins?.includes(name)) return [];
     const definers = this.resolver.evaluator.names.definers(name);
     const isAlike = (node: Node): boolean =>
       node.file.family === file.family && (target.kind === "member" ? isMember(node) : node.parent === node.file.root);
-    return definers?.some(isAlike) ?? true;
+    return definers?.filter(isAlike);
   }
 
   /** Notes what a member is taken from, and says whether that is a type itself and not an instance. */
@@ -134,7 +156,10 @@ export class MeaningReader {
       Object.assign(meaning, { holder: "module", holderNode: files[0]?.root, isOpen });
       return false;
     }
-    const value = taken && evaluator.contentOf(evaluator.settle(taken));
+    const settled = taken && evaluator.settle(taken);
+    const content = settled && evaluator.contentOf(settled);
+    // A type that is declared as a list has methods of its own too.
+    const value = content?.is === "list" && settled?.is === "instance" && isType(settled.node) ? settled : content;
     if (!value || !("node" in value)) {
       meaning.holder = value?.is === "foreign" || value?.is === "list" ? "foreign" : "unknown";
       return false;
@@ -152,14 +177,14 @@ export class MeaningReader {
   }
 
   /** A function with all its alternatives, or the constructors of a type. */
-  #calleesOf(node: Node, { predicate, name }: StatedUse): Node[] {
+  #calleesOf(node: Node, { predicate }: StatedUse): Node[] {
     const { overloads, evaluator, hierarchy } = this.resolver;
     if (isFunction(node)) {
       const alternatives = node.file.named(node.name).filter((each) => each.label === node.label && isFunction(each));
       // Without overloads the last one counts, though a condition may choose an earlier one.
       return [...new Set([node, ...overloads.of(node), ...alternatives])];
     }
-    if (!isType(node) || predicate !== "calls" || name === "") return [];
+    if (!isType(node) || predicate !== "calls") return [];
     if (node.file.looksUp("overloads")) return evaluator.declaredIn(node, node.name).filter(isNamedAfterType);
     const declared = [...hierarchy.ancestors(node).keys()].map(({ children }) => children.filter(isConstructor));
     return declared.find(({ length }) => length > 0) ?? [];

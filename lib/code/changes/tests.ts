@@ -12,7 +12,8 @@ import type { Comparison } from "./compare.ts";
 import { placeOf } from "./definitions.ts";
 import { type Dependent, trailOf } from "./dependents.ts";
 import { type Importer, importTrailOf } from "./importers.ts";
-import { folderOf, subjectOfFile } from "./test-files.ts";
+import type { Request } from "./mentions.ts";
+import { folderOf, isRunnerSettings, subjectOfFile } from "./test-files.ts";
 
 /** A test's score is the sum of these signals, each a measure of 0 to 1 times its weight. */
 const WEIGHTS = {
@@ -20,6 +21,8 @@ const WEIGHTS = {
   edited: 10,
   /** It uses what has changed, directly or through other code. */
   uses: 3,
+  /** It requests a route whose handler has changed, or uses what has. */
+  requests: 3,
   /** It has the name of a changed file, best in a like folder. */
   name: 2.5,
   /** It has the words of the changed lines. This only orders the tests that another signal found. */
@@ -30,7 +33,9 @@ const WEIGHTS = {
 type Signal = keyof typeof WEIGHTS;
 
 /** The signals that say why a test is listed, the most telling first. */
-const REASONS = ["edited", "uses", "name", "imports"] as const;
+const REASONS = ["edited", "uses", "requests", "name", "imports"] as const;
+/** What lies in such a folder is for the tests beside the folder. */
+const DATA_FOLDER = /(?<=^|\/)_*(?:fixtures?|test[-_]?data|snapshots)_*\/.*/;
 const MAX_WORDS = 80;
 
 export interface RankedTest {
@@ -45,6 +50,7 @@ export interface TestEvidence {
   tests: ReadonlyMap<string, number>;
   dependents: Dependent[];
   importers: Importer[];
+  requests: Request[];
   /** BM25 of the change's words, by version. */
   wordScores: Map<number, number>;
 }
@@ -88,9 +94,18 @@ function byUse({ dependents, tests }: TestEvidence): Finding[] {
   });
 }
 
+function byRequest({ requests, tests }: TestEvidence): Finding[] {
+  return requests
+    .filter(({ path }) => tests.has(path))
+    .map(({ path, weight, trail }) => ({ path, measure: weight, reason: `may request it: ${trail.join(" → ")}` }));
+}
+
+/** A test of a changed file, or one whose snapshot or data has changed. */
 function byName({ comparison, tests }: TestEvidence): Finding[] {
   const changed = groupBy(
-    comparison.files.filter(({ path, before, after }) => (after ?? before)?.kind === "code" && !servesTests(path)),
+    comparison.files.filter(({ path, before, after }) =>
+      (after ?? before)?.kind === "code" ? !servesTests(path) : servesTests(path),
+    ),
     ({ path }) => subjectOfFile(path),
   );
   const foldersOf = (path: string): string[] =>
@@ -113,8 +128,11 @@ function byImport({ importers, tests }: TestEvidence): Finding[] {
     const { path, weight: measure, via, isImported } = importer;
     if (tests.has(path)) return via ? [{ path, measure, reason: reasonOf(via) }] : [];
     // A helper that nothing imports, such as conftest.py, is loaded by the runner for the tests beside and below it.
-    if (isImported !== false || !servesTests(path)) return [];
-    const below = [...tests.keys()].filter((test) => test.startsWith(folderOf(path)));
+    const isLoadedByRunner = isImported === false && servesTests(path) && !/\.snap$|__mocks__/.test(path);
+    const isSettings = isRunnerSettings(path) || (via !== undefined && path.endsWith(".json"));
+    if (!isLoadedByRunner && !isSettings) return [];
+    const folder = folderOf(path).replace(DATA_FOLDER, "");
+    const below = [...tests.keys()].filter((test) => test.startsWith(folder));
     return below.map((test) => ({
       path: test,
       measure: measure / Math.sqrt(below.length),
@@ -130,6 +148,7 @@ export function rankTests(evidence: TestEvidence): RankedTest[] {
   const found: Record<(typeof REASONS)[number], Finding[]> = {
     edited: edited.map(({ path, change }) => ({ path, measure: 1, reason: `is itself ${change}` })),
     uses: byUse(evidence),
+    requests: byRequest(evidence),
     name: byName(evidence),
     imports: byImport(evidence),
   };

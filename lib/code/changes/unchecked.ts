@@ -1,16 +1,19 @@
 /** Says what the search for dangling uses could not judge, so that a short list never passes for a clean one. */
 import { groupBy } from "../../model/lists.ts";
 import { plural } from "../../model/text.ts";
+import type { Node } from "../graph/nodes.ts";
 import { isFunction } from "../graph/values.ts";
 import { changesSignature } from "./definitions.ts";
 import type { EditedCode } from "./edit.ts";
-import type { PlacedFinding } from "./judge.ts";
+import type { Finding } from "./finding.ts";
 
 const NAMED_AT_MOST = 3;
 
 export interface Gaps {
   code: EditedCode;
-  findings: PlacedFinding[];
+  findings: Finding[];
+  /** The reshaped methods that may have overridden one from outside the project. */
+  possibleOverrides: Node[];
   /** The names of which not every use was read. */
   cut: string[];
   /** False if the limits on reading ended the search early. */
@@ -24,7 +27,7 @@ export function someOf(items: string[]): string {
 }
 
 /** Each completes "Not checked: …". */
-export function describeGaps({ code, findings, cut, isSettled }: Gaps): string[] {
+export function describeGaps({ code, findings, possibleOverrides, cut, isSettled }: Gaps): string[] {
   const gaps: string[] = [];
   const note = (items: string[], describe: (some: string) => string): void => {
     if (items.length > 0) gaps.push(describe(someOf(items)));
@@ -54,6 +57,10 @@ export function describeGaps({ code, findings, cut, isSettled }: Gaps): string[]
   note(
     [...remote].map(([name, uses]) => `\`${name}\` (${plural(uses.length, "line")})`),
     (some) => `${some} on values of unknown type, which kairos_references lists`,
+  );
+  note(
+    possibleOverrides.map(({ label }) => `\`${label}\``),
+    (some) => `whether a base or interface from outside the project needs ${some}`,
   );
   const retyped = code.fates.filter(({ before, change }) => isFunction(before) && changesSignature(change));
   note(

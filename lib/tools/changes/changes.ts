@@ -21,9 +21,11 @@ const ROOMS = {
   symbols: { share: 0.2, most: 100 },
   dangling: { share: 0.15, most: 50 },
   affected: { share: 0.13, most: 25 },
-  tests: { share: 0.15, most: 40 },
+  tests: { share: 0.15, most: 8 },
   overlaps: { share: 0.12, most: 20 },
 };
+/** The first page has the tests that are worth running now. Whoever asks for more wants the long tail. */
+const LATER_ROOMS = { ...ROOMS, tests: { share: 0.15, most: 100 } };
 const NO_ROOM: Room = { share: 0, most: 0 };
 const ROOMS_FOR_TESTS = {
   ...{ files: NO_ROOM, symbols: NO_ROOM, dangling: NO_ROOM, affected: NO_ROOM, overlaps: NO_ROOM },
@@ -97,7 +99,13 @@ export const changes = defineTool({
     const symbols = lists.symbols.filter(({ source_path }) => isChosen(source_path));
     const all = { ...lists, files: chosen(files).map(shownFile), symbols, affected, overlaps };
     const listsRoom = context.budget * (diff ? 1 - PATCHES_SHARE : 1);
-    const report = { ...heading, verdict, ...pageLists(all, ROOMS, cursor, listsRoom), tasks, memory: memories };
+    const report = {
+      ...heading,
+      verdict,
+      ...pageLists(all, cursor ? LATER_ROOMS : ROOMS, cursor, listsRoom),
+      tasks,
+      memory: memories,
+    };
     if (!diff) return report;
 
     const request = { files: chosen(files), known: comparison.sources, room: context.budget * PATCHES_SHARE };

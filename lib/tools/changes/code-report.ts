@@ -125,7 +125,8 @@ function warnOfGaps(context: Context, { files, unread }: Comparison, { incomplet
   if (partial.length > 0)
     context.warn(`Parsed only in part, so definitions may be missed or misjudged: ${somePaths(partial)}.`);
   const data = files.filter(({ before, after }) => !["code", "document"].includes((after ?? before)?.kind ?? ""));
-  if (data.length > 0) context.warn(`What reads a file that is not code is not followed: ${somePaths(data)}.`);
+  if (data.length > 0)
+    context.warn(`Only code that imports or names it is seen to read a file that is not code: ${somePaths(data)}.`);
   if (incomplete.length > 0)
     context.warn(
       `The change reaches further than was followed, so these lists may lack some: ${incomplete.join(", ")}.`,

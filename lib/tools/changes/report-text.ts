@@ -111,6 +111,7 @@ export function renderCodeReport(report: CodeReport): string[] {
     ...renderFiles(report),
     ...section("Affected, nearest first", totals.affected, affected.length, renderAffected(report)),
     ...section("Tests, best first", totals.tests, tests.length, renderTests(report)),
+    ...(tests.length > 0 && tests.length < totals.tests ? ["  Run these now. `tests_only` lists them all."] : []),
     ...(totals.files > 0 && totals.tests === 0
       ? ["No test was found that leads to the change. One may still reach it by other ways."]
       : []),

@@ -4,6 +4,7 @@ import { DEFAULT_EXPORT, EVERY_NAME, type Import, MAX_REFERENCE_LENGTH } from ".
 import type { Source } from "../code/source.ts";
 import { exportedName, holdsExports, loadedModule } from "./commonjs.ts";
 import { locate } from "./module-keys.ts";
+import { globbedModules } from "./tooling.ts";
 import { keyName, type NodeOf, wrapped } from "./tree.ts";
 
 /** The name that a module gets where the file gives it none, as in `require("./cart").total`. No variable has it. */
@@ -28,6 +29,7 @@ export class Modules {
     for (const node of nodes) {
       this.#readImport(node);
       this.#readExport(node);
+      for (const module of globbedModules(node, path)) this.imports.push({ module, line: source.lineAt(node.start) });
     }
   }
 

@@ -26,6 +26,7 @@ import { COMMONPLACE, isBuiltIn } from "./platform.ts";
 import { repair } from "./repair.ts";
 import { Scopes } from "./scopes.ts";
 import { type Dialect, fatalErrorAt, parseSyntax } from "./syntax.ts";
+import { readToolSettings } from "./tooling.ts";
 import { closest, flatten, unwrapped } from "./tree.ts";
 import { readUses, type Script } from "./uses.ts";
 import { isTraceable } from "./value.ts";
@@ -61,6 +62,7 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       script,
       isTyped,
     );
+    const settings = readToolSettings(nodes, path, (offset) => source.lineAt(offset));
     const globals = globalsIn(script, path, result);
     const references: FileReferences = {
       family: "javascript",
@@ -70,7 +72,8 @@ export function readStructure(text: string, path: string, dialects: Dialect[], c
       modules: [...moduleKeys(path).filter(fits), ...(globals.length > 0 ? [GLOBALS_KEY] : [])],
       globals: bounded(globals),
       uses: bounded(uses, MAX_USES),
-      imports: bounded(modules.imports),
+      mounts: bounded(settings.mounts),
+      imports: bounded([...modules.imports, ...settings.imports]),
       exports: bounded(exportsOf(script)),
       hidden: bounded(hiddenIn(script)),
       values: bounded(values),

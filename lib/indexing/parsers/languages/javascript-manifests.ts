@@ -4,6 +4,7 @@ import { MAX_DECLARATIONS, MAX_REFERENCE_LENGTH } from "../../../model/reference
 import { relativeKey } from "../code/module-keys.ts";
 import { json } from "../documents/json.ts";
 import { locate, packageKey } from "../ecmascript/module-keys.ts";
+import { toolSettings } from "../ecmascript/tooling.ts";
 import type { Parser } from "../parser.ts";
 
 type Mount = [prefix: string, key: string];
@@ -42,12 +43,21 @@ export const javascriptManifests: Parser = {
     const structure = await json.parse(text, path);
     const isPackage = /(?:^|\/)package\.json$/.test(path);
     // A tsconfig.json can extend a file of any name.
-    if (structure.definitions.length === 0 || !(isPackage || text.includes('"compilerOptions"'))) return structure;
+    const isJest = /(?:^|\/)jest[\w.-]*\.json$/.test(path);
+    if (structure.definitions.length === 0 || !(isPackage || isJest || text.includes('"compilerOptions"')))
+      return structure;
     const { parse } = await import("jsonc-parser");
-    const stated = isPackage ? packageMounts(parse(text), path) : aliasMounts(parse(text), path);
+    const manifest = parse(text);
+    const jest = Object.entries((isJest ? manifest : manifest?.jest) ?? {});
+    const { imports, mounts: mapped } = toolSettings(
+      jest.map(([key, value]) => [key, value, 1]),
+      path,
+    );
+    const stated = [...(isPackage ? packageMounts(manifest, path) : aliasMounts(manifest, path)), ...mapped];
     const distinct = [...new Map(stated.map((mount) => [mount.join("\n"), mount])).values()];
     const mounts = distinct.filter((mount) => mount.every(({ length }) => length <= MAX_REFERENCE_LENGTH));
-    return { ...structure, references: { mounts: mounts.slice(0, MAX_DECLARATIONS) } };
+    const setUp = imports.length > 0 && { family: "javascript", imports: imports.slice(0, MAX_DECLARATIONS) };
+    return { ...structure, references: { mounts: mounts.slice(0, MAX_DECLARATIONS), ...setUp } };
   },
 };
 
