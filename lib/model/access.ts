@@ -30,6 +30,10 @@ export interface Job {
   drops?: "pull_requests" | "branches";
   /** Whether its event brings new commits to `writes`, which may close tasks. */
   pushed: boolean;
+  /** The branch into which its pull request has been merged, which may close tasks too. */
+  merged?: string;
+  /** Whether its event is about an issue, whose task it may keep in step. */
+  tracks?: boolean;
   /** The run's id. It stands in for any sequence that the job sends. */
   sequence: number;
 }

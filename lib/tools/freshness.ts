@@ -22,8 +22,8 @@ export function readsCode({ scope }: Declaration, { anchors }: Record<string, un
  * Whether a call's answer may tell the state of anchors, or of work in progress. It is worth a sync,
  * and not a first ingest. Any read of a project may, so that a new tool cannot forget to say so.
  */
-export function mayMentionCode({ scope, effect }: Declaration): boolean {
-  return effect === "read" && scope === "project";
+export function mayMentionCode({ scope, effect, recordsWork = false }: Declaration): boolean {
+  return recordsWork || (effect === "read" && scope === "project");
 }
 
 /**

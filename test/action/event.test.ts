@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { closedBy } from "../../lib/client/action/closes.ts";
 import { readEvent } from "../../lib/client/action/event.ts";
+import { closedBy } from "../../lib/client/closing.ts";
 import { folderWith } from "../support/files.ts";
 
 const SHA = "a".repeat(40);

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { CLI, REPOSITORY, run } from "../support/cli.ts";
-import { repositoryWith } from "../support/files.ts";
+import { commitAll, repositoryWith } from "../support/files.ts";
 import { openHive } from "../support/hive.ts";
 import { METADATA } from "./runner.ts";
 
@@ -49,16 +49,19 @@ test.skipIf(lacksMicromamba)("actionlint passes the documented workflows, action
   expect(lint([examples[0].replace("url:", "address:")]).output).toContain('input "address" is not defined');
 });
 
-test("the GitLab recipe's command indexes a branch and a merge request", async () => {
+test("the GitLab recipe's command indexes a branch and a merge request, and closes tasks on the default branch", async () => {
   const { script } = parse(/```yaml\n(kairos:.*?)```/s.exec(read("docs/deploy.md"))[1]).kairos;
   const command = script.at(-1).replace(/^\S+/, `"${process.execPath}" "${CLI}"`);
   const hive = await openHive();
   const { token } = await hive.ok("kairos_token_create", { name: "ci", role: "ci" });
   const cwd = repositoryWith({ "cart.py": "def total(): pass\n" }, { remote: "https://git.example.com/acme/shop.git" });
   const job = { KAIROS_URL: await hive.serve(), KAIROS_TOKEN: token, CI_DEFAULT_BRANCH: "trunk", CI_PIPELINE_ID: "7" };
+  const { task } = await hive.ok("mcp_mem_kanban_quick", { project: "shop", title: "Total" });
+  const commit = commitAll(cwd, `Merge it\n\nCloses ${task.id}\n\nSee merge request acme/shop!3`);
   for (const KAIROS_REF of ["trunk", "pr/3"]) {
     expect(await run("sh", ["-c", command], { cwd, env: { ...job, KAIROS_REF } })).toMatchObject({ code: 0 });
   }
+  expect((await hive.ok("mcp_mem_kanban_finished")).tasks).toMatchObject([{ id: task.id, commit, pull_request: 3 }]);
   expect((await hive.ok("kairos_status")).refs.map(({ name }) => name)).toEqual(["trunk", "pr/3"]);
   expect((await hive.ok("kairos_search", { query: "total" })).hits[0].source_link).toContain("/acme/shop/-/blob/");
 });

@@ -53,9 +53,12 @@ describe("session_complete beside a checkout", () => {
 
   it("says that it committed when the board then cannot be reached", async () => {
     const { root, args } = await stagedWork();
-    const reply = await sessionIn(root, { CHROMA_URL: "not a URL" }).call(localSessionComplete, args);
+    const reply = await sessionIn(root, { LIBSQL_URL: `file:${root}/missing/index.db` }).call(
+      localSessionComplete,
+      args,
+    );
     expect(reply).toMatchObject({ code: "unavailable", committed: true, error: expect.stringMatching(/^Committed/) });
-    expect(reply.error).toMatch(/CHROMA_URL.*A repeat will not commit twice/);
+    expect(reply.error).toMatch(/cannot be opened.*A repeat will not commit twice/);
   });
 });
 

@@ -58,7 +58,7 @@ describe.each(RELEASES)("what release %s made", (version) => {
   test("its files can be replaced and swept without a trace", async () => {
     const hive = await storedWorkspace();
     await hive.ok("kairos_ref_drop", { name: "pr/1" });
-    await hive.ingest(folderWith({ "a.txt": "" }));
+    await hive.ingest(folderWith({ "a.txt": "" }), { force: true });
     hive.now = Date.now() + HOUR;
     expect(await sweep(hive.services, 10)).toMatchObject({ failed: [] });
     expect(await hive.db.read(sql`SELECT path FROM versions`)).toEqual([{ path: "a.txt" }]);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { HiveError } from "../../model/errors.ts";
 import { branchOf } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
+import type { LandedCommit } from "../closing.ts";
 
 const commitSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
 const repositorySchema = z.object({ id: z.number() }).nullish();
@@ -15,7 +16,7 @@ const payloadSchema = z
     ref: z.string(),
     ref_type: z.string(),
     deleted: z.boolean(),
-    commits: z.array(z.object({ message: z.string() })),
+    commits: z.array(z.object({ id: commitSchema.optional(), message: z.string() })),
     repository: z.object({ default_branch: z.string().optional() }),
     pull_request: z.object({ number: z.int(), head: sideSchema, base: sideSchema }),
     workflow_run: z.object({
@@ -44,8 +45,8 @@ export interface JobEvent {
   /** The run's id. It grows across all of a repository's workflows, and a re-run keeps it. */
   sequence: number;
   defaultBranch?: string;
-  /** The messages of the commits that were pushed to the default branch. */
-  landed: string[];
+  /** The commits that were pushed to the default branch. */
+  landed: LandedCommit[];
   /** GitHub gives no secrets and no OIDC token to the runs of a fork's pull request, or of Dependabot. */
   isOutsider: boolean;
 }
@@ -89,7 +90,7 @@ export function readEvent(env: Environment): JobEvent {
     work,
     sequence: Number(env.GITHUB_RUN_ID),
     defaultBranch,
-    landed: lands ? commits.map(({ message }) => message) : [],
+    landed: lands ? commits.map(({ id = work.commit, message }) => ({ commit: id, message })) : [],
     isOutsider: pull?.head.repo?.id !== pull?.base.repo?.id || env.GITHUB_ACTOR === "dependabot[bot]",
   };
 }

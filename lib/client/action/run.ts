@@ -5,19 +5,16 @@ import * as core from "@actions/core";
 import { ingest } from "../../indexing/upload/ingest.ts";
 import type { Send } from "../../indexing/upload/send.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
-import { LIMITS } from "../../model/limits.ts";
-import { chunks } from "../../model/lists.ts";
 import { projectIdFrom, projectIdSchema } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
 import { MINUTE } from "../../model/time.ts";
-import { closeTasks } from "../../tools/admin/close-tasks.ts";
 import { refDrop } from "../../tools/admin/refs.ts";
+import { closeNamed } from "../closing.ts";
 import { Session } from "../session.ts";
 import { serverUrlSchema } from "../settings.ts";
 import { type Workspace, workspaceAt } from "../workspace.ts";
 import { readJobChanges } from "./changes.ts";
 import { atCommit, fetchForkPoint } from "./checkout.ts";
-import { closedBy } from "./closes.ts";
 import { type JobEvent, readEvent, type Work } from "./event.ts";
 import { workOnFork } from "./forks.ts";
 import { publishReport, type Report } from "./report.ts";
@@ -103,10 +100,7 @@ async function act(env: Environment): Promise<Report> {
   const send = openSession(token).sender(workspace);
   const report = await changeIndex(work, event, { folder: workspace.root, scratch: env.RUNNER_TEMP ?? tmpdir() }, send);
   // Even when a later run has written the index, these commits have landed.
-  const closed: string[] = [];
-  for (const task_ids of chunks(closedBy(event.landed), LIMITS.entriesPerChange)) {
-    closed.push(...(await send(closeTasks, { ref, task_ids })).completed);
-  }
+  const closed = await closeNamed(event.landed, ref, send);
   return { ...report, project: workspace.project, ref, closed };
 }
 

@@ -11,6 +11,7 @@ import { fit } from "../../tools/paging.ts";
 import { renderReading } from "../../tools/render.ts";
 import { sweep } from "../../tools/sweep.ts";
 import { renderCounts } from "../../tools/upload/publish.ts";
+import { closeNamedInLog } from "../closing.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import type { Session } from "../session.ts";
 import { ensureDataFolder, findWorkspace, type Workspace, workspaceAt } from "../workspace.ts";
@@ -97,10 +98,12 @@ export const ingest = defineLocalTool({
     }
     const uploader = await import("../../indexing/upload/ingest.ts");
     const ingested = await uploader.ingest(workspace, { ...options, subtree, isOwnDatabase, onProgress }, send);
+    const isPipelineOnDefault = options.sequence !== undefined && ingested.ref === options.default_ref;
+    const closed = isPipelineOnDefault ? await closeNamedInLog(workspace.root, ingested.ref, session.env, send) : [];
     // Outside git, only this marks the folder as one whose edits to follow.
     if (!workspace.repository) ensureDataFolder(workspace.root);
     if (!session.server(workspace)) await sweep(await session.services(workspace), SWEEP_ROUNDS);
-    return { project: workspace.project, ...ingested, dry_run };
+    return { project: workspace.project, ...ingested, ...(closed.length > 0 && { closed }), dry_run };
   },
 
   render: (result) =>
@@ -110,6 +113,7 @@ export const ingest = defineLocalTool({
         `Skipped ${result.truncated ? "at least " : ""}${plural(result.skipped.length, "file")}`,
         result.skipped,
       ),
+      ...("closed" in result ? [`Finished the tasks ${result.closed}.`] : []),
       ...renderFiles("Indexed with a diagnostic", result.diagnostics),
       ...(result.truncated && !result.dry_run ? ["`kairos status` pages through every skipped file."] : []),
     ].join("\n"),

@@ -21,7 +21,7 @@ const claimsSchema = z.object({
  * The ref alone proves nothing: `pull_request_target`, `workflow_run`, `issue_comment` and the close of a merged pull
  * request all carry the default branch's, and may run a stranger's code. So an event that is not named gets nothing.
  */
-function rightsOf(event: string, ref: string): Pick<Job, "writes" | "drops"> {
+function rightsOf(event: string, ref: string): Pick<Job, "writes" | "drops" | "merged" | "tracks"> {
   const pullRequest = /^refs\/pull\/(\d+)\/merge$/.exec(ref)?.[1];
   switch (event) {
     case "push":
@@ -30,11 +30,13 @@ function rightsOf(event: string, ref: string): Pick<Job, "writes" | "drops"> {
       return { writes: branchOf(ref) };
     case "pull_request":
       // Once it is merged, its token no longer says which pull request it was.
-      return pullRequest ? { writes: `pr/${pullRequest}` } : { drops: "pull_requests" };
+      return pullRequest ? { writes: `pr/${pullRequest}` } : { drops: "pull_requests", merged: branchOf(ref) };
     case "pull_request_target":
       return { drops: "pull_requests" };
     case "delete":
       return { drops: "branches" };
+    case "issues":
+      return { tracks: true };
     default:
       return {};
   }

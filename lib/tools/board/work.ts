@@ -135,7 +135,10 @@ async function readChanges(context: Context, base: Snapshot, ref: Ref): Promise<
  * Gives a function that tells what a task has done to the code by now. Tasks on one ref share one
  * comparison. If that fails they go without their definitions, since the task is done all the same.
  */
-export function outcomeReader(context: Context, arrival?: Arrival): (task: Task) => Promise<Outcome | undefined> {
+export function outcomeReader(
+  context: Context,
+  arrival?: Arrival,
+): (task: Pick<Task, "work">) => Promise<Outcome | undefined> {
   const here = workplaceOf(context);
   const comparisons = new Map<string, Promise<Changes | undefined>>();
   let everyRef: Promise<Ref[]> | undefined;
