@@ -23,7 +23,7 @@ const modules = await build({
     action: "functions/action.ts",
     node: "functions/node.ts",
     tool: "lib/client/library.ts",
-    "parse-worker": "lib/indexing/upload/parse-worker.ts",
+    "parse-worker": "lib/client/parse-worker.ts",
   },
   outdir: "dist",
 });

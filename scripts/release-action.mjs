@@ -28,7 +28,7 @@ async function buildRelease() {
   const result = await build({
     ...bundling((each) => !INSTALLED.includes(each) && !UNUSED.includes(each)),
     ...MODULES,
-    entryPoints: { action: "functions/action.ts", "parse-worker": "lib/indexing/upload/parse-worker.ts" },
+    entryPoints: { action: "functions/action.ts", "parse-worker": "lib/client/parse-worker.ts" },
     outdir: join(out, "dist"),
   });
   writeLicences([result], join(out, "dist/LICENSES.txt"));

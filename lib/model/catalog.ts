@@ -38,6 +38,8 @@ export interface Source {
   digest?: string;
   /** A hash of the path of the folder that was uploaded; see `folderKey`. */
   folder_key?: number;
+  /** Set for what a first ingest has stored so far. */
+  unfinished?: { files: number; totalFiles: number };
 }
 
 /** Whether a snapshot's files are not those of the commit that it names. */

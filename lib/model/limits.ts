@@ -13,6 +13,10 @@ export const LIMITS = {
   fileBytes: 8 * MB,
   /** A document such as a PDF is mostly not text; what is extracted from it is held to `fileBytes`. */
   documentBytes: 64 * MB,
+  /** Up to here a larger file is stored for grep and references alone. */
+  searchedBytes: 32 * MB,
+  /** A block of text has 24 bits for its first line. */
+  linesPerFile: 8 * MB,
   /** A line is stored and read whole. */
   lineChars: 1_000_000,
   filesPerIngest: 250_000,

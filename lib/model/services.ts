@@ -7,6 +7,7 @@ import type { CodeStore } from "./code.ts";
 import type { GraphStore } from "./graph.ts";
 import type { GrepStore } from "./grep.ts";
 import type { IndexStore } from "./indexes.ts";
+import type { NearbyStore } from "./nearby.ts";
 import type { NoticeStore } from "./notices.ts";
 import type { ProjectStore } from "./projects.ts";
 import type { SearchStore } from "./search.ts";
@@ -45,6 +46,8 @@ export interface Services {
   search: SearchStore;
   sessions: SessionStore;
   uploads: UploadStore;
+  /** Set where the database is a file. */
+  nearby?(upload: { id: number; project: number }): NearbyStore;
   wells: WellStore;
   activity: ActivityStore;
   notices: NoticeStore;

@@ -13,7 +13,10 @@ const partSpanSchema = spanSchema.extend({
 
 const partSchema = fileSchema.pick({ path: true, sha256: true, text: true }).extend({
   number: z.int().min(0).lt(LIMITS.partsPerFile),
-  first_line: z.int().min(1).max(LIMITS.fileBytes),
+  first_line: z
+    .int()
+    .min(1)
+    .max(LIMITS.linesPerFile + 1),
   /** Of this part's `text`, every line of which ends in a newline but the file's last. */
   text_sha256: fileSchema.shape.sha256,
   /** Those that start in this part, in order of ordinal. Their own text ends in it too. */

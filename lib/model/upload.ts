@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { FORGES, type Source } from "./catalog.ts";
 import { SPAN_KINDS } from "./code.ts";
+import { gapSchema } from "./gaps.ts";
 import { LIMITS } from "./limits.ts";
 import { isIndexablePath } from "./paths.ts";
 import { fileReferencesSchema } from "./references.ts";
@@ -59,6 +60,7 @@ export const sourceSchema = z.strictObject({
   rules: shortHashSchema.optional(),
   digest: shortHashSchema.optional(),
   folder_key: z.int().min(0).optional(),
+  unfinished: z.strictObject({ files: z.int().min(0), totalFiles: z.int().min(0) }).optional(),
 });
 
 export function mergeUncommitted(...lists: Source["uncommitted"][]): Source["uncommitted"] {
@@ -69,7 +71,7 @@ export function mergeUncommitted(...lists: Source["uncommitted"][]): Source["unc
 /** The versions of a file's parser and of the masking. The server only compares them. */
 const parsedBySchema = z.string().regex(/^[ -~]{1,100}$/, "not up to 100 characters of ASCII");
 
-export const manifestEntrySchema = z.tuple([pathSchema, sha256Schema, parsedBySchema.optional()]);
+export const manifestEntrySchema = z.tuple([pathSchema, sha256Schema, parsedBySchema]);
 export type ManifestEntry = z.infer<typeof manifestEntrySchema>;
 
 export const spanSchema = z.object({
@@ -101,6 +103,8 @@ export const fileSchema = z.object({
   diagnostics: z.array(labelSchema(DIAGNOSTIC_CHARS)).max(MAX_DIAGNOSTICS),
   /** Its parse failed for a reason that may pass, so the next upload is asked for it again. */
   provisional: z.boolean().optional(),
+  gap: gapSchema.optional(),
+  /** A skipped file may have it too, for grep and references alone. */
   text: z.string().max(LIMITS.fileBytes),
   spans: z.array(spanSchema).max(LIMITS.spansPerFile),
   references: fileReferencesSchema.optional(),

@@ -21,6 +21,7 @@ import { projectStore } from "./libsql/projects.ts";
 import { searchStore } from "./libsql/search.ts";
 import { sessionStore } from "./libsql/sessions.ts";
 import { uploadStore } from "./libsql/uploads.ts";
+import { nearbyStore } from "./libsql/versions.ts";
 import { wellStore } from "./libsql/wells.ts";
 
 export interface ServiceOptions {
@@ -42,8 +43,9 @@ function boardStore(db: Database, env: Environment, log: Log): BoardStore {
 /** Picks a store for each interface. It connects to nothing, so a Worker can afford to call it for every request. */
 export function createServices(db: Database, options: ServiceOptions = {}): Services {
   const log = discreet(options.log ?? ((line) => console.error(JSON.stringify(line))));
+  const { clock = Date.now } = options;
   return {
-    clock: options.clock ?? Date.now,
+    clock,
     log,
     access: accessStore(db),
     catalog: catalogStore(db),
@@ -56,6 +58,7 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     search: searchStore(db),
     sessions: sessionStore(db),
     uploads: uploadStore(db),
+    nearby: db.driver.isLocal ? (upload) => nearbyStore(db, upload, clock) : undefined,
     wells: wellStore(db),
     activity: activityStore(db),
     notices: noticeStore(db),

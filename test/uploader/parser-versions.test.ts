@@ -53,14 +53,3 @@ test("a syntax error is counted by status, and parsed again only when forced", a
   expect(await hive.ingest(hive.root, { force: true })).toMatchObject({ uploaded: 1, total: 4 });
   expect((await hive.ok("kairos_status")).counts).toMatchObject({ artifacts: 4, partial: 1 });
 });
-
-test("an uploader that gives one version for all files still sends each once", async () => {
-  const hive = await hiveWith(FILES);
-  const intercept = (name, args, send) => {
-    if (name === "kairos_upload_begin") args.parser_version = 1;
-    if (name === "kairos_upload_manifest") args.files = args.files.map(([path, sha256]) => [path, sha256]);
-    return send();
-  };
-  expect(await hive.ingest(hive.root, { intercept })).toMatchObject({ uploaded: 3, total: 3 });
-  expect(await hive.ingest(hive.root, { intercept })).toMatchObject({ uploaded: 0, already_ingested: 3 });
-});

@@ -186,7 +186,7 @@ describe("the server trusts nothing in an upload", () => {
     expect(await begin({ remote: "javascript:alert(1)" })).toMatchObject({ code: "invalid" });
     const { upload_id } = await begin({});
     expect(await hive.call("kairos_upload_publish", { upload_id })).toMatchObject({ code: "invalid" });
-    await hive.ok("kairos_upload_manifest", { upload_id, files: [["z.py", sha256("z")]], last: true });
+    await hive.ok("kairos_upload_manifest", { upload_id, files: [["z.py", sha256("z"), "python.1"]], last: true });
     expect(await hive.call("kairos_upload_publish", { upload_id })).toMatchObject({
       error: expect.stringContaining("lacks 1 file"),
     });

@@ -47,3 +47,11 @@ export function withoutCounts(tree: PatternTree): PatternTree {
   const max = tree.max > 1 ? Number.POSITIVE_INFINITY : tree.max;
   return { ...tree, part: withoutCounts(tree.part), min: Math.min(tree.min, 1), max };
 }
+
+/** The most characters that a match can have. */
+export function longestMatch(tree: PatternTree): number {
+  if (tree.is === "char" || tree.is === "position") return Number(tree.is === "char");
+  if (tree.is === "repeat") return tree.max === 0 ? 0 : tree.max * Math.max(1, longestMatch(tree.part));
+  const lengths = tree.parts.map(longestMatch);
+  return tree.is === "choice" ? Math.max(0, ...lengths) : lengths.reduce((sum, length) => sum + length, 0);
+}

@@ -2,7 +2,7 @@ import { groupBy } from "../../model/lists.ts";
 import { type Manifest, presentFiles, sendManifest } from "./manifest.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Scanned } from "./scan.ts";
-import { type Send, sendFiles } from "./send.ts";
+import { type Begun, type Send, sendFiles } from "./send.ts";
 
 export interface Progress {
   files: number;
@@ -23,8 +23,9 @@ export class Delivery {
    * Gives the files that were not sent because they are no longer as the manifest says, each with
    * its new hash.
    */
-  async deliver(upload_id: number, root: string, manifest: Manifest, held: Map<string, Prepared>): Promise<Scanned[]> {
+  async deliver(begun: Begun, root: string, manifest: Manifest, held: Map<string, Prepared>): Promise<Scanned[]> {
     const { send } = this;
+    const { upload_id, nearby } = begun;
     const needed = await sendManifest(send, upload_id, manifest);
     const missing = presentFiles(manifest).filter(({ path }) => needed.has(path));
     const totalFiles = this.sent + missing.length;
@@ -32,7 +33,7 @@ export class Delivery {
     const { restored } = manifest;
     const byRoot = groupBy(missing, ({ path }) => (restored?.files.has(path) ? restored.root : root));
     for (const [from, files] of byRoot) {
-      await sendFiles({ send, upload_id, root: from, held }, files, (count) => {
+      await sendFiles({ send, upload_id, nearby, root: from, held }, files, (count) => {
         this.sent += count;
         this.onProgress?.({ files: this.sent, totalFiles });
       });

@@ -1,6 +1,8 @@
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../model/errors.ts";
+import type { DrawnWrite, Places } from "../../model/nearby.ts";
 import { type Job, type Prepared, prepare } from "./prepare.ts";
 
 /** Each thread holds its own grammars and heap. With more, the store is the bottleneck and memory passes 1 GB. */
@@ -15,20 +17,42 @@ const BYTES_WORTH_EVERY_CORE = 10_000_000;
 /** A syntax tree lives only until its file is done. With this much room, few are copied before they die. */
 const YOUNG_GENERATION_MB = 96;
 
+/**
+ * Each thread compiles the parsers for itself, and as V8 is set, that is a third of an ingest of
+ * 10 MB. It pays to optimise later, and without inlining. Each flag comes with its default.
+ */
+const COMPILER_FLAGS = [
+  ["--no-turbo-inlining", "--turbo-inlining"],
+  // Later versions have a cheaper compiler in between, and no such flag.
+  ...(process.versions.v8.startsWith("11.3") ? [["--interrupt-budget=500000", "--interrupt-budget=67584"]] : []),
+];
+
+export type DrawnJob = Job & { places: Places };
+
+export interface Drawn {
+  write: DrawnWrite;
+  /** The files that are no longer as they were listed, which the write leaves out. */
+  changed: Prepared[];
+}
+
 export interface Pool {
   threads: number;
   run(job: Job): Promise<Prepared[]>;
+  /** Gives nothing when the thread dies, and `run` can find out why. Only real threads have it. */
+  draw?(job: DrawnJob): Promise<Drawn | undefined>;
   close(): Promise<void>;
 }
 
 export async function openPool(bytes: number): Promise<Pool> {
   if (bytes < BYTES_WORTH_THREADS) return { threads: 1, run: prepare, close: async () => {} };
+  for (const [flag = ""] of COMPILER_FLAGS) setFlagsFromString(flag);
   const { Tinypool } = await import("tinypool");
   const cores = availableParallelism() - Number(bytes < BYTES_WORTH_EVERY_CORE);
   const threads = Math.max(1, Math.min(cores, MAX_THREADS, Math.floor(bytes / BYTES_WORTH_THREADS)));
   const filename = createRequire(import.meta.url).resolve("#parse-worker");
   const pool = new Tinypool({
     filename,
+    name: "prepare",
     minThreads: threads,
     maxThreads: threads,
     // With its next job at hand, a thread does not wait while the sender is busy storing.
@@ -41,7 +65,7 @@ export async function openPool(bytes: number): Promise<Pool> {
 
   /** When a thread dies, its files are tried one at a time, and the one that kills it again is indexed by lines. */
   async function runAlone(job: Job): Promise<Prepared[]> {
-    quarantine ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1 });
+    quarantine ??= new Tinypool({ filename, name: "prepare", minThreads: 1, maxThreads: 1 });
     try {
       return await quarantine.run(job);
     } catch (error) {
@@ -59,8 +83,10 @@ export async function openPool(bytes: number): Promise<Pool> {
         return (await Promise.all(job.files.map((file) => runAlone({ ...job, files: [file] })))).flat();
       }
     },
+    draw: (job) => pool.run(job, { name: "draw" }).catch(() => undefined),
     async close() {
       isClosed = true;
+      for (const [, usual = ""] of COMPILER_FLAGS) setFlagsFromString(usual);
       await Promise.all([pool.destroy(), quarantine?.destroy()]);
     },
   };

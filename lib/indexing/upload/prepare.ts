@@ -1,12 +1,9 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { maskSecrets } from "../../code/secrets/mask.ts";
 import { messageOf } from "../../model/errors.ts";
 import { formatOf } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { maskingDiagnostic } from "../../model/masking.ts";
-import { clip, oneLine, splitLines } from "../../model/text.ts";
+import { clip, oneLine } from "../../model/text.ts";
 import {
   DIAGNOSTIC_CHARS,
   MAX_DIAGNOSTICS,
@@ -15,11 +12,11 @@ import {
   uploadedFileSchema,
 } from "../../model/upload.ts";
 import { type Structure, UnreadableDocument } from "../parsers/parser.ts";
-import { loadParser, parserFor } from "../parsers/registry.ts";
+import { loadParser } from "../parsers/registry.ts";
+import { type Content, readContent } from "./content.ts";
 import { cover } from "./cover.ts";
-import { decode } from "./decode.ts";
+import { ANYTHING, gapOfUnread } from "./gaps.ts";
 import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";
-import { skipBinary, skipBytes, skipText } from "./skip-rules.ts";
 
 /** The work that one thread does at a time, and that is then sent as one batch. */
 export interface Job {
@@ -39,16 +36,16 @@ export interface Prepared {
 /** Leaves a batch room for the small files that may share it. */
 const MAX_JSON_BYTES = LIMITS.uploadBytes * 0.75;
 
-/** The database ends a text at a NUL, so its picture stands in for it. */
-const VISIBLE_NUL = "\u2400";
-
 function diagnosticsOf(messages: string[]): string[] {
   return messages.slice(0, MAX_DIAGNOSTICS).map((message) => clip(oneLine(message), DIAGNOSTIC_CHARS));
 }
 
-function skipped({ path, sha256, size_bytes }: Scanned, reason: string): UploadedFile {
-  const nothing = { kind: "text", language: "text", parse_status: "skipped", text: "" } as const;
-  return { path, sha256, size_bytes, ...nothing, spans: [], diagnostics: diagnosticsOf([reason]) };
+function skipped({ path, sha256, size_bytes }: Scanned, reason: string, content: Partial<Content>): UploadedFile {
+  const { text = "", gap, diagnostics = [] } = content;
+  const { language = "text" } = formatOf(path) ?? {};
+  const stored = { text, text_sha256: text ? sha256Of(text) : undefined, gap, spans: [] };
+  const what = { kind: "text", language, parse_status: "skipped" } as const;
+  return { path, sha256, size_bytes, ...what, ...stored, diagnostics: diagnosticsOf([reason, ...diagnostics]) };
 }
 
 /** The file without structure, because of `cause`. */
@@ -75,35 +72,13 @@ function structured(plain: UploadedFile, lines: string[], structure: Structure):
   return problem ? byLines(plain, lines, problem) : file;
 }
 
-/** A lone carriage return ends a line only where nothing else does. Elsewhere git counts no line for it. */
-function withNewlines(text: string): string {
-  return text.replaceAll(text.includes("\n") ? "\r\n" : "\r", "\n");
-}
-
 async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string): Promise<UploadedFile> {
-  const unread = skipBytes(bytes);
-  if (unread) return skipped(scanned, unread);
-  const extracted = formatOf(scanned.path)?.extracted;
-  if (extracted && crashed) throw new Error(`Its text could not be extracted (${crashed}).`);
-  const extractText = extracted ? (await parserFor(scanned.path))?.extractText : undefined;
-  const decoded = extractText ? await extractText(bytes) : decode(bytes);
-  const format = formatOf(scanned.path, decoded.slice(0, 200));
-  const { kind = "text", language = "text" } = format ?? {};
-  const binary = skipBinary(decoded, format);
-  if (binary) return skipped(scanned, binary);
-  const storable = withNewlines(decoded.toWellFormed()).replaceAll("\0", VISIBLE_NUL);
-  const { text, masked } = maskSecrets(storable, format);
-  const lines = splitLines(text);
-  const reason = skipText(scanned.path, text, lines, format);
-  if (reason) return skipped(scanned, reason);
+  if (crashed && formatOf(scanned.path)?.extracted) throw new Error(`Its text could not be extracted (${crashed}).`);
+  const content = await readContent(scanned.path, bytes);
+  if (content.skipped) return skipped(scanned, content.skipped, content);
 
-  const diagnostics: string[] = [];
-  if (!extractText && text.includes("\ufffd") && !isUtf8(bytes)) {
-    diagnostics.push(
-      "Its encoding is not UTF-8 (Windows-1252, perhaps), so some characters were replaced. Save it as UTF-8.",
-    );
-  }
-  if (masked > 0) diagnostics.push(maskingDiagnostic(masked));
+  const { text, lines, gap, diagnostics, format } = content;
+  const { kind = "text", language = "text" } = format ?? {};
   const plain: UploadedFile = {
     ...scanned,
     text_sha256: sha256Of(text),
@@ -111,6 +86,7 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
     language,
     parse_status: "ok",
     diagnostics,
+    gap,
     text,
     spans: [],
   };
@@ -124,34 +100,32 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
 }
 
 /** Never throws: whatever goes wrong with a file becomes the reason why it is skipped. */
-async function prepareFile({ root, crashed }: Job, listed: Scanned): Promise<UploadedFile> {
-  if (listed.skipped) return skipped(listed, listed.skipped);
+export async function prepareFile({ root, crashed }: Job, listed: Scanned): Promise<UploadedFile> {
+  if (listed.skipped) return skipped(listed, listed.skipped, { gap: gapOfUnread(root, listed) });
   let bytes: Uint8Array;
   try {
     bytes = readFileSync(join(root, listed.path));
   } catch (error) {
-    return skipped(skippedUnread(listed.path, 0, unreadable(error)), unreadable(error));
+    return skipped(skippedUnread(listed.path, 0, unreadable(error)), unreadable(error), { gap: ANYTHING });
   }
   // The file may have changed since it was listed. The uploader compares the hashes.
   const scanned = { path: listed.path, sha256: sha256Of(bytes), size_bytes: bytes.length };
   return fromBytes(scanned, bytes, crashed).catch((error: unknown) => ({
-    ...skipped(scanned, messageOf(error)),
+    ...skipped(scanned, messageOf(error), { gap: formatOf(listed.path)?.language === "pdf" ? undefined : ANYTHING }),
     provisional: error instanceof UnreadableDocument ? undefined : true,
   }));
 }
 
+export function asPrepared(file: UploadedFile): Prepared {
+  const { path, sha256, text, gap } = file;
+  const json = JSON.stringify(file);
+  // A skipped file has only text, which can be sent in parts whatever its size.
+  if (file.parse_status === "skipped" || Buffer.byteLength(json) <= MAX_JSON_BYTES) return { path, sha256, json };
+  return asPrepared(skipped(file, "With its structure it is too large to upload.", { text, gap }));
+}
+
 export async function prepare(job: Job): Promise<Prepared[]> {
   const prepared: Prepared[] = [];
-  for (const listed of job.files) {
-    const file = await prepareFile(job, listed);
-    const json = JSON.stringify(file);
-    const fits = Buffer.byteLength(json) <= MAX_JSON_BYTES;
-    const tooLarge = "With its structure it is too large to upload.";
-    prepared.push({
-      path: file.path,
-      sha256: file.sha256,
-      json: fits ? json : JSON.stringify(skipped(file, tooLarge)),
-    });
-  }
+  for (const listed of job.files) prepared.push(asPrepared(await prepareFile(job, listed)));
   return prepared;
 }

@@ -1,18 +1,24 @@
 import pLimit from "p-limit";
 import type { Success } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import type { NearbyStore } from "../../model/nearby.ts";
 import type { UploadedFile } from "../../model/upload.ts";
 import type { ScopeArguments } from "../../tools/arguments.ts";
 import type { ArgsOf, ResultOf, Tool } from "../../tools/tool.ts";
 import { uploadFiles } from "../../tools/upload/files.ts";
 import { uploadPart } from "../../tools/upload/part.ts";
 import { partsOf } from "./parts.ts";
-import { openPool } from "./pool.ts";
+import { openPool, type Pool } from "./pool.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Scanned } from "./scan.ts";
 
 /** Small enough that parsing and storing overlap, and large enough that a round trip is worth making. */
 export const BATCH_BYTES = 500_000;
+/** A write leaves a segment in each index, and fewer of those need less merging. It keeps reads waiting, though. */
+const LARGEST_WRITE_BYTES = 2_000_000;
+/** With so many, the threads end at nearly the same time. */
+const BATCHES_PER_THREAD = 16;
+const SMALLEST_BATCH_BYTES = 100_000;
 /** Batches that may wait to be sent while every thread parses the next. It bounds memory too. */
 const BATCHES_WAITING = 3;
 /** A server needs some twenty times a request's JSON in memory, and a Worker has 128 MB for all of them. */
@@ -26,10 +32,14 @@ export type Send = <T extends Tool>(
   args: ArgsOf<T> & Omit<ScopeArguments, keyof ArgsOf<T>>,
 ) => Promise<Success<ResultOf<T>>>;
 
-/** One try at an upload. `held` outlives it. */
-interface Attempt {
-  send: Send;
+export interface Begun {
   upload_id: number;
+  nearby?: NearbyStore;
+}
+
+/** One try at an upload. `held` outlives it. */
+interface Attempt extends Begun {
+  send: Send;
   root: string;
   held: Map<string, Prepared>;
 }
@@ -75,6 +85,14 @@ function deliverer(
   };
 }
 
+/** Has a thread draw up the write for some files, and runs it. False when they must be sent after all. */
+async function storeNearby({ root, nearby, held }: Attempt, pool: Pool, files: Scanned[]): Promise<boolean> {
+  if (!nearby || !pool.draw) return false;
+  const drawn = await pool.draw({ root, files, places: await nearby.placesOf(files) });
+  for (const file of drawn?.changed ?? []) held.set(file.path, file);
+  return drawn !== undefined && nearby.write(drawn.write);
+}
+
 /**
  * Parses and sends files, both at once. A file that is no longer as the manifest says, such as a growing log, is not
  * sent but kept in `held`, and the next attempt lists and sends exactly that.
@@ -84,10 +102,14 @@ export async function sendFiles(attempt: Attempt, files: Scanned[], onSent: (cou
   const deliver = deliverer(attempt, onSent);
   const toRead = files.filter(({ path }) => !held.has(path));
   for (const kept of files.flatMap(({ path }) => held.get(path) ?? [])) await deliver([kept]);
-  const pool = await openPool(toRead.reduce((sum, file) => sum + bytesToRead(file), 0));
+  const bytes = toRead.reduce((sum, file) => sum + bytesToRead(file), 0);
+  const pool = await openPool(bytes);
+  const evenShare = Math.max(SMALLEST_BATCH_BYTES, bytes / pool.threads / BATCHES_PER_THREAD);
+  const batchBytes = attempt.nearby && pool.draw ? Math.min(evenShare, LARGEST_WRITE_BYTES) : BATCH_BYTES;
   const limit = pLimit(pool.threads + BATCHES_WAITING);
   try {
-    await limit.map(batchesOf(toRead, bytesToRead, BATCH_BYTES), async (batch) => {
+    await limit.map(batchesOf(toRead, bytesToRead, batchBytes), async (batch) => {
+      if (await storeNearby(attempt, pool, batch)) return onSent(batch.filter(({ path }) => !held.has(path)).length);
       const prepared = await pool.run({ root, files: batch });
       for (const [index, file] of prepared.entries())
         if (file.sha256 !== batch[index]?.sha256) held.set(file.path, file);

@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { posix } from "node:path";
 import type { Format } from "../../model/formats.ts";
 import { formatOf } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { decode } from "./decode.ts";
-import { isExportOfSecrets, isHarmless, isSecretFile } from "./secret-files.ts";
+import { isHarmless, isSecretFile } from "./secret-files.ts";
 
 const BINARY_EXTENSIONS = new Set(
   `png jpg jpeg gif webp avif ico bmp tiff psd mp3 wav ogg flac mp4 mov avi mkv webm ttf otf woff woff2 eot zip gz tgz bz2
@@ -25,9 +25,12 @@ const MAX_SHARE_OF_NULS = 0.1;
 const LFS_POINTER = /^version https:\/\/(?:git-lfs|hawser)\.github\.com\/spec\/v1\r?\n/;
 const LFS_POINTER_BYTES = 1024;
 
-const SECRET = "It may hold secrets, so it is never uploaded.";
-const BINARY = "It is a binary file.";
-const MINIFIED = "It is minified, and would crowd out real code.";
+/** As much as git looks at to tell a binary file. */
+const HEAD_BYTES = 8000;
+
+export const SECRET = "It may hold secrets, so it is never uploaded.";
+export const BINARY = "It is a binary file.";
+const ONLY_GREP = "Only grep and references search it.";
 
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 1024 / 1024)} MB`;
 
@@ -35,29 +38,36 @@ function oversized(bytes: number, limit: number): string | undefined {
   return bytes > limit ? `At ${megabytes(bytes)} it is over the limit of ${megabytes(limit)}.` : undefined;
 }
 
-function holdsSecrets(path: string, bytes: number, file?: string): boolean {
-  if (!isSecretFile(path)) return false;
-  return !(file && bytes <= LIMITS.fileBytes && isHarmless(path, decode(readFileSync(file))));
+const hasBinaryName = (path: string): boolean => BINARY_EXTENSIONS.has(posix.extname(path).slice(1).toLowerCase());
+
+/** The start of a file on disk. */
+export function headOf(file: string): string {
+  const head = Buffer.alloc(HEAD_BYTES);
+  const descriptor = openSync(file, "r");
+  try {
+    return decode(head.subarray(0, readSync(descriptor, head)));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Why a file is not even hashed, if it is not. `file` is where it lies on disk. */
-export function skipUnread(path: string, bytes: number, file?: string): string | undefined {
-  const name = posix.basename(path);
-  if (holdsSecrets(path, bytes, file)) return SECRET;
-  if (BINARY_EXTENSIONS.has(posix.extname(name).slice(1).toLowerCase())) return BINARY;
-  if (LOCK_FILE.test(name)) return "It is a lock file, and would crowd out real code.";
-  if (MINIFIED_NAME.test(name)) return MINIFIED;
-  return oversized(bytes, formatOf(path)?.extracted ? LIMITS.documentBytes : LIMITS.fileBytes);
+export function skipUnread(path: string, bytes: number, file: string): string | undefined {
+  if (isSecretFile(path) && !(bytes <= LIMITS.fileBytes && isHarmless(path, decode(readFileSync(file))))) return SECRET;
+  if (hasBinaryName(path) && headOf(file).includes("\0")) return BINARY;
+  if (formatOf(path)?.extracted) return oversized(bytes, LIMITS.documentBytes);
+  const isLargeData = bytes > LIMITS.fileBytes && headOf(file).includes("\0");
+  return oversized(bytes, isLargeData ? LIMITS.fileBytes : LIMITS.searchedBytes);
 }
 
-/** Why a file is not decoded, if it is not. */
-export function skipBytes(bytes: Uint8Array): string | undefined {
-  const isPointer = bytes.length <= LFS_POINTER_BYTES && LFS_POINTER.test(Buffer.from(bytes).toString());
+export function skipPointer(bytes: Uint8Array): string | undefined {
+  const isPointer = bytes.length <= LFS_POINTER_BYTES && LFS_POINTER.test(decode(bytes));
   return isPointer ? "It is a Git LFS pointer, not the file. Run `git lfs pull` to index it." : undefined;
 }
 
 /** Why decoded text is not text, if it is not. */
-export function skipBinary(text: string, format?: Format): string | undefined {
+export function skipBinary(path: string, text: string, format?: Format): string | undefined {
+  if (hasBinaryName(path) && text.includes("\ufffd")) return BINARY;
   if (!text.includes("\0")) return undefined;
   if (/^(?:[^\0]\0){8}|^(?:\0[^\0]){8}/.test(text))
     return "It is binary, or UTF-16 without a byte-order mark. Save it as UTF-8.";
@@ -74,13 +84,23 @@ function isMinified(text: string, lineCount: number): boolean {
   );
 }
 
-/** Why a file's text is not indexed, if it is not. */
-export function skipText(path: string, text: string, lines: string[], format?: Format): string | undefined {
-  if (isExportOfSecrets(path, text)) return SECRET;
-  if (lines.some((line) => line.length > LIMITS.lineChars)) {
-    return `It has a line of over ${LIMITS.lineChars} characters.`;
-  }
+/** Why a file's text cannot be stored, if it cannot. */
+export function skipText(text: string, lines: string[]): string | undefined {
+  if (lines.length > LIMITS.linesPerFile) return `It has over ${LIMITS.linesPerFile} lines.`;
+  const hasLongLine = lines.some((line) => line.length > LIMITS.lineChars);
+  if (hasLongLine) return `It has a line of over ${LIMITS.lineChars} characters.`;
+  return oversized(Buffer.byteLength(text), LIMITS.searchedBytes);
+}
+
+/** Why a text is kept out of search, explore and trace, if it is. */
+export function skipStructure(path: string, text: string, lineCount: number, format?: Format): string | undefined {
+  const name = posix.basename(path);
+  if (hasBinaryName(path)) return `It is named like a binary file. ${ONLY_GREP}`;
+  if (LOCK_FILE.test(name)) return `It is a lock file, and would crowd out real code. ${ONLY_GREP}`;
   const mayBeMinified = (format?.kind === "code" || format?.kind === "config") && !format.extracted;
-  if (mayBeMinified && isMinified(text, lines.length)) return MINIFIED;
-  return oversized(Buffer.byteLength(text), LIMITS.fileBytes);
+  if (MINIFIED_NAME.test(name) || (mayBeMinified && isMinified(text, lineCount))) {
+    return `It is minified, and would crowd out real code. ${ONLY_GREP}`;
+  }
+  const tooLarge = oversized(Buffer.byteLength(text), LIMITS.fileBytes);
+  return tooLarge && `${tooLarge} ${ONLY_GREP}`;
 }

@@ -13,7 +13,6 @@ import type { Prepared } from "./prepare.ts";
 import { withCommit } from "./restore.ts";
 import type { Send } from "./send.ts";
 import { amendSurvey, type FileStates, type Survey, sourceOf } from "./survey.ts";
-import { TEXT_VERSION } from "./versions.ts";
 import type { Tree } from "./walk.ts";
 
 /** An attempt is lost to a rival upload or a file that changed. The next reuses all that was sent. */
@@ -25,7 +24,7 @@ export interface UploadJob {
   survey: Survey;
   /** Uploads the files of this commit in place of those on disk. */
   commit?: string;
-  plan: Omit<ArgsOf<typeof uploadBegin>, "source" | "parser_version" | "ancestors">;
+  plan: Omit<ArgsOf<typeof uploadBegin>, "source" | "ancestors">;
   /** Whether the ref has yet to be made, and so starts from the nearest commit that is indexed. */
   isNewRef?: boolean;
   /** Whether to list only what differs from the snapshot that it starts from, where git can tell. */
@@ -95,13 +94,12 @@ export async function upload(job: UploadJob, send: Send): Promise<Uploaded> {
       source: { ...sourceOf(tree, survey), history: commits && historyOf(commits), covers, forge },
       ancestors: job.isNewRef ? commits : undefined,
       sparse: !isFork && Boolean(survey.tracked?.absent.length),
-      parser_version: TEXT_VERSION,
     });
     const { upload_id, ref } = begun;
     const forking = commit && !isFork ? forkCommit(tree.root, { ref, commit }, begun.default) : undefined;
     const manifest = await manifestOf(job, survey, begun.parent);
     restartIfChanged(lateChanges(tree, survey, manifest));
-    const rewritten = await delivery.deliver(upload_id, tree.root, manifest, held);
+    const rewritten = await delivery.deliver(begun, tree.root, manifest, held);
     restartIfChanged(new Map(rewritten.map((file) => [file.path, file])));
 
     const fork_commit = await forking;

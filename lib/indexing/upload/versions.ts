@@ -1,7 +1,7 @@
 import { parserVersionOf } from "../parsers/registry.ts";
 
 /** Raise it when decoding, the rules for skipping a file, or `cover` change what is sent. */
-export const TEXT_VERSION = 2;
+export const TEXT_VERSION = 3;
 /** Raise it when `maskSecrets` changes what it masks. */
 export const MASKING_VERSION = 3;
 

@@ -48,13 +48,14 @@ export function markStored(files: Summary[]): Sql {
     relations: file.definition_count + (file.references?.uses?.length ?? 0) + (file.references?.imports?.length ?? 0),
     diagnostics: file.diagnostics,
     provisional: file.provisional ?? false,
+    gap: file.gap,
   }));
   return sql`
     UPDATE versions
     SET parse_status = value ->> 'status', kind = value ->> 'kind', language = value ->> 'language',
         size_bytes = value ->> 'size', line_count = value ->> 'lines', span_count = value ->> 'spans',
         definition_count = value ->> 'definitions', relation_count = value ->> 'relations',
-        diagnostics = value -> 'diagnostics', provisional = value ->> 'provisional'
+        diagnostics = value -> 'diagnostics', provisional = value ->> 'provisional', gap = value -> 'gap'
     FROM json_each(${json(rows)})
     WHERE versions.id = value ->> 'id'`;
 }

@@ -26,7 +26,7 @@ export async function listPage(db: Database, upload: Upload, page: ManifestPage,
   const { id, project, parent, plan } = upload;
   const inPage = sql`v.project = ${project} AND ${spokenFor(page)}`;
   const inParent = parent ? visible(parent, "v.id") : sql`0`;
-  const entries = page.files.map(([path, sha256, parsedBy = ""]) => [path, sha256, parsedBy, artifactId(path)]);
+  const entries = page.files.map(([path, sha256, parsedBy]) => [path, sha256, parsedBy, artifactId(path)]);
   const listed = sql`
     listed AS MATERIALIZED (
       SELECT value ->> 0 AS path, value ->> 1 AS sha256, value ->> 2 AS parsed_by, value ->> 3 AS artifact_id
@@ -34,7 +34,7 @@ export async function listPage(db: Database, upload: Upload, page: ManifestPage,
   const worthAnotherTry = sql`(v.provisional OR (${plan.force} AND v.parse_status IS 'partial'))`;
   // The server cannot parse a file again, so it trusts a version by who sent it.
   const reusable = sql`
-    v.parser_version = ${plan.parser_version} AND NOT ${worthAnotherTry}
+    NOT ${worthAnotherTry}
     AND (v.origin = ${plan.origin} OR (v.origin = ${TRUSTED} AND v.parse_status IS NOT NULL))`;
   const matching = sql`
     v.project = ${project} AND v.path = listed.path AND v.sha256 = listed.sha256
@@ -44,8 +44,8 @@ export async function listPage(db: Database, upload: Upload, page: ManifestPage,
   await db.writeIf(isNextPage, [
     sql`
       WITH ${listed}
-      INSERT INTO versions (project, path, artifact_id, sha256, parsed_by, parser_version, origin)
-      SELECT ${project}, path, artifact_id, sha256, parsed_by, ${plan.parser_version}, ${plan.origin}
+      INSERT INTO versions (project, path, artifact_id, sha256, parsed_by, origin)
+      SELECT ${project}, path, artifact_id, sha256, parsed_by, ${plan.origin}
       FROM listed
       WHERE NOT EXISTS (SELECT 1 FROM versions v WHERE ${matching})`,
     sql`

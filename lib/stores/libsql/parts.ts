@@ -33,6 +33,7 @@ async function finish(db: Database, piece: Piece, part: CheckedPart): Promise<Sq
     countSoundSpans(db, version, line_count),
   ]);
   if (!part.file || span_count === undefined) return undefined;
+  if (part.file.parse_status === "skipped" && span_count > 0) return undefined;
   const { references = {} } = part.file;
   return [
     ...storeGraph([{ version, definitions, references }]),
@@ -66,8 +67,10 @@ export async function storePart(db: Database, upload: Upload, part: CheckedPart,
   const before = reservationOf(part);
   const { version, received_parts } = before;
   if (!before.is_needed || part.number < received_parts) return false;
-  if (before.size_bytes + part.text_bytes > LIMITS.fileBytes) {
-    throw new HiveError("too_large", `${part.path}: a file may have ${LIMITS.fileBytes} bytes of text.`);
+  // Only the last part says whether the file is skipped.
+  const limit = part.file && part.file.parse_status !== "skipped" ? LIMITS.fileBytes : LIMITS.searchedBytes;
+  if (before.size_bytes + part.text_bytes > limit) {
+    throw new HiveError("too_large", `${part.path}: a file may have ${limit} bytes of text.`);
   }
 
   const piece = { ...part, project: upload.project, version, blocks: toBlocks(part.lines, part.first_line) };

@@ -1,13 +1,18 @@
 /** Stores and removes versions of files: the facts and every index of them, in one write. */
-import sql, { type Sql } from "sql-template-tag";
+import sql, { Sql } from "sql-template-tag";
 import { isDefinition } from "../../model/code.ts";
 import { HiveError } from "../../model/errors.ts";
+import type { DrawnWrite, NearbyStore } from "../../model/nearby.ts";
 import type { CheckedFile, Upload } from "../../model/upload-store.ts";
 import { type Database, list } from "./database.ts";
 import { deleteFacts, insertSpans, markStored } from "./facts.ts";
 import { storeGraph } from "./graph.ts";
 import { addToIndexes, removeFromIndexes } from "./indexes/registry.ts";
 import { insertText, toBlocks } from "./text.ts";
+
+type UploadKey = Pick<Upload, "id" | "project">;
+
+export type PlacedFile = CheckedFile & { version: number };
 
 /** The row that a manifest has reserved for a file. While it is needed, the sizes are those of the parts so far. */
 export interface Reservation {
@@ -23,7 +28,7 @@ export interface Reservation {
 /** Gives the way to find the reservation of each of these files. */
 export async function readReservations(
   db: Database,
-  upload: Upload,
+  upload: UploadKey,
   paths: string[],
 ): Promise<(file: { path: string; sha256: string }) => Reservation> {
   const rows = await db.read<Reservation>(sql`
@@ -39,7 +44,7 @@ export async function readReservations(
   };
 }
 
-export function keepAlive(upload: Upload, now: number): Sql {
+export function keepAlive(upload: UploadKey, now: number): Sql {
   return sql`UPDATE snapshots SET touched_at = ${now} WHERE id = ${upload.id}`;
 }
 
@@ -55,47 +60,77 @@ export function discardParts(versions: number[]): Sql[] {
   ];
 }
 
+/** The statements that store whole files. They depend on nothing else, so any thread may draw them up. */
+function insertFiles(project: number, files: PlacedFile[]): Sql[] {
+  const pieces = files.map((file) => {
+    const definitions = file.spans.filter(isDefinition);
+    return {
+      ...file,
+      project,
+      number: 0,
+      first_line: 1,
+      blocks: toBlocks(file.lines, 1),
+      spans: file.spans.map((span, ordinal) => ({ ...span, ordinal, key: file.keys[ordinal] ?? "" })),
+      definitions,
+      outline: { definitions, references: file.references ?? {} },
+      line_count: file.lines.length,
+      span_count: file.spans.length,
+      definition_count: definitions.length,
+    };
+  });
+  return [
+    ...insertText(pieces),
+    insertSpans(pieces),
+    ...storeGraph(pieces),
+    ...addToIndexes(pieces),
+    markStored(pieces),
+  ];
+}
+
+/** Whether no content has come for these versions, but for the parts of those that are `begun`. */
+function areStillNeeded(versions: number[], begun: number[] = []): Sql {
+  return sql`(
+    SELECT count(*) FROM versions
+    WHERE id IN ${list(versions)} AND parse_status IS NULL AND (received_parts = 0 OR id IN ${list(begun)})
+  ) = ${versions.length}`;
+}
+
 export async function storeFiles(db: Database, upload: Upload, files: CheckedFile[], now: number): Promise<number> {
   const paths = files.map((file) => file.path);
   const reservationOf = await readReservations(db, upload, paths);
   const needed = files
     .filter((file) => reservationOf(file).is_needed)
-    .map((file) => {
-      const definitions = file.spans.filter(isDefinition);
-      return {
-        ...file,
-        project: upload.project,
-        version: reservationOf(file).version,
-        number: 0,
-        first_line: 1,
-        blocks: toBlocks(file.lines, 1),
-        spans: file.spans.map((span, ordinal) => ({ ...span, ordinal, key: file.keys[ordinal] ?? "" })),
-        definitions,
-        outline: { definitions, references: file.references ?? {} },
-        line_count: file.lines.length,
-        span_count: file.spans.length,
-        definition_count: definitions.length,
-      };
-    });
+    .map((file) => ({ ...file, version: reservationOf(file).version }));
   if (needed.length === 0) return 0;
 
+  const versions = needed.map((file) => file.version);
   const begun = needed.filter((file) => reservationOf(file).received_parts !== 0).map((file) => file.version);
-  const stillNeeded = sql`(
-    SELECT count(*) FROM versions
-    WHERE id IN ${list(needed.map((file) => file.version))} AND parse_status IS NULL
-      AND (received_parts = 0 OR id IN ${list(begun)})
-  ) = ${needed.length}`;
-  const written = await db.writeIf(stillNeeded, [
+  const written = await db.writeIf(areStillNeeded(versions, begun), [
     ...discardParts(begun),
-    ...insertText(needed),
-    insertSpans(needed),
-    ...storeGraph(needed),
-    ...addToIndexes(needed),
-    markStored(needed),
+    ...insertFiles(upload.project, needed),
     keepAlive(upload, now),
   ]);
   // Another request stored some of them first, which cannot go on for ever.
   return written ? needed.length : storeFiles(db, upload, files, now);
+}
+
+export function drawWrite(project: number, files: PlacedFile[]): DrawnWrite {
+  return { versions: files.map((file) => file.version), statements: insertFiles(project, files) };
+}
+
+export function nearbyStore(db: Database, upload: UploadKey, clock: () => number): NearbyStore {
+  return {
+    async placesOf(files) {
+      const paths = files.map((file) => file.path);
+      const reservationOf = await readReservations(db, upload, paths);
+      return { project: upload.project, versions: files.map((file) => reservationOf(file).version) };
+    },
+
+    async write({ versions, statements }) {
+      const inserts = statements.map(({ strings, values }) => new Sql(strings, values));
+      return (await db.writeIf(areStillNeeded(versions), [...inserts, keepAlive(upload, clock())])) !== undefined;
+    },
+  };
 }
 
 /** The statements that remove versions of one project. They need nothing of the versions but their numbers. */

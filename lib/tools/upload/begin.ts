@@ -65,7 +65,7 @@ export const uploadBegin = defineTool({
   idempotent: true,
   input: {
     ref: refNameSchema.optional().describe("The ref to write; by default the checkout's branch"),
-    parser_version: z.int().min(1),
+    parser_version: z.int().min(1).default(1),
     source: sourceSchema.default({}),
     subtree: pathSchema.optional().describe("The file or folder to replace; by default everything"),
     recursive: z.boolean().default(true),
@@ -135,7 +135,9 @@ export const uploadBegin = defineTool({
     const upload_id = await services.uploads.begin({ project: project.key, parent, plan, source: merged }, context.now);
     const trunk = { ref: default_ref ?? project.default_ref ?? args.default_ref, commit: shared?.source.commit };
     const isToldOfParent = caller.role !== "ci" || fork_of !== undefined;
-    return { upload_id, ref, default: trunk, parent: isToldOfParent ? parent?.source : undefined };
+    // It has functions, so only a caller in this process gets it.
+    const nearby = context.connection.origin ? undefined : services.nearby?.({ id: upload_id, project: project.key });
+    return { upload_id, ref, default: trunk, parent: isToldOfParent ? parent?.source : undefined, nearby };
   },
 
   render: ({ upload_id, ref }) => `Upload ${upload_id} will write ${ref}.`,

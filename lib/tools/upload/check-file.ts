@@ -30,9 +30,10 @@ async function checkText(
 
 export async function checkFile(file: UploadedFile): Promise<CheckedFile> {
   const isSkipped = file.parse_status === "skipped";
-  const { lines } = await checkText(file.path, file.text, isSkipped ? undefined : (file.text_sha256 ?? file.sha256));
-  if (isSkipped && (file.text !== "" || file.diagnostics.length === 0)) {
-    throw refusal(file.path, "a skipped file has a reason and no text");
+  const sha256 = isSkipped && file.text === "" ? undefined : (file.text_sha256 ?? file.sha256);
+  const { lines } = await checkText(file.path, file.text, sha256);
+  if (isSkipped && (file.spans.length > 0 || file.references || file.diagnostics.length === 0)) {
+    throw refusal(file.path, "a skipped file has a reason and no structure");
   }
   const problem = spanProblem(file.spans, lines.length);
   if (problem) throw refusal(file.path, problem);
@@ -43,7 +44,9 @@ export async function checkFile(file: UploadedFile): Promise<CheckedFile> {
 export async function checkPart(part: UploadedPart): Promise<CheckedPart> {
   const { path, spans, first_line } = part;
   const text = await checkText(path, part.text, part.text_sha256);
-  if (part.file?.parse_status === "skipped") throw refusal(path, "a skipped file has no parts");
+  if (part.file?.parse_status === "skipped" && part.file.diagnostics.length === 0) {
+    throw refusal(path, "a skipped file has a reason");
+  }
   if (part.file && part.text !== "") throw refusal(path, "the last part has no text");
   if (spans.some(({ ordinal }, at) => ordinal <= (spans[at - 1]?.ordinal ?? -1))) {
     throw refusal(path, "a part's spans are out of order");

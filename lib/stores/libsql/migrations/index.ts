@@ -12,6 +12,7 @@ import { REF_CHANGES } from "./v2-refs.ts";
 import { BOARD_UPGRADE } from "./v3-board.ts";
 import { COLLISION_TABLES } from "./v3-collisions.ts";
 import { SHARED_INDEXES } from "./v3-index.ts";
+import { VERSION_CHANGES } from "./v3-ingest.ts";
 import { NOTICE_TABLES } from "./v3-notices.ts";
 import { PRIVACY_CHANGES } from "./v3-refs.ts";
 
@@ -25,5 +26,5 @@ type Step = string | ((db: Database) => Promise<void>);
 export const MIGRATIONS: Step[][] = [
   [...INDEX_TABLES, ...BOARD_TABLES, ...GRAPH_TABLES, ...ACCESS_TABLES, ...WEB_TABLES],
   [...PARSER_CHANGES, ...INDEX_CHANGES, ...GRAPH_CHANGES, ...REF_CHANGES, ...BOARD_CHANGES],
-  [...SHARED_INDEXES, ...NOTICE_TABLES, ...BOARD_UPGRADE, ...COLLISION_TABLES, ...PRIVACY_CHANGES],
+  [...SHARED_INDEXES, ...VERSION_CHANGES, ...NOTICE_TABLES, ...BOARD_UPGRADE, ...COLLISION_TABLES, ...PRIVACY_CHANGES],
 ];
