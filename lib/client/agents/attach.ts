@@ -1,39 +1,39 @@
+/** Tells the coding agents that open a repository how to reach Kairos and how to use it. */
 import { isUtf8 } from "node:buffer";
-import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
-import { ROUTINES } from "../../board/prompts.ts";
 import { messageOf } from "../../model/errors.ts";
-import { AGENT_CLIENTS, mcpEndpoint } from "../../server/mcp/client-settings.ts";
-import { type Edit, jsonServer, markedFile, markedSection, tomlServer } from "./edits.ts";
-import { agentsSection, SKILL } from "./instructions.ts";
+import { groupBy } from "../../model/lists.ts";
+import { AGENT_CLIENTS, type ClientId, mcpEndpoint } from "../../server/mcp/client-settings.ts";
+import { editsFor, type PlannedEdit } from "./clients.ts";
+import { markedSection, together } from "./edits.ts";
+import { agentsSection } from "./instructions.ts";
 
 export interface AttachedFile {
   path: string;
-  outcome: "created" | "updated" | "unchanged" | "kept";
+  outcome: "created" | "updated" | "removed" | "unchanged" | "kept";
   /** Why a file was kept as the user wrote it. */
   reason?: string;
 }
 
-const SERVER_EDITS = { json: jsonServer, toml: tomlServer };
+export interface Attachment {
+  project: string;
+  clients: readonly ClientId[];
+  /** Has agents connect straight to this server. Without it they start `kairos mcp`. */
+  serverUrl?: string;
+}
 
-function plannedEdits(project: string, endpoint: string | undefined): Record<string, Edit> {
-  const skill = markedFile(`---\nname: ${SKILL.name}\ndescription: ${SKILL.description}\n---\n`, SKILL.body);
-  const edits: Record<string, Edit> = {
-    "AGENTS.md": markedSection(agentsSection(project, endpoint)),
-    ...Object.fromEntries(
-      AGENT_CLIENTS.map(({ file, format, table, settings }) => [file, SERVER_EDITS[format](table, settings, endpoint)]),
-    ),
-    [`.claude/skills/${SKILL.name}/SKILL.md`]: skill,
-    [`.agents/skills/${SKILL.name}/SKILL.md`]: skill,
-  };
-  for (const [name, { description, steps }] of Object.entries(ROUTINES)) {
-    const withFrontMatter = markedFile(`---\ndescription: ${description}\n---\n`, steps);
-    edits[`.claude/commands/${name}.md`] = withFrontMatter;
-    edits[`.github/prompts/${name}.prompt.md`] = withFrontMatter;
-    edits[`.cursor/commands/${name}.md`] = markedFile(`# ${description}\n`, steps);
-  }
-  return edits;
+type Rewrite = (text: string | undefined) => string | undefined;
+
+function plannedEdits({ project, clients, serverUrl }: Attachment): PlannedEdit[] {
+  const endpoint = serverUrl && mcpEndpoint(serverUrl, project);
+  const section = agentsSection(project, endpoint);
+  const edits: PlannedEdit[] = [
+    ["AGENTS.md", markedSection(section)],
+    ...AGENT_CLIENTS.filter(({ id }) => clients.includes(id)).flatMap((client) => editsFor(client, section, endpoint)),
+  ];
+  return [...groupBy(edits, ([path]) => path)].map(([path, same]) => [path, together(same.map(([, edit]) => edit))]);
 }
 
 /** A cloned repository can hold a link to any file of its user's. */
@@ -43,34 +43,69 @@ function leavesRoot(root: string, path: string): boolean {
   return !existsSync(file) || !(realpathSync(file) + sep).startsWith(join(realpathSync(root), sep));
 }
 
-/** Applies an edit and keeps the file's byte-order mark and line ends. */
-async function editFile(file: string, edit: Edit): Promise<AttachedFile["outcome"]> {
-  const bytes = existsSync(file) ? await readFile(file) : undefined;
+/** Removes a file, and the folders that held nothing else. */
+function removeFile(root: string, path: string): void {
+  rmSync(join(root, path));
+  const isEmpty = (folder: string): boolean => lstatSync(folder).isDirectory() && readdirSync(folder).length === 0;
+  for (let folder = dirname(path); folder !== "." && isEmpty(join(root, folder)); folder = dirname(folder)) {
+    rmdirSync(join(root, folder));
+  }
+}
+
+/** Keeps the file's byte-order mark and line ends. */
+async function rewriteFile(root: string, path: string, rewrite: Rewrite): Promise<AttachedFile["outcome"]> {
+  if (leavesRoot(root, path)) throw new Error("it is a link that leads out of the repository");
+  const file = join(root, path);
+  const bytes = existsSync(file) ? readFileSync(file) : undefined;
   if (bytes && !isUtf8(bytes)) throw new Error("it is not UTF-8; save it as UTF-8");
   const original = bytes?.toString();
   const before = original?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
-  const after = edit(before);
+  const after = rewrite(before);
   if (after === before) return "unchanged";
+  if (after === undefined && !lstatSync(file).isSymbolicLink()) {
+    removeFile(root, path);
+    return "removed";
+  }
   const mark = original?.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const text = after ?? "";
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, mark + (original?.includes("\r\n") ? after.replaceAll("\n", "\r\n") : after));
+  await writeFile(file, mark + (original?.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text));
   return original === undefined ? "created" : "updated";
 }
 
-/**
- * Tells the coding agents that open this repository how to reach Kairos and how to use it. Safe to repeat. They start
- * `kairos mcp`, unless `serverUrl` has them connect straight to a server.
- */
-export async function attachAgents(root: string, project: string, serverUrl?: string): Promise<AttachedFile[]> {
-  const edits = plannedEdits(project, serverUrl && mcpEndpoint(serverUrl, project));
+async function rewriteFiles(root: string, rewrites: [path: string, Rewrite][]): Promise<AttachedFile[]> {
   const files: AttachedFile[] = [];
-  for (const [path, edit] of Object.entries(edits)) {
+  for (const [path, rewrite] of rewrites) {
     try {
-      if (leavesRoot(root, path)) throw new Error("it is a link that leads out of the repository");
-      files.push({ path, outcome: await editFile(join(root, path), edit) });
+      files.push({ path, outcome: await rewriteFile(root, path, rewrite) });
     } catch (error) {
       files.push({ path, outcome: "kept", reason: messageOf(error) });
     }
   }
   return files;
+}
+
+/** Safe to repeat. */
+export function attachAgents(root: string, attachment: Attachment): Promise<AttachedFile[]> {
+  return rewriteFiles(
+    root,
+    plannedEdits(attachment).map(([path, edit]) => [path, edit.apply]),
+  );
+}
+
+function isAttached(root: string, id: ClientId): boolean {
+  const file = join(root, AGENT_CLIENTS.find((client) => client.id === id)?.file ?? "");
+  return existsSync(file) && readFileSync(file, "utf8").includes("kairos");
+}
+
+/** Takes out what `attachAgents` wrote for some clients, and leaves what the others still read. */
+export async function detachAgents(root: string, clients: readonly ClientId[]): Promise<AttachedFile[]> {
+  const staying = AGENT_CLIENTS.map(({ id }) => id).filter((id) => !clients.includes(id) && isAttached(root, id));
+  const needed = staying.length > 0 ? plannedEdits({ project: "", clients: staying }).map(([path]) => path) : [];
+  const edits = plannedEdits({ project: "", clients }).filter(([path]) => !needed.includes(path));
+  const files = await rewriteFiles(
+    root,
+    edits.map(([path, edit]) => [path, (text) => (text === undefined ? text : edit.undo(text))]),
+  );
+  return files.filter(({ outcome }) => outcome !== "unchanged");
 }
