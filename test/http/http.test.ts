@@ -131,18 +131,6 @@ describe("MCP", () => {
     }
   });
 
-  test("with reply=text a reply is its text alone, which has all of the room", async () => {
-    const hive = await hiveWith({ "widgets.py": 'widget = "one of very many"\n'.repeat(3000) });
-    const read = (query, span_id = "widgets.py") =>
-      rpc(hive, `/mcp${query}`, "tools/call", { name: "kairos_source_content", arguments: { span_id } });
-    const reply = await (await read("?reply=text")).text();
-    expect(reply.length).toSatisfy((length) => length > 30_000 && length <= 40_000);
-    const text = expect.stringMatching(/\n +1 widget = .*pass cursor "\d+"\.$/s);
-    expect(JSON.parse(reply).result).toEqual({ content: [{ type: "text", text }], isError: false });
-    expect((await (await read("?reply=text", "gone.py")).json()).result.isError).toBe(true);
-    expect((await (await read("?reply=txt")).json()).error).toBe("In the URL, reply takes one of: both, text.");
-  });
-
   test.each(["server-initialize", "ping", "tools-list", "dns-rebinding-protection"])(
     "the conformance scenario %s passes",
     async (scenario) => {

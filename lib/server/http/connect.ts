@@ -8,6 +8,7 @@ import type { Connection } from "../../tools/context.ts";
 import { prefetch } from "../../tools/invoke.ts";
 import type { Tool } from "../../tools/tool.ts";
 import { authenticate } from "../auth/authenticate.ts";
+import { LEAST_BUDGET } from "../mcp/text-pages.ts";
 import { readJson } from "./body.ts";
 import type { RequestContext } from "./env.ts";
 
@@ -24,11 +25,7 @@ const defaultsSchema = z.object({
     .optional(),
   quiet: z.stringbool().optional(),
   // `kairos mcp` asks for the smaller replies that MCP has room for.
-  budget: z.coerce
-    .number()
-    .min(LIMITS.replyChars / 4)
-    .max(LIMITS.replyChars)
-    .optional(),
+  budget: z.coerce.number().min(LEAST_BUDGET).max(LIMITS.replyChars).optional(),
 });
 
 /** From the query string and the `X-Kairos-Agent` header. */

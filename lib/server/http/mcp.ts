@@ -10,9 +10,9 @@ import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { invoke } from "../../tools/invoke.ts";
 import { TOOLS } from "../../tools/registry.ts";
-import { TOOLSETS, type Tool } from "../../tools/tool.ts";
-import { REPLY_FORMS, RESULT_BUDGETS, type ReplyForm } from "../mcp/replies.ts";
+import { repliesFor } from "../mcp/replies.ts";
 import { createMcpServer } from "../mcp/server.ts";
+import { toolsIn } from "../mcp/toolsets.ts";
 import { bodyOf, callerOf, connect } from "./connect.ts";
 import type { AppEnv } from "./env.ts";
 
@@ -23,20 +23,6 @@ const toolCall = z.object({
   method: z.literal("tools/call"),
   params: z.object({ name: z.string(), arguments: z.unknown().optional() }),
 });
-
-function toolsFor(query: string | undefined): Tool[] {
-  const wanted = query ? query.split(",").map((name) => name.trim().toLowerCase()) : [...TOOLSETS];
-  if (wanted.some((name) => !TOOLSETS.some((toolset) => toolset === name))) {
-    throw new HiveError("invalid", `In the URL, toolsets takes any of: ${TOOLSETS.join(", ")}.`);
-  }
-  return TOOLS.filter(({ toolset }) => toolset !== undefined && wanted.includes(toolset));
-}
-
-function replyFormFor(query: string | undefined): ReplyForm {
-  const form = REPLY_FORMS.find((name) => name === (query?.trim().toLowerCase() || "both"));
-  if (form) return form;
-  throw new HiveError("invalid", `In the URL, reply takes one of: ${REPLY_FORMS.join(", ")}.`);
-}
 
 /** The SDK's own handler answers 2025 clients with an event stream, so they get a transport that answers in JSON. */
 async function exchange(server: Server, request: Request, parsedBody: unknown): Promise<Response> {
@@ -58,8 +44,8 @@ async function exchange(server: Server, request: Request, parsedBody: unknown): 
 export const mcp = new Hono<AppEnv>()
   .post("/", async (c) => {
     const message = await bodyOf(c, LIMITS.requestBytes);
-    const tools = toolsFor(c.req.query("toolsets"));
-    const reply = replyFormFor(c.req.query("reply"));
+    const tools = toolsIn(TOOLS, c.req.query("toolsets"));
+    const replies = repliesFor(c.req.query("reply") || undefined, c.req.query("reply_bytes") || undefined);
     const params = toolCall.safeParse(message).data?.params;
     const called = tools.find(({ name }) => name === params?.name);
     const connection = await connect(c, called && { tool: called, args: params?.arguments ?? {} });
@@ -69,8 +55,8 @@ export const mcp = new Hono<AppEnv>()
     const server = createMcpServer({
       tools,
       listed: tools.filter(({ roles }) => roles.includes(connection.caller.role)),
-      call: (tool, args) => invoke(tool, args, { ...connection, budget: RESULT_BUDGETS[reply] }),
-      reply,
+      call: (tool, args, { budget }) => invoke(tool, args, { ...connection, budget }),
+      replies,
     });
     return exchange(server, c.req.raw, message);
   })

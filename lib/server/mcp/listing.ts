@@ -2,6 +2,7 @@
 import type { Tool as McpTool } from "@modelcontextprotocol/server";
 import { type InputSchema, inputSchema } from "../../tools/json-schema.ts";
 import type { Declaration } from "../../tools/tool.ts";
+import { ALWAYS_LOADED } from "./toolsets.ts";
 
 /** For the arguments that many tools repeat. The instructions explain `ref`, and a reply that is cut its `cursor`. */
 const BRIEF_DESCRIPTIONS: Record<string, string | undefined> = {
@@ -41,6 +42,7 @@ export function describeTool(tool: Declaration): McpTool {
       destructiveHint: tool.effect === "destructive",
       openWorldHint: false,
     },
+    ...(ALWAYS_LOADED.includes(tool.name) && { _meta: { "anthropic/alwaysLoad": true } }),
   };
   described.set(tool, description);
   return description;

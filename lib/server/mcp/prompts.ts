@@ -40,7 +40,7 @@ export async function getPrompt<T extends Declaration>(
       .filter(Boolean)
       .join("\n\n");
   } else {
-    const envelope = await call(tool, given);
+    const envelope = await call(tool, given, {});
     const opening = envelope.status === "ok" ? BRIEFING_STEPS : ROUTINES.catchup.steps;
     text = `${opening}\n\n${renderEnvelope(tool, envelope)}`;
   }

@@ -1,9 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { Envelope } from "../../model/errors.ts";
+import { type Envelope, HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { clip } from "../../model/text.ts";
 import { renderEnvelope } from "../../tools/render.ts";
 import type { Declaration } from "../../tools/tool.ts";
+import { LEAST_BUDGET, TEXT_BYTES, textPage } from "./text-pages.ts";
 
 /**
  * `both` sends a result as fields and as text. Given both, the main clients show their model the
@@ -12,32 +13,49 @@ import type { Declaration } from "../../tools/tool.ts";
 export const REPLY_FORMS = ["both", "text"] as const;
 export type ReplyForm = (typeof REPLY_FORMS)[number];
 
-/** The characters that a result may take. A reply that carries it twice has room for half. */
-export const RESULT_BUDGETS: Record<ReplyForm, number> = {
-  both: LIMITS.replyChars / 2,
-  text: LIMITS.replyChars,
-};
-
-/** Room for the JSON-RPC message around a result, and for a notice below. */
+/** Room for the JSON-RPC message around a result, and for the notice below. */
 const FRAME_CHARS = 500;
-const CUT_NOTICES: Record<ReplyForm, string> = {
-  both: "The text is cut here. structuredContent has the whole result.",
-  text: "Truncated: the text is cut here. Ask for less at a time, as with a smaller limit.",
-};
+const CUT_NOTICE = "The text is cut here. structuredContent has the whole result.";
 
-/** Text is measured as JSON, where a newline takes two characters. */
-function textWithin(room: number, text: string, notice: string): string {
-  if (JSON.stringify(text).length <= room) return text;
-  return `${clip(text, Math.max(1, Math.floor(room / 2)))}\n${notice}`;
+export interface Replies {
+  form: ReplyForm;
+  /** The most that a reply of text alone holds. */
+  textBytes: number;
 }
 
-export function replyOf(tool: Declaration, envelope: Envelope<object>, form: ReplyForm): CallToolResult {
-  const fieldChars = form === "both" ? JSON.stringify(envelope).length : 0;
-  const room = LIMITS.replyChars - FRAME_CHARS - fieldChars;
-  const text = textWithin(room, renderEnvelope(tool, envelope), CUT_NOTICES[form]);
+/** Reads the settings of a connection, from its URL or its command line. */
+export function repliesFor(form = "both", bytes = String(TEXT_BYTES)): Replies {
+  const known = REPLY_FORMS.find((name) => name === form.trim().toLowerCase());
+  if (!known) throw new HiveError("invalid", `reply takes one of: ${REPLY_FORMS.join(", ")}.`);
+  const textBytes = Number(bytes);
+  if (Number.isInteger(textBytes) && textBytes >= LEAST_BUDGET && textBytes <= LIMITS.replyChars) {
+    return { form: known, textBytes };
+  }
+  throw new HiveError("invalid", `reply_bytes takes a number from ${LEAST_BUDGET} to ${LIMITS.replyChars}.`);
+}
+
+/** Text is measured as JSON, where a newline takes two characters. */
+function textWithin(room: number, text: string): string {
+  if (JSON.stringify(text).length <= room) return text;
+  return `${clip(text, Math.max(1, Math.floor(room / 2)))}\n${CUT_NOTICE}`;
+}
+
+export async function replyTo(
+  tool: Declaration,
+  args: Record<string, unknown>,
+  { form, textBytes }: Replies,
+  call: (args: object, budget: number) => Promise<Envelope<object>>,
+): Promise<CallToolResult> {
+  if (form === "text") {
+    const { text, isError } = await textPage(tool, args, textBytes, call);
+    return { content: [{ type: "text", text }], isError };
+  }
+  // A reply that carries its result twice has room for half.
+  const envelope = await call(args, LIMITS.replyChars / 2);
+  const room = LIMITS.replyChars - FRAME_CHARS - JSON.stringify(envelope).length;
   return {
-    content: [{ type: "text", text }],
-    ...(form === "both" && { structuredContent: envelope }),
+    content: [{ type: "text", text: textWithin(room, renderEnvelope(tool, envelope)) }],
+    structuredContent: envelope,
     isError: envelope.status === "error",
   };
 }
