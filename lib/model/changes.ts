@@ -51,8 +51,9 @@ export interface CollisionPlace {
   source_path: string;
   /** Absent outside every definition. */
   qualified_name?: string;
-  /** For `breaks`: what happened to the definition, and the first new use that no longer works. */
-  reason?: string;
+  /** For `breaks`: what happened to the definition, in a word and in names, and a new use that no longer works. */
+  reason?: DanglingReason;
+  detail?: string;
   use?: { ref: string; source_path: string; line: number };
 }
 
@@ -62,11 +63,11 @@ export interface Collision extends CollisionPlace, Pick<Overlap, "ref" | "writer
   line?: number;
 }
 
-/** `breaks: cart.py:4 total (renamed), used at pay.py:9` */
+/** `breaks: cart.py total (total is now sum), used at pay.py:9 on pr/12` */
 export function renderCollisionPlace(place: CollisionPlace & { line?: number }): string {
-  const { kind, source_path, line, qualified_name, reason, use } = place;
+  const { kind, source_path, line, qualified_name, detail, use } = place;
   const what = [line ? `${source_path}:${line}` : source_path, qualified_name].filter(Boolean).join(" ");
-  return `${kind}: ${what}${use ? ` (${reason}), used at ${use.source_path}:${use.line}` : ""}`;
+  return `${kind}: ${what}${use ? ` (${detail}), used at ${use.source_path}:${use.line} on ${use.ref}` : ""}`;
 }
 
 /** Calls made in one tick share a round trip. */

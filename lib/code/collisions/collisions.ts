@@ -4,6 +4,7 @@ import { COLLISION_KINDS } from "../../model/changes.ts";
 import { groupBy } from "../../model/lists.ts";
 import { comparePaths } from "../../model/paths.ts";
 import { pathsOf } from "../changes/files.ts";
+import { BreakFinder, isCode } from "./breaks.ts";
 import { arePushedCopies, authorOf, hasCommitOf, isUncommitted } from "./live-refs.ts";
 import { type Clash, clashesIn } from "./same-file.ts";
 import type { TeamWork, Work, WorkFile } from "./team-work.ts";
@@ -17,7 +18,8 @@ type Pair = [own: Work, other: Work];
 
 /** The part of some work that another ref does not build on. */
 function apartFrom(work: Work, other: Ref): Work {
-  if (!hasCommitOf(other, work.ref)) return work;
+  const hasCommits = work.ref.source.commit !== work.ref.fork?.commit;
+  if (!hasCommits || !hasCommitOf(other, work.ref)) return work;
   return { ...work, files: work.files.filter(({ path }) => isUncommitted(work.ref, path)) };
 }
 
@@ -49,19 +51,27 @@ function worstFirst(found: FoundCollision[]): FoundCollision[] {
     const sides = [own, other].map((ref) => authorOf(ref, source_path)).sort();
     return [...sides, source_path, qualified_name].join("\0");
   });
-  return [...places.values()].flatMap((same) => same.slice(0, 1));
+  // A break is told once for each file with a use, since each needs an edit of its own.
+  return [...places.values()].flatMap((same) => {
+    const worst = same.filter(({ kind }) => kind === same[0]?.kind);
+    return [...groupBy(worst, ({ use }) => use?.source_path).values()].flatMap((each) => each.slice(0, 1));
+  });
 }
 
 async function collisionsOfPairs(team: TeamWork, pairs: Pair[]): Promise<FoundCollision[]> {
   const shared = pairs.flatMap((pair) => sharedFiles(pair).map((files) => ({ pair, files })));
-  await team.read([...new Set(shared.flatMap(({ files }) => files))]);
-  const found = await Promise.all(
-    shared.map(async ({ pair, files }) => {
-      const refs = { own: pair[0].ref, other: pair[1].ref };
-      return (await clashesIn(team, pair, files)).map((clash) => ({ ...clash, ...refs }));
-    }),
-  );
-  return worstFirst(found.flat());
+  const code = [...new Set(pairs.flat().map(({ files }) => files))].flat().filter(isCode);
+  await team.read([...new Set([...shared.flatMap(({ files }) => files), ...code])]);
+  const finder = new BreakFinder(team);
+  const breaks = pairs.map(async ([own, other]) => {
+    const both = await Promise.all([finder.between(own, other), finder.between(other, own)]);
+    return both.flat().map((clash) => ({ ...clash, own: own.ref, other: other.ref }));
+  });
+  const inSameFiles = shared.map(async ({ pair, files }) => {
+    const refs = { own: pair[0].ref, other: pair[1].ref };
+    return (await clashesIn(team, pair, files)).map((clash) => ({ ...clash, ...refs }));
+  });
+  return worstFirst((await Promise.all([...inSameFiles, ...breaks])).flat());
 }
 
 async function pairWithDefault(team: TeamWork, own: Work): Promise<Pair[]> {

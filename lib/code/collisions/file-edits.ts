@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Change, ChangeStore, FileSource, FileVersion } from "../../model/changes.ts";
 import { quickHash } from "../../model/ids.ts";
 import { chunksBySize } from "../../model/lists.ts";
+import type { DefinitionKind } from "../../model/structure.ts";
 import { outlineIn } from "../changes/compare.ts";
 import { changedDefinitions, changesSignature, type DefinitionChange, placeOf } from "../changes/definitions.ts";
 import type { FileChange } from "../changes/files.ts";
@@ -15,6 +16,10 @@ const BYTES_PER_CALL = 4 * BYTES_PER_READ;
 /** Characters of added text. An entry also costs about `ENTRY_SIZE` of its own. */
 const CACHE_SIZE = 4_000_000;
 const ENTRY_SIZE = 300;
+
+/** What changes inside one of these concerns no caller. A type's fields and a constant's value may. */
+const HAS_BODY: DefinitionKind[] = ["function", "method", "test"];
+const CONTRACT_KINDS: (DefinitionKind | undefined)[] = ["interface", "trait"];
 
 export type Step = Pick<FileChange, "before" | "after">;
 
@@ -63,13 +68,26 @@ function editedDefinition(edit: DefinitionChange): EditedDefinition[] {
   return [{ qualified_name, change, outcome: quickHash(after?.ownText ?? ""), line: after?.span.start_line }];
 }
 
-/** A constructor is used by its type's name, and a file by the words of its own. */
-function unsettledNames({ before, after }: Step, changes: DefinitionChange[]): string[] {
-  const definitions = changes
-    .filter((each) => each.change !== "changed" || changesSignature(each))
-    .flatMap((each) => [each.before?.span.name, each.before?.parent?.span.name]);
-  const file = before?.kind === "code" && before.path !== after?.path ? before.path.replace(/\.[^./]*$/, "") : "";
-  return [...new Set([...definitions, file.split("/").at(-1)].flatMap((name) => wordsIn(name ?? "")))];
+/** A constructor is used by its type's name, and a new member of an interface binds whatever implements that. */
+function namesUnsettledBy(change: DefinitionChange): (string | undefined)[] {
+  const { before, after } = change;
+  if (!before) return CONTRACT_KINDS.includes(after?.parent?.span.kind) ? [after?.parent?.span.name] : [];
+  const isSettled = change.change === "changed" && !changesSignature(change) && HAS_BODY.includes(before.span.kind);
+  return isSettled ? [] : [before.span.name, before.parent?.span.name];
+}
+
+/** Besides definitions: the words of an import or export that is gone, and the name of a file that is. */
+function unsettledNames({ before, after }: Step, changes: DefinitionChange[], lostOutside: string[]): string[] {
+  if (before?.kind !== "code") return [];
+  const file =
+    before.path === after?.path
+      ? []
+      : before.path
+          .replace(/\.[^./]*$/, "")
+          .split("/")
+          .slice(-2);
+  const names = [...changes.flatMap(namesUnsettledBy), ...file, ...lostOutside];
+  return [...new Set(names.flatMap((name) => wordsIn(name ?? "")))];
 }
 
 function editOf(step: Step, sources: Map<number, FileSource>): FileEdit {
@@ -82,10 +100,16 @@ function editOf(step: Step, sources: Map<number, FileSource>): FileEdit {
     return { ...hunk, definitions: [...new Set(names)] };
   });
   const addedCode = step.after?.kind === "code" ? hunks.flatMap(({ lines }) => lines) : [];
+  const lostOutside = hunks
+    .filter(({ definitions }) => definitions.length === 0)
+    .flatMap(({ start, end, lines }) => {
+      const kept = new Set(wordsIn(lines.join("\n")));
+      return wordsIn(linesOf(step.before).slice(start, end).join("\n")).filter((word) => !kept.has(word));
+    });
   return {
     hunks,
     definitions: changes.flatMap(editedDefinition),
-    unsettledNames: unsettledNames(step, changes),
+    unsettledNames: unsettledNames(step, changes, lostOutside),
     addedWords: [...new Set(wordsIn(addedCode.join("\n")))],
   };
 }

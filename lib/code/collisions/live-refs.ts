@@ -1,6 +1,6 @@
 /** Which refs are work in progress, and which of them are the same work. */
 import { isDirty, type Ref } from "../../model/catalog.ts";
-import { isPersonalRef } from "../../model/names.ts";
+import { branchOfRef, isPersonalRef } from "../../model/names.ts";
 import { DAY } from "../../model/time.ts";
 
 /** A ref that nothing has written for this long is idle. */
@@ -24,11 +24,13 @@ export function liveRefs(all: Ref[], defaultRef: string | null, now: number): Re
   return recent.filter((ref) => ref.fork && ref.fork.snapshot !== ref.snapshot && !wasLeft(ref, recent));
 }
 
-/** Whether a ref was built on another's commit, as far as its recorded history tells. */
-export function hasCommitOf({ source: own }: Ref, { source: { commit } }: Ref): boolean {
-  if (commit === undefined) return false;
-  return commit === own.commit || (own.history?.some((earlier) => commit.startsWith(earlier)) ?? false);
+/** Whether a ref was built on a commit, as far as its recorded history tells. */
+export function hasCommit({ source }: Ref, commit: string | null | undefined): boolean {
+  if (!commit) return false;
+  return commit === source.commit || (source.history?.some((earlier) => commit.startsWith(earlier)) ?? false);
 }
+
+export const hasCommitOf = (ref: Ref, other: Ref): boolean => hasCommit(ref, other.source.commit);
 
 export function isUncommitted({ source: { uncommitted = [] } }: Ref, path: string): boolean {
   return uncommitted === "all" || uncommitted.includes(path);
@@ -40,8 +42,6 @@ export function authorOf(ref: Ref, path: string): string {
   return isUncommitted(ref, path) || commit === ref.fork?.commit ? ref.name : commit;
 }
 
-const branchOf = ({ name }: Ref): string => (isPersonalRef(name) ? name.split("/").slice(2).join("/") : name);
-
 /**
  * Whether one of two refs only shows what the other has pushed: its branch, or that branch's pull
  * request. After an amend or a rebase no commit ties them, so the branch's name does.
@@ -49,7 +49,7 @@ const branchOf = ({ name }: Ref): string => (isPersonalRef(name) ? name.split("/
 export function arePushedCopies(one: Ref, other: Ref, all: Ref[]): boolean {
   if (isPersonalRef(one.name) === isPersonalRef(other.name)) return false;
   const [checkout, shared] = isPersonalRef(one.name) ? [one, other] : [other, one];
-  const branch = all.find(({ name }) => name === branchOf(checkout));
+  const branch = all.find(({ name }) => name === branchOfRef(checkout.name));
   const { commit } = shared.source;
   return branch === shared || (commit !== undefined && branch?.source.commit === commit);
 }

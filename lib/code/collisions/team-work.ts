@@ -7,13 +7,13 @@ import type { Services } from "../../model/services.ts";
 import type { View } from "../../model/view.ts";
 import { changedFiles, type FileChange, pathsOf } from "../changes/files.ts";
 import { type FileEdit, FileEdits, hasLines, type Step } from "./file-edits.ts";
-import { hasCommitOf, isUncommitted } from "./live-refs.ts";
+import { hasCommit, hasCommitOf, isUncommitted } from "./live-refs.ts";
 import { isAmong } from "./merge.ts";
 
 /** Changed files, over all the refs whose work is kept. */
 const CACHED_FILES = 20_000;
 
-export type WorkStores = Pick<Services, "changes" | "code" | "graph">;
+export type WorkStores = Pick<Services, "changes" | "graph">;
 
 export interface WorkFile extends FileChange {
   /** What the default ref has done to the file since the fork, if anything. */
@@ -44,9 +44,10 @@ const knownFiles = new LRUCache<string, WorkFile[]>({
   sizeCalculation: (files) => files.length + 1,
 });
 
-/** Whether the default ref may have commits that this ref lacks. Its index can also lag behind a checkout. */
+/** Whether the default ref has moved on from a ref's fork. Its index can also lag behind that. */
 function isAheadOf(main: Ref, ref: Ref): boolean {
-  return main.snapshot !== ref.fork?.snapshot && !hasCommitOf(ref, main);
+  if (main.snapshot === ref.fork?.snapshot) return false;
+  return hasCommit(main, ref.fork?.commit) || !hasCommitOf(ref, main);
 }
 
 async function readFiles(store: ChangeStore, ref: Ref, fork: View, main?: Ref): Promise<WorkFile[]> {
@@ -80,6 +81,7 @@ export class TeamWork {
   readonly edits: FileEdits;
   /** Of the live refs that have any. */
   readonly works: Work[];
+  #isPartial = false;
 
   private constructor(
     readonly stores: WorkStores,
@@ -97,7 +99,11 @@ export class TeamWork {
 
   /** Whether some of the work was too much to read. */
   get isPartial(): boolean {
-    return this.edits.isPartial;
+    return this.#isPartial || this.edits.isPartial;
+  }
+
+  markPartial(): void {
+    this.#isPartial = true;
   }
 
   get refs(): Ref[] {
@@ -112,7 +118,8 @@ export class TeamWork {
   /** What the default ref has gained since some work left it, as if that were another's work. */
   async gainsSince({ ref, fork }: Work): Promise<Work | undefined> {
     const { stores, main } = this;
-    return main && main.name !== ref.name && isAheadOf(main, ref) ? readWork(stores.changes, main, fork) : undefined;
+    if (!main || main.snapshot === fork.snapshot || main.name === ref.name || hasCommitOf(ref, main)) return undefined;
+    return readWork(stores.changes, main, fork);
   }
 
   /** Makes `pending` answer for these files. */

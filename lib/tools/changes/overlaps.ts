@@ -27,9 +27,12 @@ export function shownSide({ name, writer, changed_since }: Ref): Pick<Overlap, "
 
 /** The work of the project's live refs. Start it early, and it shares its round trips. */
 export async function readTeamWork(context: Context): Promise<TeamWork> {
+  return teamWorkOf(context, await context.everyRef());
+}
+
+export function teamWorkOf(context: Context, refs: Ref[]): Promise<TeamWork> {
   const { services, now, chosen, caller } = context;
   const defaultRef = chosen?.record?.default_ref ?? null;
-  const refs = chosen?.record ? await context.everyRef() : [];
   const live = liveRefs(refs, defaultRef, now);
   if (live.length > MAX_LIVE_REFS) {
     context.warn(`Only the ${MAX_LIVE_REFS} refs that were written last are checked for overlaps.`);
@@ -56,8 +59,8 @@ export async function recordMergedWork(context: Context): Promise<void> {
   }
 }
 
-export function shownPlace({ kind, source_path, qualified_name, reason, use }: FoundCollision): CollisionPlace {
-  return { kind, source_path, ...(qualified_name && { qualified_name }), ...(use && { reason, use }) };
+export function shownPlace({ kind, source_path, qualified_name, reason, detail, use }: FoundCollision): CollisionPlace {
+  return { kind, source_path, ...(qualified_name && { qualified_name }), ...(use && { reason, detail, use }) };
 }
 
 function shownCollision(found: FoundCollision): Collision {
