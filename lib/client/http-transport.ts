@@ -26,7 +26,7 @@ const UPLOAD_RETRIES = 6;
 /** A failure that another attempt may not have. */
 class Passing extends HiveError {}
 
-function addressOf({ url }: Server, tool: Tool, { checkout, ...defaults }: Defaults, budget?: number): URL {
+export function addressOf({ url }: Server, tool: Tool, { checkout, ...defaults }: Defaults, budget?: number): URL {
   const address = new URL(`${url}/api/v1/tools/${tool.name}`);
   for (const [name, value] of Object.entries({
     ...defaults,

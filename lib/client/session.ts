@@ -125,8 +125,12 @@ export class Session {
   }
 
   /** The database that `LIBSQL_URL` names, else the workspace's own file. */
-  database({ dataRoot }: Workspace): Promise<Database> {
-    const url = this.env.LIBSQL_URL || pathToFileURL(join(ensureDataFolder(dataRoot), "index.db")).href;
+  databaseUrl({ dataRoot }: Workspace): string {
+    return this.env.LIBSQL_URL || pathToFileURL(join(ensureDataFolder(dataRoot), "index.db")).href;
+  }
+
+  database(workspace: Workspace): Promise<Database> {
+    const url = this.databaseUrl(workspace);
     const opening = this.#databases.get(url) ?? openDatabase({ ...this.env, LIBSQL_URL: url });
     this.#databases.set(url, opening);
     return opening.catch((error: unknown) => {

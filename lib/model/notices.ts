@@ -66,6 +66,11 @@ export interface NoticeStore {
     now: number,
   ): Promise<DeliveredNotice[]>;
   /**
+   * For facts that are said several to a notice. Counts these keys as heard, and gives those that were
+   * not. It is one write, so of two calls that race only one gets a key.
+   */
+  markHeard(project: string, agent: Agent, keys: string[], now: number): Promise<string[]>;
+  /**
    * Forgets the facts whose keys start with `prefix` and are not in `stillTrue`: they no longer wait
    * for this agent, and are news to it again if they come back.
    */

@@ -7,6 +7,7 @@ import type { Services } from "../model/services.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Connection, Context } from "./context.ts";
 import { requireCurrentRef, syncServedFolder } from "./freshness.ts";
+import { watchForNews } from "./news/by-url.ts";
 import { takeNotices } from "./notices.ts";
 import {
   ALL_PROJECTS,
@@ -132,9 +133,11 @@ export async function invoke<T extends Tool>(
       context.warn(created ?? `The project "${chosen.id}" does not exist. ${existing}`);
     }
 
+    const findNews = watchForNews(tool, context);
     const result = namedByBranch(tool, await tool.run(args, context), context) as ResultOf<T>;
     const warnings = context.warnings.size > 0 ? { warnings: [...context.warnings] } : {};
     const reply = { ...named, ...result, ...(context.truncated && { truncated: true }), ...warnings };
+    await findNews();
     const notices = await takeNotices(context, () => budget - JSON.stringify(reply).length);
     return { status: "ok", ...reply, ...(notices.length > 0 && { notices }) };
   } catch (error) {

@@ -6,6 +6,7 @@ import { uploadReport } from "./changes/upload-report.ts";
 import { workInProgress } from "./changes/work-in-progress.ts";
 import { CODE_TOOLS } from "./code/index.ts";
 import { MEMORY_TOOLS } from "./memory/index.ts";
+import { news } from "./news/news.ts";
 import type { Tool } from "./tool.ts";
 import { uploadBegin } from "./upload/begin.ts";
 import { uploadFiles } from "./upload/files.ts";
@@ -27,6 +28,7 @@ export const TOOLS: Tool[] = [
   changes,
   changeDiff,
   workInProgress,
+  news,
   wellCreate,
   wellAddMember,
   wellUse,

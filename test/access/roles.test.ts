@@ -23,6 +23,7 @@ const OPERATIONS = {
   kairos_changes: [READ],
   kairos_change_diff: [READ, { path: "a.py" }],
   kairos_work_in_progress: [READ],
+  kairos_news: [READ],
   kairos_upload_report: [UPLOAD, { upload_id: "$upload" }],
   kairos_status: [READ],
   kairos_browse: [READ],

@@ -5,6 +5,7 @@ import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
 import { attachAgents, detachAgents } from "../../lib/client/agents/attach.ts";
+import { pluginFiles } from "../../lib/client/agents/plugins.ts";
 import { CLIENT_IDS } from "../../lib/server/mcp/client-settings.ts";
 import { kairosJson, run } from "../support/cli.ts";
 import { folderWith } from "../support/files.ts";
@@ -23,6 +24,10 @@ function repository(files = {}) {
     bytes: (path) => readFileSync(join(root, path)),
   };
 }
+
+it("the plugins have the same settings; if not, run `npm run plugins`", () => {
+  for (const [path, text] of Object.entries(pluginFiles())) expect(readFileSync(path, "utf8"), path).toBe(text);
+});
 
 describe("attaching agents to a repository", () => {
   it("points the clients at the server and names the token only by its variable", async () => {

@@ -43,7 +43,14 @@ export function createProgram(tools: (Tool | LocalTool)[]): Command {
     .description("Speak MCP over standard input and output")
     .option("--agent-id <name>", "by default a new name for each process")
     .addOption(new Option("--reply <form>", "fields and text, or text alone").choices(REPLY_FORMS).default("both"))
+    .option("--reply-bytes <n>", "the most that a reply of text alone holds; by default 8192")
+    .option("--toolsets <list>", "any of code, board, memory and core; by default all")
     .action(async (flags, command) => (await import("./commands/mcp.ts")).mcp(flags, command));
+
+  program
+    .command("hook")
+    .description("Tell a coding client's agent what its edits broke and whom they collide with")
+    .action(async () => (await import("../hook/hook.ts")).hook());
 
   for (const tool of tools) if (tool.command) addToolCommand(program, tool, tool.command);
   return program;

@@ -13,11 +13,15 @@ const BRIEF_DESCRIPTIONS: Record<string, string | undefined> = {
   well: '"" ignores the active one',
 };
 
+/** For programs more than for models. They are accepted all the same. */
+const UNLISTED_ARGUMENTS = new Set(["from_status", "question_id", "add_depends_on", "remove_depends_on", "until"]);
+
 /** A refusal tells of these, and a model seldom meets one. */
 const UNLISTED_KEYWORDS = new Set(["minimum", "minItems", "maxItems", "additionalProperties"]);
 
 function briefSchema(schema: InputSchema): McpTool["inputSchema"] {
-  const properties = Object.entries(schema.properties).map(([name, property]) => [
+  const listed = Object.entries(schema.properties).filter(([name]) => !UNLISTED_ARGUMENTS.has(name));
+  const properties = listed.map(([name, property]) => [
     name,
     name in BRIEF_DESCRIPTIONS ? { ...property, description: BRIEF_DESCRIPTIONS[name] } : property,
   ]);

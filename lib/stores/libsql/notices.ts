@@ -89,6 +89,17 @@ export function noticeStore(db: Database): NoticeStore {
       return taken.map(({ project, body }) => ({ ...(JSON.parse(body) as Notice), project }));
     },
 
+    async markHeard(project, { token, id = "" }, keys, now) {
+      if (keys.length === 0) return [];
+      const [marked] = await db.write<[{ key: string }[]]>([
+        sql`
+          INSERT OR IGNORE INTO notices_heard (project, agent_id, key, token, until)
+          SELECT ${project}, ${id}, value, ${token}, ${now + NOTICES_KEPT} FROM json_each(${json(keys)})
+          RETURNING key`,
+      ]);
+      return marked.map(({ key }) => key);
+    },
+
     async retract(project, { token, id = "" }, prefix, stillTrue) {
       const hasEnded = sql`
         project = ${project} AND agent_id = ${id} AND token = ${token}
