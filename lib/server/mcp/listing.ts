@@ -4,11 +4,14 @@ import { type InputSchema, inputSchema } from "../../tools/json-schema.ts";
 import type { Declaration } from "../../tools/tool.ts";
 import { ALWAYS_LOADED } from "./toolsets.ts";
 
-/** For the arguments that many tools repeat. The instructions explain `ref`, and a reply that is cut its `cursor`. */
+/**
+ * For the arguments that many tools repeat.
+ * The instructions explain `directory` and `ref`, and a reply that is cut its `cursor`.
+ */
 const BRIEF_DESCRIPTIONS: Record<string, string | undefined> = {
   cursor: undefined,
   ref: undefined,
-  directory: "Your cwd",
+  directory: undefined,
   agent_id: "Your own, fixed name",
   well: '"" ignores the active one',
 };
