@@ -13,7 +13,7 @@ import { isAmong } from "./merge.ts";
 /** Changed files, over all the refs whose work is kept. */
 const CACHED_FILES = 20_000;
 
-export type WorkStores = Pick<Services, "changes" | "graph">;
+export type WorkStores = Pick<Services, "changes" | "code" | "graph" | "grep" | "wells">;
 
 export interface WorkFile extends FileChange {
   /** What the default ref has done to the file since the fork, if anything. */
