@@ -10,7 +10,9 @@ import { trace } from "../../lib/tools/code/trace.ts";
 import type { CallEdge } from "./score.ts";
 
 /** Constructing a class counts as a call of the class, so a constructor counts only where it is named. */
-const CONSTRUCTOR = /\.(?:java|cs|cc|cpp|h) .*\b(\w+)\.\1$|\.(?:constructor|__init__|__new__)$/;
+const CONSTRUCTOR = /\.java .*\b(\w+)\.\1$|\.(?:constructor|__init__|__new__)$/;
+/** In C# and C++ it cannot be named. */
+const NAMED_AFTER_TYPE = /\.(?:cs|cc|cpp|h) .*\b(\w+)\.\1$/;
 const NO_DEFINITIONS = ["part", "lines", "test"];
 
 export interface KairosEdges {
@@ -47,6 +49,7 @@ export async function kairosEdges(root: string, paths: string[], predicates: Pre
       if (!subject || !object) continue;
       const { source_path: path, start_line, end_line } = object.provenance;
       const name = object.label.split(/\.| > /).at(-1) ?? "";
+      if (object.kind === "method" && NAMED_AFTER_TYPE.test(`${path} ${object.label}`)) continue;
       const isConstructor = object.kind === "method" && CONSTRUCTOR.test(`${path} ${object.label}`);
       if (isConstructor && !lineOf(subject.provenance.source_path, line).includes(`.${name}(`)) continue;
       const list = predicate === "references" ? found.references : rule === "dispatch" ? found.dispatches : found.calls;

@@ -51,6 +51,8 @@ export const LOOKUPS = [
   "transitive-imports",
   /** Functions of one name and scope are different functions. */
   "overloads",
+  /** Types of one name and scope are different types, if their type parameters differ. */
+  "overloaded-types",
   /** Among the members of any module or type of the same qualified name: a namespace, a partial class. */
   "reopened-types",
   /** Among the members that the project adds to types that are not its own. Such an edge is `by_name`. */
@@ -134,6 +136,8 @@ export const fileReferencesSchema = z.object({
   exports: declarations(z.tuple([text, text])),
   /** Top-level definitions that importing every name does not bring, and members that other modules cannot use. */
   hidden: declarations(definition),
+  /** The types that say that they go on in other files. */
+  partialTypes: declarations(definition),
   /** The top-level names that it declares for every file, as TypeScript's `declare global` does. */
   globals: declarations(text),
   /** `[definition, expression]`: what a variable holds or a function returns. Of several, it is any or all. */

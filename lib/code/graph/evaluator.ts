@@ -83,10 +83,10 @@ export class Evaluator {
 
   /** The type that a member declared outside it belongs to. */
   ownerOf(node: Node): Node | undefined {
-    const { owner, file } = node;
+    const { owner, parent, file } = node;
     if (!owner) return undefined;
     return this.#owners.get(node, () => {
-      const value = this.evaluate(file.root, owner, "type");
+      const value = this.evaluate(parent ?? file.root, owner, "type");
       return "node" in value ? value.node : undefined;
     });
   }
@@ -104,9 +104,11 @@ export class Evaluator {
   declaredIn(type: Node, name: string): Node[] {
     // What a function defines in its body is a member of nothing, unless it is in an object that it returns.
     const children = type.childrenNamed(name).filter(({ kind }) => !isFunction(type) || kind === "method");
-    const mayHaveMore = children.length === 0 || (type.file.looksUp("overloads") && children.some(isFunction));
-    const declared = mayHaveMore ? [...new Set([...children, ...this.addedTo(type, name)])] : children;
-    return declared.length > 0 || type.fields?.has(name) ? declared : this.#inOtherParts(type, name);
+    const isOverloaded = type.file.looksUp("overloads") && children.some(isFunction);
+    if (children.length > 0 && !isOverloaded) return children;
+    const declared = [...children, ...this.addedTo(type, name)];
+    const isFound = declared.length > 0 || type.fields?.has(name);
+    return [...new Set([...declared, ...(isFound && !type.isPartial ? [] : this.#inOtherParts(type, name))])];
   }
 
   /** What a type says that it extends or implements. */
@@ -185,16 +187,27 @@ export class Evaluator {
   /** A name that needs no `this`, among the members of the types around the place. */
   #onSelf(place: Node, name: string, sense: Sense): Value | undefined {
     if (!place.file.looksUp("implicit-self")) return undefined;
-    for (let around: Node | undefined = place; around; around = around.parent) {
-      const type = isType(around) || around.kind === "module" ? around : this.ownerOf(around);
-      const self: Value | undefined = type ? { is: "instance", node: type, rule: "self" } : this.implementedBy(around);
-      const found = self && this.#findMember(self, name, sense);
+    for (const self of this.#selves(place)) {
+      const found = this.#findMember(self, name, sense);
       if (!found || found.is === "foreign" || found.is === "unknown") continue;
       // A property may be named after its type.
       if (sense === "type" && !("node" in found && (isType(found.node) || found.node.kind === "module"))) continue;
-      return withRule(found, type?.kind === "module" ? "scope" : "self");
+      return withRule(found, "node" in self && self.node.kind === "module" ? "scope" : "self");
     }
     return undefined;
+  }
+
+  /** What is seen without `this` from a place, nearest first. For `Table::Rep::size`, that is `Rep` and then `Table`. */
+  *#selves(place: Node): Generator<Value> {
+    const selfIn = (node: Node): Value => ({ is: "instance", node, rule: "self" });
+    for (let around: Node | undefined = place; around; around = around.parent) {
+      if (isType(around) || around.kind === "module") yield selfIn(around);
+      const owner = this.ownerOf(around);
+      const self = owner ? selfIn(owner) : this.implementedBy(around);
+      if (self) yield self;
+      const outer = owner && (owner.parent && isType(owner.parent) ? owner.parent : this.ownerOf(owner));
+      if (outer) yield selfIn(outer);
+    }
   }
 
   #element(list: Value): Value {

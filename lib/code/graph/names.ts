@@ -50,7 +50,7 @@ export class Names {
   #lookUp(file: File, name: string, sense: Sense): Value {
     const search = { name, sense, seen: new Set<string>() };
     const found =
-      best((file.bindings.get(name) ?? []).map((each) => this.imported(each, file, sense))) ??
+      this.#bound(file, name, sense) ??
       definitionValue(topLevel(file, name), sense, "scope") ??
       (includesFiles(file)
         ? this.#included(file, search)
@@ -61,6 +61,12 @@ export class Names {
     if (found) return found;
     if (file.looksUp("qualified-names")) return { is: "module", keys: [name], importer: file, rule: "import" };
     return { is: "foreign", name };
+  }
+
+  /** Of several imports of one name, the first that leads into the project. */
+  #bound(file: File, name: string, sense: Sense): Value | undefined {
+    const values = (file.bindings.get(name) ?? []).map((each) => this.imported(each, file, sense));
+    return values.find(({ is }) => is === "definition") ?? best(values);
   }
 
   /** What an import binds. */
@@ -111,9 +117,14 @@ export class Names {
   }
 
   /** In `import shop.Cart.Line` or `import static shop.Cart.*`, what is spelt as a module is a type. */
-  typeAt([key = ""]: string[], importer: File): Value | undefined {
+  typeAt(keys: string[], importer: File): Value | undefined {
+    if (!importer.looksUp("qualified-names") && !importer.looksUp("imported-members")) return undefined;
+    return best(keys.map((key) => this.#typeAt(key, importer)));
+  }
+
+  #typeAt(key: string, importer: File): Value | undefined {
     const [, outer, name] = /^(\/.*?)\/?(?<=\/)(\p{Lu}[^/]*)$/u.exec(key) ?? [];
-    if (!outer || !name || !importer.looksUp("qualified-names")) return undefined;
+    if (!outer || !name) return undefined;
     // Looking for the type may lead through the very import that names it.
     if (this.#typesSought.has(key)) return undefined;
     this.#typesSought.add(key);
@@ -216,5 +227,9 @@ function topLevel({ root }: File, name: string): Node[] {
 }
 
 function isAtTop({ parent }: Node): boolean {
-  return parent === undefined || parent.kind === "file" || (parent.kind === "module" && isAtTop(parent));
+  return parent === undefined || parent.kind === "file" || (isOpen(parent) && isAtTop(parent));
+}
+
+function isOpen({ kind, file }: Node): boolean {
+  return kind === "module" || (kind === "enum" && file.looksUp("open-enums"));
 }

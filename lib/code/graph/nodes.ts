@@ -70,6 +70,7 @@ export class Node {
   fields?: Map<string, Expression>;
   parameters?: Parameters;
   hidden = false;
+  isPartial = false;
   #byName?: Map<string, Node[]>;
 
   constructor(
@@ -167,6 +168,7 @@ export class File {
       const bound = most === ANY_NUMBER ? Number.POSITIVE_INFINITY : most;
       this.node(index).parameters = { least, most: bound, types: types?.map(parseExpression) };
     }
+    for (const index of this.stored.references.partialTypes ?? []) this.node(index).isPartial = true;
     for (const index of hidden ?? []) this.node(index).hidden = true;
     for (const [index, name, text] of fields ?? []) {
       const type = this.node(index);

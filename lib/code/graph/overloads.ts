@@ -2,7 +2,7 @@ import type { Expression } from "../../model/expressions.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { type Hierarchy, signatureOf } from "./hierarchy.ts";
 import type { Node, StatedUse } from "./nodes.ts";
-import { isFunction, isNamedAfterType, type Value } from "./values.ts";
+import { isFunction, isNamedAfterType, isType, type Value } from "./values.ts";
 
 /** The types that literals have, as most languages spell them. A number converts to those after it. */
 const NUMBERS = [
@@ -42,17 +42,21 @@ export class Overloads {
 
   /** A function with its overloads: those beside it, and those that its type inherits and does not override. */
   of(node: Node): Node[] {
-    if (!isFunction(node) || !node.file.looksUp("overloads")) return [node];
+    const { file, kind } = node;
+    // `Task` and `Task<T>` are different types, and two macros of one name stand in different branches of an `#if`.
+    const hasRivals = kind === "macro" || (isType(node) && file.looksUp("overloaded-types"));
+    if (hasRivals) return node.parent?.childrenNamed(node.name).filter((each) => each.kind === kind) ?? [node];
+    if (!isFunction(node) || !file.looksUp("overloads")) return [node];
     const holder = this.hierarchy.holderOf(node);
     if (!holder) {
       const beside = node.parent?.childrenNamed(node.name) ?? [];
-      return beside.filter(({ kind, label }) => kind === node.kind && label === node.label);
+      return beside.filter((each) => each.kind === kind && each.label === node.label);
     }
     const types = isNamedAfterType(node) ? [holder] : [...this.hierarchy.ancestors(holder).keys()];
     const all = types.flatMap((type) => this.evaluator.declaredIn(type, node.name)).filter(isFunction);
     const replaced = new Set(all.length > 1 ? all.flatMap((each) => [...this.hierarchy.allOverridden(each)]) : []);
     const isRepeated = (each: Node, at: number): boolean =>
-      all.slice(0, at).some((near) => near.parent !== each.parent && signatureOf(near) === signatureOf(each));
+      all.slice(0, at).some((near) => near.label !== each.label && signatureOf(near) === signatureOf(each));
     const distinct = all.filter((each, at) => !replaced.has(each) && !isRepeated(each, at));
     return distinct.length > 0 ? distinct : [node];
   }

@@ -4,7 +4,7 @@ import { artifactId } from "../../model/ids.ts";
 import { AS_VALUE, EVERY_NAME, type Import } from "../../model/references.ts";
 import { linkedNode, mentionedNodes } from "./documents.ts";
 import { baseSense, Evaluator } from "./evaluator.ts";
-import { Guesses, MAX_GUESSES } from "./guesses.ts";
+import { Guesses } from "./guesses.ts";
 import { Hierarchy } from "./hierarchy.ts";
 import type { LoadedFiles } from "./loaded-files.ts";
 import { Memo } from "./memo.ts";
@@ -14,6 +14,9 @@ import { Overloads } from "./overloads.ts";
 import { fileWithId } from "./roots.ts";
 import { Slots } from "./slots.ts";
 import { isMember, isType, optionsOf, type Sense, type Value } from "./values.ts";
+
+/** One of them is called for certain, so more are listed than guesses by name would be. */
+const MAX_OVERLOADS = 24;
 
 /** What a use or an import leads to. */
 export interface Resolution {
@@ -133,12 +136,22 @@ export class Resolver {
 
   #resolved(use: StatedUse, node: Node, found: Rule): Resolution {
     const rule = found === "type" && isOnSelf(use) ? "self" : found;
+    // In C++, `Mode mode;` may run a constructor, but an enum has none.
+    if (use.predicate === "calls" && use.argumentCount === 0 && this.#isPlainData(node)) {
+      return { meaning: "project", nodes: [], rule };
+    }
     const overloads = this.overloads.of(node);
     const chosen = use.predicate === "calls" ? this.overloads.choose(overloads, use) : overloads;
-    if (chosen.length > 1) return { meaning: "project", nodes: chosen.slice(0, MAX_GUESSES), rule: "overload" };
+    if (chosen.length > 1) return { meaning: "project", nodes: chosen.slice(0, MAX_OVERLOADS), rule: "overload" };
     const isDispatched = use.predicate === "calls" && isMember(node) && confidenceOf(rule) === "resolved";
     const nodes = chosen.flatMap((each) => this.#variantsOf(each, use.user.file));
     return { meaning: "project", nodes, rule, receiver: isDispatched ? this.#receiverOf(use, node) : undefined };
+  }
+
+  #isPlainData(node: Node): boolean {
+    if (!node.file.looksUp("open-enums") || !isType(node)) return false;
+    const type = this.evaluator.typeOf({ is: "definition", node, rule: "scope" });
+    return type?.kind !== "class" && type?.kind !== "struct";
   }
 
   /** A definition, and those that other builds have in its place. */

@@ -2,7 +2,7 @@ import type { FileLookup } from "../../model/graph.ts";
 import { artifactId, isArtifactId, isSpanId, splitSpanId } from "../../model/ids.ts";
 import { ALL_FILES, type LoadedFiles, type LookupResult } from "./loaded-files.ts";
 import type { File, Node } from "./nodes.ts";
-import { nameSegments, TERMS } from "./terms.ts";
+import { nameSegments, splitPathAndName, TERMS } from "./terms.ts";
 import { isProse } from "./values.ts";
 
 /** The files read in search of a term's definitions. */
@@ -57,6 +57,10 @@ function rootsAsSpelt(loaded: LoadedFiles, term: string, options: RootOptions): 
   const around = lines && fileWithId(loaded, artifactId(lines.path))?.nodeAround(lines.first, lines.last);
   if (around) return { nodes: [around], complete: true };
 
+  const [holderPath, nameInFile] = splitPathAndName(path) ?? [];
+  const holder = holderPath && fileWithId(loaded, artifactId(holderPath));
+  if (holder && nameInFile) return { nodes: namedIn(holder, nameInFile), complete: true };
+
   const defining = (name: string): Roots => {
     const { files, complete } = definingFiles(loaded, name, prefers);
     return { nodes: files.flatMap((found) => found.named(name)), complete };
@@ -72,6 +76,17 @@ function rootsAsSpelt(loaded: LoadedFiles, term: string, options: RootOptions): 
   const nodes = [...code, ...named].find(({ length }) => length > 0) ?? [];
   const isExact = (node: Node): number => Number(node.label === term);
   return { nodes: nodes.toSorted((a, b) => isExact(b) - isExact(a)), complete: whole.complete && qualified.complete };
+}
+
+/** The definitions with exactly this qualified name, or else those whose own ends in it. */
+function namedIn(file: File, name: string): Node[] {
+  const exact = file.definitions.filter(({ label }) => label === name);
+  const tail = `/${nameSegments(name).join("/")}`;
+  const ending = file.definitions.filter(
+    (node) => node.name === name || `/${nameSegments(node.label).join("/")}`.endsWith(tail),
+  );
+  const isCode = (node: Node): boolean => !isProse(node) && !node.isTest;
+  return [exact.filter(isCode), ending.filter(isCode), exact].find(({ length }) => length > 0) ?? ending;
 }
 
 function qualifiedRoots(loaded: LoadedFiles, segments: string[], defining: (name: string) => Roots): Roots {

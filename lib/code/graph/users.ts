@@ -67,8 +67,10 @@ export class UserSearch {
 
   /** The users of what `exporter` offers under a name. */
   #inOtherFiles(exporter: File, name: string): void {
-    if (!this.#isNew(`${name} from ${name === DEFAULT_EXPORT ? exporter.path : ""}`)) return;
-    if (name === DEFAULT_EXPORT) {
+    // A method may be called `default`.
+    const isDefault = name === DEFAULT_EXPORT && !(isMember(this.node) && this.node.name === name);
+    if (!this.#isNew(`${name} from ${isDefault ? exporter.path : ""}`)) return;
+    if (isDefault) {
       for (const [file, stated] of importsOf(this.resolver, exporter, this.findFiles)) {
         if ((stated.name ?? name) === name) this.#throughImport(file, stated);
       }

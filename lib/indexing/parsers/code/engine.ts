@@ -13,6 +13,7 @@
  *                        @owner      its type, when it is declared outside it: a Go receiver, `A` in C++'s `A::f`
  *                        @extended   like @owner, but it keeps its own name: the `this` parameter in C#
  *                        @private    any node; importing every name does not bring it
+ *                        @partial    any node; the type goes on in other files
  *   @definition.test   a block of a test framework. Its @name is its title, which code cannot use.
  *   @accessor.get, @accessor.set   a field with @name and @type, for which that method is generated
  *   @extension         a block that adds members to the type @owner: Rust's `impl`, Swift's `extension`

@@ -7,7 +7,7 @@ import type { Language } from "./language.ts";
 import type { Outline, Region } from "./outline.ts";
 import { Scopes, type Sense } from "./scopes.ts";
 import { lastAtOrBefore, type Source } from "./source.ts";
-import { MAX_SPELLING_LENGTH, NAME, pathNames, spelledType, typeName } from "./spelling.ts";
+import { type KnownTypes, MAX_SPELLING_LENGTH, NAME, pathNames, spelledType, typeName } from "./spelling.ts";
 
 /** One file, as far as it has been read before its references are. */
 export interface ParsedFile {
@@ -31,7 +31,7 @@ const TRANSPARENT_PREFIX = /(?:[&*\s]|(?:await|try|mut)\s)*/y;
 const PATH_START = new RegExp(String.raw`(?:::|\\)?${NAME}(?:(?:::|\\)${NAME})*`, "uy");
 /** What can follow a value: a member, an index, Go's `.(T)`, `as T`, or a mark that only unwraps it. */
 const POSTFIX = new RegExp(
-  String.raw`\s*(?:(?:[?!&]{0,2}\.|::|\??->)\s*(?<member>${NAME})|(?<index>\[)|\.\((?<asserted>[^()]+)\)| as[?!]? (?<cast>.+)|[!?])`,
+  String.raw`\s*(?:(?:[?!&]{0,2}\.|::|\??->)\s*(?<member>${NAME})|(?<index>\[)|\.\((?<asserted>[^()]+)\)| as[?!]? (?<cast>.+)|[!?]|(?:::)?<[^()]*>(?=\.|::))`,
   "suy",
 );
 const CAST = /^\(\s*([\w.:]+(?:<[^()]*>)?(?:\[\]|[ *])*)\)\s*[\w("]/;
@@ -48,6 +48,7 @@ export class Expressions {
   private readonly known = new Map<Match, Expression>();
   private readonly expectedTypes: ExpectedTypes;
   private readonly transparentMethods: string[];
+  private readonly knownTypes: KnownTypes;
   private hops = 0;
 
   constructor(
@@ -58,6 +59,8 @@ export class Expressions {
     this.source = file.source;
     this.expectedTypes = new ExpectedTypes(file);
     this.transparentMethods = file.language.transparentMethods?.split(/\s+/) ?? [];
+    const own = new Set(file.outline.definitions.flatMap(({ kind, name }) => (TYPE_KINDS.has(kind) ? name : [])));
+    this.knownTypes = { wrappers: file.language.wrapperTypes, own };
     this.scopes = new Scopes(file.language, file.outline);
     for (const call of calls) {
       const chain = this.callsByStart.get(call.node.start);
@@ -115,12 +118,12 @@ export class Expressions {
   }
 
   type(capture: Capture): Expression {
-    return this.path(typeName(this.source.of(capture), this.language.wrapperTypes), capture.start, "type");
+    return this.path(typeName(this.source.of(capture), this.knownTypes), capture.start, "type");
   }
 
   /** A value of the type that is written so at an offset. */
   instance(text: string, offset: number): Expression {
-    const { names, lists } = spelledType(text, this.language.wrapperTypes);
+    const { names, lists } = spelledType(text, this.knownTypes);
     const type = this.path(names, offset, "type");
     // `Self` and a type parameter stand for an instance already.
     let value = type.kind === "instance" ? type : step("instance", type);
@@ -154,7 +157,10 @@ export class Expressions {
     }
     const pathEnd = Math.min(end, endOf(PATH_START, text, from));
     const path = text.slice(from, pathEnd);
-    return NO_VALUE.test(path) ? UNKNOWN : this.withPostfix(this.path(pathNames(path), from, "value"), pathEnd, end);
+    const named = NO_VALUE.test(path) ? UNKNOWN : this.path(pathNames(path), from, "value");
+    // A variable that a macro or an unusual pattern binds.
+    const isUnseenLocal = this.language.hasCapitalGlobals && named.kind === "name" && /^\p{Ll}/u.test(named.name);
+    return this.withPostfix(isUnseenLocal ? UNKNOWN : named, pathEnd, end);
   }
 
   private inner(part: Pick<Capture, "start" | "end">): Expression {
@@ -184,11 +190,12 @@ export class Expressions {
     for (let region: Region | undefined = this.file.outline.regionAt(offset); region; region = region.outer) {
       const { definition, within: index, match } = region;
       if (match?.parts.self) return this.inner(match.parts.self);
-      const type = region.owner ?? match?.parts.base;
+      const isType = definition !== undefined && TYPE_KINDS.has(definition.kind);
+      const type = isType ? undefined : (region.owner ?? match?.parts.base);
       if (type && type.start !== offset) return step("instance", this.type(type));
       if (!definition || index === undefined) continue;
       const holder: Expression = { kind: "definition", index };
-      if (TYPE_KINDS.has(definition.kind)) return step("instance", holder);
+      if (isType) return step("instance", holder);
       // A method outside a type belongs to an object that its parent holds or returns.
       if (inMember) return CALLABLE_KINDS.has(definition.kind) ? step("result", holder) : holder;
       if (definition.kind === "module") return holder;
@@ -209,7 +216,9 @@ export class Expressions {
   path(names: string[] | undefined, offset: number, sense: Sense): Expression {
     const [first, ...members] = names ?? [];
     if (!first || /\s/.test(first)) return UNKNOWN;
-    const start = this.name(first, offset, members.length === 0 ? sense : "value");
+    // `T::parse` starts at a type parameter.
+    const startSense = members.length === 0 ? sense : this.localAt(first, offset, "type") ? "type" : "value";
+    const start = this.name(first, offset, startSense);
     return members.reduce((holder, name) => this.member(holder, name), start);
   }
 

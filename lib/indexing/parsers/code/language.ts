@@ -53,6 +53,8 @@ export interface Language {
   hasTrailingBlocks?: boolean;
   /** Whether a local variable hides other names in the whole of its scope, and not only from where it is set. */
   hoistsLocals?: boolean;
+  /** Whether every variable outside a function has a name that starts with a capital. */
+  hasCapitalGlobals?: boolean;
   /** What starts the name of a field that needs no `this`: Ruby's `@`. */
   fieldPrefix?: string;
   /** Methods of the language's own types, separated by spaces. A call of one is seldom a call of the project's. */

@@ -152,7 +152,7 @@ export class Outline {
         return false;
       }
     }
-    const owner = region.owner && typeName(this.source.of(region.owner))?.at(-1);
+    const owner = region.owner && typeName(this.source.of(region.owner).replace(/<.*>$/s, ""))?.at(-1);
     const qualifier = owner && owner !== parent?.name ? [parent?.qualified_name, owner] : [parent?.qualified_name];
     const { signature } = match.parts;
     region.definition = {

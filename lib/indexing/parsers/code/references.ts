@@ -56,6 +56,9 @@ export class ReferenceReader {
       imports: this.bounded(imports),
       exports: this.bounded(this.exports()),
       hidden: this.bounded(this.hidden()),
+      partialTypes: this.bounded(
+        this.file.outline.defined.flatMap(({ match }, at) => (match?.parts.partial ? at : [])),
+      ),
       values: this.bounded(this.values()),
       fields: this.bounded(fields.filter(([, , value]) => value !== UNKNOWN)),
       untypedFields: this.bounded(

@@ -8,6 +8,8 @@ const PLAIN_NAME = /^[A-Za-z_]\w*$/;
 const TYPE_PREFIX =
   /^(?:[\s:&*?^"'(]|->|@\w+|(?:const|mut|dyn|impl|struct|enum|final|readonly|inout|some|any|extends|out)\s)+/;
 const TYPE = new RegExp(`^((?:${SEPARATOR})?${NAME}(?:${SEPARATOR}${NAME})*)\\s*(.*)`, "su");
+/** Those of `Machine<S, T>` in `Machine<S, T>.Guard`. */
+const INNER_TYPE_ARGUMENTS = /(?:::)?<(?:[^<>]|<[^<>]*>)*>(?=\.\w|::\w)/g;
 const NULLABLE = /\|\s*(?:null|undefined|None|nil)\b|\b(?:null|undefined|None)\s*\|/g;
 /** Go's `[]T`, `[3]T`, `...T` and `map[K]T`; and `T[]` and `T...`. */
 const LIST_PREFIX = /^(?:\[[\w.]*\](?=[\w*[])|\.\.\.|map\[[^\]]*\])/;
@@ -30,9 +32,17 @@ export function pathNames(text: string): string[] | undefined {
   return text.length <= MAX_SPELLING_LENGTH && PATH.test(text) ? (text.match(WORDS) ?? undefined) : undefined;
 }
 
+/** The generic types that are not read as most are. */
+export interface KnownTypes {
+  /** Those that are used as their first argument is. */
+  wrappers?: string[];
+  /** Those that the file defines, which are no standard collection even if they are named like one. */
+  own?: ReadonlySet<string>;
+}
+
 /** The path of the one type that `&shop::Cart<T>` or `Promise<Cart | null>` stands for. */
-export function typeName(text: string, wrappers: string[] = []): string[] | undefined {
-  const type = spelledType(text, wrappers);
+export function typeName(text: string, known: KnownTypes = {}): string[] | undefined {
+  const type = spelledType(text, known);
   return type?.lists === 0 ? type.names : undefined;
 }
 
@@ -43,11 +53,11 @@ export interface SpelledType {
 }
 
 /** `Map<String, List<shop.Cart>>` is `shop.Cart` inside two lists, since a map is taken for a list of its values. */
-export function spelledType(text: string, wrappers: string[] = []): SpelledType {
+export function spelledType(text: string, known: KnownTypes = {}): SpelledType {
   if (PLAIN_NAME.test(text)) return { names: [text], lists: 0 };
   const bare = text.slice(0, MAX_SPELLING_LENGTH).replace(NULLABLE, "").replace(/&'\w+/, "").replace(TYPE_PREFIX, "");
   const inList = (element: string): SpelledType => {
-    const { names, lists } = spelledType(element, wrappers);
+    const { names, lists } = spelledType(element, known);
     return { names, lists: lists + 1 };
   };
   const prefix = LIST_PREFIX.exec(bare)?.[0];
@@ -56,12 +66,13 @@ export function spelledType(text: string, wrappers: string[] = []): SpelledType 
   // `[Cart]`, `[Cart; 3]` and `[String: Cart]`
   if (bare.startsWith("[")) return inList(bare.slice(1).replace(/^\w+: /, ""));
 
-  const [, path = "", rest = ""] = TYPE.exec(bare) ?? [];
+  const [, path = "", rest = ""] = TYPE.exec(bare.replace(INNER_TYPE_ARGUMENTS, "")) ?? [];
   const names = path.match(WORDS) ?? undefined;
   const name = names?.at(-1) ?? "";
   if (/^[<[]./s.test(rest)) {
     const [first = "", second = ""] = typeArguments(rest);
-    if (wrappers.includes(name)) return spelledType(first, wrappers);
+    if (known.wrappers?.includes(name)) return spelledType(first, known);
+    if (known.own?.has(name)) return { names, lists: 0 };
     if (LISTS.test(name)) return inList(first);
     if (MAPS.test(name)) return inList(second);
   }

@@ -9,7 +9,7 @@ const TOKEN = new RegExp(
   [
     String.raw`(?<text>${stringSource()})|${commentSource()}|['$#]${WORD}|\d\w*`,
     String.raw`(?<=[(,] ?)\|(?<parameters>[^|\n]{1,100})\|`,
-    String.raw`(?<dot>(?<!\.)\.\s*|->)?(?<path>${WORD}(?:::${WORD})*)(?<call>(?:::<[^()]{1,100}>|!)?\()?`,
+    String.raw`(?<dot>(?<!\.)\.\s*|->)?(?<path>${WORD}(?:::${WORD})*)(?<call>(?:::<[^()]{1,100}>)?\(|! ?[([{])?`,
   ].join("|"),
   "gu",
 );

@@ -5,7 +5,7 @@ import { C_FAMILY, COMMON_QUERY, pointerTo } from "./c.ts";
 const NAME = "(identifier) @name (field_identifier) @name (destructor_name) @name (operator_name) @name";
 const MEMBER = `(qualified_identifier scope: (_) @owner name: [(identifier) (destructor_name) (operator_name)] @name)`;
 const DECLARATOR = `(function_declarator
-  declarator: [${NAME} (template_function name: (_) @name) ${MEMBER} (qualified_identifier name: ${MEMBER})]
+  declarator: [${NAME} (template_function name: (_) @name) ${MEMBER} (qualified_identifier scope: (_) @owner name: ${MEMBER})]
   parameters: (_) @signature)`;
 const FUNCTION = `declarator: [${pointerTo(DECLARATOR)} (reference_declarator ${DECLARATOR})]`;
 const TYPE = "[(type_identifier) (qualified_identifier) (template_type)]";
@@ -13,7 +13,7 @@ const MAKER = "(template_function name: (_) @_maker arguments: (_ . (type_descri
 const CLASS = `name: [
   (type_identifier) @name
   (template_type name: (_) @name arguments: (_) @signature)
-  (qualified_identifier name: [(type_identifier) @name (template_type name: (_) @name arguments: (_) @signature)])
+  (qualified_identifier scope: (_) @owner name: [(type_identifier) @name (template_type name: (_) @name arguments: (_) @signature)])
 ] body: (_)`;
 
 const query = `
@@ -41,7 +41,7 @@ const query = `
 
 (call_expression function: [(qualified_identifier) @name (template_function name: (_) @name)]) @call
 [(namespace_identifier) (this)] @reference
-(new_expression type: (_) @name) @call
+(new_expression type: (_) @name !declarator) @call
 (compound_literal_expression type: ${TYPE} @name) @call
 (declaration type: ${TYPE} @name
   declarator: (init_declarator declarator: (identifier) @before value: [(argument_list) (initializer_list)]) @call.constructs)

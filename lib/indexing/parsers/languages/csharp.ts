@@ -10,8 +10,10 @@ const TYPE = "[(identifier) (generic_name) (qualified_name) (nullable_type)]";
 const query = `
 (namespace_declaration name: (_) @package)
 (file_scoped_namespace_declaration name: (_) @package)
+(class_declaration (modifier "partial") @partial name: (_) @name) @definition.class
 (class_declaration name: (_) @name) @definition.class
 (record_declaration name: (_) @name) @definition.class
+(struct_declaration (modifier "partial") @partial name: (_) @name) @definition.struct
 (struct_declaration name: (_) @name) @definition.struct
 (interface_declaration name: (_) @name) @definition.interface
 (enum_declaration name: (_) @name) @definition.enum
@@ -85,7 +87,7 @@ export const csharp = codeParser({
   grammar: "c_sharp",
   query,
   prepare: withoutConditionals,
-  lookups: ["implicit-self", "qualified-names", "overloads", "reopened-types", "extension-methods"],
+  lookups: ["implicit-self", "qualified-names", "overloads", "overloaded-types", "reopened-types", "extension-methods"],
   parameterStyle: "type name",
   argumentNameMark: ":",
   amend: (references) =>

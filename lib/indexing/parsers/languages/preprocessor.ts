@@ -56,7 +56,7 @@ const MACRO_PLACES = [
   String.raw`${MACRO}(?= (?:${MACRO} |~|\w+\([^;{}]{0,200}\)\s{1,40}: ))`,
   // Between a type or keyword and a name: void CALL_CONVENTION run(), class API Cart {
   String.raw`(?<=\b(?:${TYPE_WORD}|[A-Z]{3,20})[ *]{1,3})[A-Z_]{4,40}(?= \w+\()`,
-  String.raw`(?<=\b(?:class|struct) )${MACRO}${ARGUMENTS}(?= \w+\s{0,200}(?:[{:]|final\b))`,
+  String.raw`(?<=\b(?:class|struct) )(?:${MACRO}|[A-Z]{3,40})${ARGUMENTS}(?= (?!final\b)\w+\s{0,200}(?:[{:]|final\b))`,
   String.raw`(?<=\b(?:if|explicit) )${MACRO}(?= )`,
   // Between a type and a name, as the Linux kernel marks its functions: int __init drv_init(void)
   String.raw`(?<=\w[ *]{1,3})(?<!\b(?:struct|union|enum|static|const|extern|inline|return|else) )__[a-z_]{2,30}(?= \*?\w+ ?[(=;[])`,

@@ -7,6 +7,9 @@ import { CRATES } from "./manifests.ts";
 const CALLEE =
   "[(identifier) @name (scoped_identifier) @name (field_expression value: (_) @receiver field: (_) @name)]";
 
+const UNWRAPPED =
+  "(tuple_struct_pattern type: (identifier) @_variant [(identifier) @local (ref_pattern (identifier) @local)])";
+
 const query = `
 (function_item name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
 (function_signature_item name: (_) @name parameters: (_) @parameters return_type: (_)? @type) @definition.function
@@ -29,9 +32,14 @@ const query = `
 
 (parameter pattern: (identifier) @local type: (_) @type)
 (let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
+; An Option or a Result is taken for what it holds.
+([(let_condition pattern: ${UNWRAPPED} value: (_) @value) (let_declaration pattern: ${UNWRAPPED} value: (_) @value)
+  (match_expression value: (_) @value body: (_ (match_arm pattern: (_ . ${UNWRAPPED}))))]
+  (#any-of? @_variant "Some" "Ok") (#match? @local "^[a-z_]"))
 (closure_parameters (identifier) @local)
 ; In a pattern, a name with a capital is a constant or a variant.
-([(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local)] (#match? @local "^[a-z_]"))
+([(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local) (slice_pattern (identifier) @local)
+  (match_pattern . (identifier) @local) (captured_pattern . (identifier) @local)] (#match? @local "^[a-z_]"))
 (for_expression pattern: (identifier) @local value: (_) @each)
 [(ref_pattern (identifier) @local) (reference_pattern (identifier) @local) (mut_pattern (identifier) @local)]
 (field_pattern [(shorthand_field_identifier) (identifier)] @local)
@@ -71,19 +79,40 @@ function crateKey(path: string): string {
   return /^(?:.*\/src|.*\/(?:tests|examples|benches))(?=\/)/.exec(`/${path}`)?.[0] ?? "/";
 }
 
+/** Attributes and comments, and then the first words of an item. `lazy_static!` and `bitflags!` have their own syntax. */
+const ITEM = String.raw`(?: *(?:(?:#\[|//).*)?\n){0,200} *(?:pub(?:\([^)]*\))? )?(?:async |unsafe |const )*(?:fn|impl|mod|use|enum|trait|type|struct(?! \w+:))\b`;
+const WRAPPED_ITEMS = new RegExp(String.raw`^( {0,8})([\w:]+!) \{(?=\n${ITEM})((?:\n\1 .*|\n){1,5000}\n\1)\}$`, "gm");
+
+/** A macro such as `cfg_net! { … }` only wraps items. They are read as if they stood after it. */
+function withItemsUnwrapped(text: string): string {
+  return text.replace(WRAPPED_ITEMS, (whole, indent: string, macro: string, items: string) =>
+    /[#$]\w/.test(items.replace(/\/\/.*/g, "")) ? whole : `${indent}${macro}{}${withItemsUnwrapped(items)} `,
+  );
+}
+
 export const rust = codeParser({
   language: "rust",
   grammar: "rust",
   query,
-  lookups: ["submodules", "transitive-imports", "global-macros", "methods-apart", "imported-members"],
+  prepare: withItemsUnwrapped,
+  lookups: [
+    "submodules",
+    "transitive-imports",
+    "global-macros",
+    "methods-apart",
+    "imported-members",
+    "extension-methods",
+  ],
   parameterStyle: "name: type",
   builtins: `Some Ok Err drop size_of size_of_val align_of align_of_val Fn FnMut FnOnce
     assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env
     eprint eprintln file format format_args include include_bytes include_str line matches module_path option_env panic
     print println stringify thread_local todo try unimplemented unreachable vec write writeln`,
   commonMembers: "clone len is_empty iter next map get insert push into as_ref as_str to_string fmt unwrap",
+  transparentMethods: "unwrap expect clone map_err ok_or ok_or_else unwrap_or unwrap_or_else unwrap_or_default",
+  hasCapitalGlobals: true,
   selfNames: ["self", "Self"],
-  wrapperTypes: ["Box", "Rc", "Arc", "Pin", "Result", "Option"],
+  wrapperTypes: ["Box", "Rc", "Arc", "Pin", "Result", "Option", "Cow"],
   modules: ({ path }) => [moduleKey(path)],
   locate(specifier, { path }) {
     const [first = "", ...rest] = segmentsKey(specifier).split("/");
