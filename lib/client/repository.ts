@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { askGit } from "../indexing/upload/git.ts";
+import { askGit, git } from "../indexing/upload/git.ts";
+import { HiveError, messageOf } from "../model/errors.ts";
 import { branchOf } from "../model/names.ts";
+import { oneLine } from "../model/text.ts";
 
 export interface Repository {
   top: string;
@@ -15,11 +17,13 @@ export interface Repository {
   ownFolder: string;
   commonFolder: string;
   remote?: string;
+  isPartial: boolean;
+  filters: string[];
 }
 
 interface Answer {
   repository?: Repository;
-  /** The files in which git keeps what it answered. */
+  /** The files in which git keeps what it answered, and the folder of LFS. */
   sources: string[];
 }
 
@@ -29,11 +33,40 @@ export function nearestWith(folder: string, ...entries: string[]): string | unde
   return dirname(folder) === folder ? undefined : nearestWith(dirname(folder), ...entries);
 }
 
+/** What git says where no folder above has a repository. */
+const NO_REPOSITORY = /not a git repository \(or any/;
+const SETTINGS = "^(remote\\..*\\.(url|promisor)|filter\\..*\\.(clean|process))$";
+
+/** Without git's word on what is tracked and ignored, a checkout would be sent as a plain folder is: whole. */
+async function askForPlace(folder: string): Promise<string | undefined> {
+  const question = ["rev-parse", "--show-toplevel", "--show-prefix", "--git-common-dir", "--git-dir"];
+  try {
+    return await git({ cwd: folder, env: { LC_ALL: "C" } }, ...question);
+  } catch (error) {
+    const message = (error as { stderr?: string }).stderr || messageOf(error);
+    if (NO_REPOSITORY.test(message)) return undefined;
+    throw new HiveError("unavailable", `Git cannot read the repository at ${folder}: ${oneLine(message).trim()}`);
+  }
+}
+
+/** The name of the first checkout's folder, or of the bare repository that worktrees were made from. */
+function nameOf({ top, ownFolder, commonFolder }: Pick<Repository, "top" | "ownFolder" | "commonFolder">): string {
+  if (basename(commonFolder).startsWith(".")) return basename(dirname(commonFolder));
+  return ownFolder === commonFolder ? basename(top) : basename(commonFolder, ".git");
+}
+
+function filtersIn(settings: string, commonFolder: string): string[] {
+  const names = [...settings.matchAll(/^filter\.(.+)\.(?:clean|process) /gm)].map(([, name = ""]) => name);
+  // LFS is often set up for all of a user's repositories, and used by few.
+  return [...new Set(names)].filter((name) => name !== "lfs" || existsSync(join(commonFolder, "lfs")));
+}
+
 async function ask(folder: string): Promise<Answer> {
-  const [place, branch, remotes] = await Promise.all([
-    askGit(folder, "rev-parse", "--show-toplevel", "--show-prefix", "--git-common-dir", "--git-dir"),
+  if (!nearestWith(folder, ".git") && !process.env.GIT_DIR) return { sources: [] };
+  const [place, branch, settings = ""] = await Promise.all([
+    askForPlace(folder),
     askGit(folder, "branch", "--show-current"),
-    askGit(folder, "config", "--get-regexp", "^remote\\..*\\.url$"),
+    askGit(folder, "config", "--get-regexp", SETTINGS),
   ]);
   const [top, prefix = "", common = "", own = ""] = place?.split("\n") ?? [];
   if (!top) return { sources: [] };
@@ -42,18 +75,25 @@ async function ask(folder: string): Promise<Answer> {
     resolve(folder, own, "HEAD"),
     resolve(folder, own, "reftable/tables.list"),
     resolve(folder, common, "config"),
+    resolve(folder, common, "lfs"),
     resolve(top, ".gitignore"),
     ...rebased,
   ];
   if (prefix !== "" && (await askGit(folder, "check-ignore", ".")) !== undefined) return { sources };
-  const url = /^remote\.origin\.url (.*)$/m.exec(remotes ?? "") ?? /^\S+ (.*)$/m.exec(remotes ?? "");
-  const name = basename(common) === ".git" ? basename(resolve(folder, common, "..")) : basename(top);
+  const url = /^remote\.origin\.url (.*)$/m.exec(settings) ?? /^remote\.\S+\.url (.*)$/m.exec(settings);
   const folders = { top: resolve(top), ownFolder: resolve(folder, own), commonFolder: resolve(folder, common) };
   const rebasing = rebased.filter(existsSync).map((file) => branchOf(readFileSync(file, "utf8").trim()));
-  return {
-    sources,
-    repository: { ...folders, prefix, name, branch: branch || rebasing[0], isDetached: !branch, remote: url?.[1] },
+  const repository = {
+    ...folders,
+    prefix,
+    name: nameOf(folders),
+    branch: branch || rebasing[0],
+    isDetached: !branch,
+    remote: url?.[1],
+    isPartial: /\.promisor true$/m.test(settings),
+    filters: filtersIn(settings, folders.commonFolder),
   };
+  return { sources, repository };
 }
 
 const answers = new Map<string, Answer & { state: string }>();
@@ -64,7 +104,7 @@ const answers = new Map<string, Answer & { state: string }>();
  */
 export async function repositoryOf(folder: string): Promise<Repository | undefined> {
   const known = answers.get(folder);
-  const texts = known?.sources.map((file) => existsSync(file) && readFileSync(file, "utf8"));
+  const texts = known?.sources.map((file) => existsSync(file) && (file.endsWith("lfs") || readFileSync(file, "utf8")));
   const state = JSON.stringify([nearestWith(folder, ".git"), texts]);
   if (known?.state === state) return known.repository;
   const answer = await ask(folder);

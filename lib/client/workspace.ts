@@ -77,11 +77,7 @@ export async function workspaceAt(root: string): Promise<Workspace> {
         .slice(0, 40)}-${place}`,
       branch: repository ? (repository.branch ?? DETACHED) : "main",
     },
-    repository: repository && {
-      prefix: repository.prefix,
-      remote: normaliseRemote(repository.remote ?? ""),
-      isDetached: repository.isDetached,
-    },
+    repository: repository && { ...repository, remote: normaliseRemote(repository.remote ?? "") },
     url,
     exclude,
     sync,

@@ -59,10 +59,10 @@ export function isBranchRef(name: string): boolean {
   return !isPersonalRef(name) && !isPullRequestRef(name) && name !== DETACHED;
 }
 
-/** The ref that indexes git's `refs/heads/<branch>`. A tag has none, and nor has a branch with a reserved name. */
+/** The ref that indexes git's `refs/heads/<branch>`. A tag has none, nor has a branch with a reserved name or a merge queue's. */
 export function branchOf(gitRef: string): string | undefined {
   const branch = /^refs\/heads\/(.+)$/.exec(gitRef)?.[1];
-  return branch && isBranchRef(branch) ? branch : undefined;
+  return branch && isBranchRef(branch) && !branch.startsWith("gh-readonly-queue/") ? branch : undefined;
 }
 
 /** `git@GitHub.com:Acme/Shop.git` and `https://user:secret@github.com/acme/shop/` are both `github.com/acme/shop`. */

@@ -19,16 +19,28 @@ export function isAbsolutePath(path: string): boolean {
 export function fromFileUrl(typed: string): string {
   if (!typed.startsWith("file://")) return typed;
   try {
-    return decodeURIComponent(typed).replace(/^file:\/\/(\/(?=[A-Za-z]:))?/, "");
+    const path = decodeURIComponent(typed).replace(/^file:(\/\/(localhost)?(?=\/|[A-Za-z]:))?/, "");
+    // What keeps its two slashes is a share on another machine.
+    return path.replace(/^\/(?=[A-Za-z]:)/, "");
   } catch {
     throw new HiveError("invalid", "That file:// address has a stray %. Pass it unchanged, or pass a plain path.");
   }
 }
 
+/** A path on a Windows drive or share is the same in any letter case. */
+export function comparablePath(path: string): string {
+  return /^(?:[A-Za-z]:|\/\/)/.test(path) ? path.toLowerCase() : path;
+}
+
+/** Whether an absolute path, with forward slashes, is `root` or lies below it. */
+export function isBelowRoot(path: string, root: string): boolean {
+  return comparablePath(`${path}/`).startsWith(comparablePath(`${root}/`));
+}
+
 /** A path as someone typed it (`./src\a.py`, `src/`, or absolute below `root`), as the index spells it. */
 export function tidyPath(typed: string, root?: string): string {
   const path = typed.replaceAll("\\", "/");
-  const relative = root !== undefined && `${path}/`.startsWith(`${root}/`) ? path.slice(root.length) : path;
+  const relative = root !== undefined && isBelowRoot(path, root) ? path.slice(root.length) : path;
   return relative
     .split("/")
     .filter((segment) => segment !== "" && segment !== ".")

@@ -67,8 +67,10 @@ export function sourcePagePath(project: string, ref: string, path: string, line?
 export function locate({ project, ref, root, origin = "" }: LinkBase, place: Place): Located {
   const { path, start_line, end_line, page } = place;
   // A drive's colon stays as it is: file:///C:/dev/shop.
-  const onDisk = root && encodePath(`/${root}/${path}`.replace(/^\/+/, "/")).replace(/^(\/[A-Za-z])%3A/, "$1:");
-  const locator_str = `${onDisk ? `file://${onDisk}` : path}#${start_line},${end_line}`;
+  const onDisk = root && encodePath(`${root}/${path}`).replace(/^([A-Za-z])%3A/, "/$1:");
+  // A share's machine is the address's host: file://server/dev/shop.
+  const address = onDisk && `file:${onDisk.startsWith("//") ? "" : "//"}${onDisk}`;
+  const locator_str = `${address || path}#${start_line},${end_line}`;
   const source_link = onDisk
     ? `vscode://file${onDisk}:${start_line}`
     : (permalink(ref, place) ?? origin + sourcePagePath(project, ref.name, path, start_line));

@@ -3,7 +3,7 @@ import type { Catalog, Project, Ref, Wanted } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { quickHash } from "../model/ids.ts";
 import { branchOfRef, EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
-import { fromFileUrl, isAbsolutePath } from "../model/paths.ts";
+import { comparablePath, fromFileUrl, isAbsolutePath } from "../model/paths.ts";
 
 /** The working copy that a local client runs in. */
 export interface Checkout {
@@ -48,7 +48,9 @@ export const ALL_PROJECTS = Number.MAX_SAFE_INTEGER;
 /** `C:\dev\shop\` is `C:/dev/shop`, and so are `C:/dev/shop/src/..` and `file:///C:/dev/shop`, as MCP's roots are. */
 function segmentsOf(directory = ""): string[] {
   const path = fromFileUrl(directory);
-  const segments: string[] = /^[\\/]/.test(path) ? [""] : [];
+  // A share on another machine starts with two slashes.
+  const slashes = /^[\\/]{2}[^\\/]/.test(path) ? 2 : Number(/^[\\/]/.test(path));
+  const segments: string[] = Array(slashes).fill("");
   for (const segment of path.split(/[\\/]/)) {
     if (segment === "..") {
       if (segments.at(-1)) segments.pop();
@@ -81,12 +83,12 @@ export function personalRef(caller: Caller, { owner = caller.name, name, branch 
 
 /** Stands for a folder's path, which the server compares and does not keep. */
 export function folderKey(directory: string): number {
-  return quickHash(segmentsOf(directory).join("/"));
+  return quickHash(comparablePath(segmentsOf(directory).join("/")));
 }
 
 /** The keys of a directory and of the folders above it, nearest first. */
 function folderKeysFrom(directory?: string): number[] {
-  return readings(directory).map(({ root }) => quickHash(root));
+  return readings(directory).map(({ root }) => quickHash(comparablePath(root)));
 }
 
 export function wantedBy(scope: Defaults, well: string | undefined, now: number): Wanted {

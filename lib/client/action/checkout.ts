@@ -4,16 +4,20 @@ import { askGit, git } from "../../indexing/upload/git.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { SETTINGS_FILE } from "../settings.ts";
 
+async function isShallow(folder: string): Promise<boolean> {
+  return (await git(folder, "rev-parse", "--is-shallow-repository")) === "true";
+}
+
 async function requireCommit(folder: string, commit: string): Promise<void> {
   if ((await askGit(folder, "cat-file", "-e", `${commit}^{commit}`)) !== undefined) return;
-  // A depth would make a full clone shallow.
-  const depth = (await git(folder, "rev-parse", "--is-shallow-repository")) === "true" ? ["--depth=1"] : [];
+  // A depth would make a full clone shallow. In a shallow one it cuts nothing, since the commit is new there.
+  const depth = (await isShallow(folder)) ? ["--depth=1"] : [];
   if ((await askGit(folder, "fetch", "--quiet", "--no-tags", ...depth, "origin", commit)) !== undefined) return;
   const advice = "Give actions/checkout `ref: github.event.pull_request.head.sha`, or let it keep its credentials.";
   throw new HiveError("not_found", `The commit ${commit} is not in the checkout, and cannot be fetched. ${advice}`);
 }
 
-/** How much history is fetched in turn. Most branches are a few commits from the default one. */
+/** How much more history is fetched in turn. Most branches are a few commits from the default one. */
 const FORK_DEPTHS = [20, 200, 2000];
 
 /**
@@ -22,13 +26,18 @@ const FORK_DEPTHS = [20, 200, 2000];
  */
 export async function fetchForkPoint(folder: string, commit: string, defaultBranch: string): Promise<void> {
   const tracking = `refs/remotes/origin/${defaultBranch}`;
-  const wanted = ["origin", `+refs/heads/${defaultBranch}:${tracking}`, commit];
-  // A depth would make a full clone shallow.
-  const isShallow = (await askGit(folder, "rev-parse", "--is-shallow-repository")) === "true";
-  for (const depth of isShallow ? FORK_DEPTHS.map((commits) => [`--depth=${commits}`]) : [[]]) {
-    if (await askGit(folder, "merge-base", commit, tracking)) return;
-    if ((await askGit(folder, "fetch", "--quiet", "--no-tags", ...depth, ...wanted)) === undefined) return;
-  }
+  const isJoined = async (): Promise<boolean> => Boolean(await askGit(folder, "merge-base", commit, tracking));
+  if (await isJoined()) return;
+  try {
+    const [tip = ""] = (await git(folder, "ls-remote", "origin", `refs/heads/${defaultBranch}`)).split("\t");
+    for (const wanted of [tip, commit]) await requireCommit(folder, wanted);
+    await git(folder, "update-ref", tracking, tip);
+    // `--depth` would cut off history that later steps of the job may need.
+    for (const commits of FORK_DEPTHS) {
+      if ((await isJoined()) || !(await isShallow(folder))) return;
+      await git(folder, "fetch", "--quiet", "--no-tags", `--deepen=${commits}`, "origin", tip, commit);
+    }
+  } catch {}
 }
 
 /**

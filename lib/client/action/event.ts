@@ -53,7 +53,7 @@ export interface JobEvent {
 
 function workOnBranch(ref: string | undefined, commit?: string): Work {
   const branch = branchOf(ref ?? "");
-  if (!branch) return { kind: "skip", reason: "Tags, and branches under pr/, are not indexed." };
+  if (!branch) return { kind: "skip", reason: "Tags, a merge queue's branches and those under pr/ are not indexed." };
   return commit ? { kind: "index", ref: branch, commit } : { kind: "drop", ref: branch };
 }
 

@@ -17,6 +17,7 @@ import { readJobChanges } from "./changes.ts";
 import { atCommit, fetchForkPoint } from "./checkout.ts";
 import { type JobEvent, readEvent, type Work } from "./event.ts";
 import { workOnFork } from "./forks.ts";
+import { trustCheckout } from "./ownership.ts";
 import { publishReport, type Report } from "./report.ts";
 
 /** GitHub's OIDC tokens last five minutes, and a large first ingest may take longer. */
@@ -42,6 +43,7 @@ function openSession(token: string): Session {
 async function jobWorkspace(env: Environment): Promise<Workspace> {
   const folder = resolve(env.GITHUB_WORKSPACE ?? ".", core.getInput("path"));
   if (!existsSync(folder)) throw new HiveError("not_found", `${folder} does not exist. Check the input \`path\`.`);
+  trustCheckout(folder, env);
   const workspace = await workspaceAt(folder);
   // Dropping a ref needs no checkout.
   const isBare = !workspace.repository && !workspace.marked;

@@ -36,7 +36,7 @@ function surveyedFiles({ restored, uncommitted }: Survey): FileStates {
 
 /** Hashes the files that the survey has not. */
 export function statesOf({ root }: Tree, survey: Survey, paths: string[]): FileStates {
-  const scan = scanner(root);
+  const scan = scanner(root, survey.filters);
   return new Map(
     paths.map((path) => {
       const name = listedName(path);

@@ -16,7 +16,7 @@ import { loadParser } from "../parsers/registry.ts";
 import { type Content, readContent } from "./content.ts";
 import { cover } from "./cover.ts";
 import { ANYTHING, gapOfUnread } from "./gaps.ts";
-import { type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";
+import { contentHash, type Scanned, sha256Of, skippedUnread, unreadable } from "./scan.ts";
 
 /** The work that one thread does at a time, and that is then sent as one batch. */
 export interface Job {
@@ -102,14 +102,14 @@ async function fromBytes(scanned: Scanned, bytes: Uint8Array, crashed?: string):
 /** Never throws: whatever goes wrong with a file becomes the reason why it is skipped. */
 export async function prepareFile({ root, crashed }: Job, listed: Scanned): Promise<UploadedFile> {
   if (listed.skipped) return skipped(listed, listed.skipped, { gap: gapOfUnread(root, listed) });
-  let bytes: Uint8Array;
+  let bytes: Buffer;
   try {
     bytes = readFileSync(join(root, listed.path));
   } catch (error) {
     return skipped(skippedUnread(listed.path, 0, unreadable(error)), unreadable(error), { gap: ANYTHING });
   }
   // The file may have changed since it was listed. The uploader compares the hashes.
-  const scanned = { path: listed.path, sha256: sha256Of(bytes), size_bytes: bytes.length };
+  const scanned = { path: listed.path, sha256: contentHash(bytes), size_bytes: bytes.length };
   return fromBytes(scanned, bytes, crashed).catch((error: unknown) => ({
     ...skipped(scanned, messageOf(error), { gap: formatOf(listed.path)?.language === "pdf" ? undefined : ANYTHING }),
     provisional: error instanceof UnreadableDocument ? undefined : true,

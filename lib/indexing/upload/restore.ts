@@ -4,7 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { LIMITS } from "../../model/limits.ts";
 import { chunks } from "../../model/lists.ts";
-import { changedBetween, entriesOf, git } from "./git.ts";
+import { withoutFilters } from "./filters.ts";
+import { askGit, changedBetween, entriesOf, git } from "./git.ts";
 import { listedName, scanner } from "./scan.ts";
 import { type FileStates, type Survey, surveyOfCommit } from "./survey.ts";
 import { listable, type Tree } from "./walk.ts";
@@ -22,9 +23,9 @@ async function checkOut(tree: Tree, commit: string, wanted: string[], scratch: s
     entries.push(...entriesOf(await git(tree.root, "--literal-pathspecs", ...listing)));
   }
   if (entries.length === 0) return [];
-  const place = { cwd: tree.root, env: { GIT_INDEX_FILE: join(scratch, "index"), GIT_LFS_SKIP_SMUDGE: "1" } };
+  const place = { cwd: tree.root, env: { GIT_INDEX_FILE: join(scratch, "index") } };
   await git({ ...place, input: entries.join("\0") }, ...PLAIN_INDEX, "update-index", "-z", "--index-info");
-  await git(place, ...PLAIN_INDEX, "checkout-index", "--all", `--prefix=${scratch}/files/`);
+  await git(place, ...PLAIN_INDEX, ...withoutFilters(tree), "checkout-index", "--all", `--prefix=${scratch}/files/`);
   const prefix = tree.repository?.prefix ?? "";
   return entries.map((entry) => entry.slice(entry.indexOf("\t") + 1 + prefix.length));
 }
@@ -42,12 +43,16 @@ export async function withCommit<Result>(
   const differing = listable(tree, [...committed, ...onDisk.uncommitted.keys()]).filter((path) => !absent.has(path));
   if (differing.length === 0) return use(surveyOfCommit(onDisk, commit));
 
+  // A comparison fetches all the contents that it lacks at once. A checkout would fetch each by itself.
+  if (tree.repository?.isPartial && committed.length > 0) {
+    await askGit(tree.root, "diff-tree", "-r", "--shortstat", "--relative", commit, onDisk.commit ?? commit, "--");
+  }
   const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "kairos-commit-")));
   try {
     const root = join(scratch, "files", tree.repository?.prefix ?? "").replace(/[\\/]$/, "");
     mkdirSync(root, { recursive: true });
     const files: FileStates = new Map(differing.map((path) => [listedName(path), null]));
-    const scan = scanner(root);
+    const scan = scanner(root, onDisk.filters);
     for (const path of listable(tree, await checkOut(tree, commit, differing, scratch))) {
       files.set(listedName(path), scan(path) ?? null);
     }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { LIMITS } from "../../model/limits.ts";
 import { isIndexablePath } from "../../model/paths.ts";
 import { clip } from "../../model/text.ts";
+import { type Filters, LFS } from "./filters.ts";
 import { skipUnread } from "./skip-rules.ts";
 import { isInstalledFolder } from "./walk.ts";
 
@@ -18,6 +19,12 @@ export interface Scanned {
 
 export function sha256Of(content: string | Uint8Array): string {
   return hash("sha256", content, "hex");
+}
+
+/** A text's hash is the same with either ending of lines, since `core.autocrlf` changes them on disk. */
+export function contentHash(bytes: Buffer): string {
+  const hasBothForms = bytes.includes("\r\n") && !bytes.includes(0);
+  return sha256Of(hasBothForms ? Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes);
 }
 
 /** A file that is not read has the hash of its reason, so that a change of reason is a change. */
@@ -39,12 +46,16 @@ export function listedName(path: string): string {
   return isIndexablePath(path) ? path : clip(path.replace(/[\p{Cc}\\]/gu, "\ufffd"), LIMITS.pathChars);
 }
 
+/** A file system may spell a name in another case than git does, and macOS with its accents apart. */
+export function isSameName(one: string, other: string): boolean {
+  return one.normalize().toLowerCase() === other.normalize().toLowerCase();
+}
+
 /** Gives a function that hashes one file under `root`, or gives nothing for a file that git lists but is deleted. */
-export function scanner(root: string, hashes?: HashCache): (path: string) => Scanned | undefined {
+export function scanner(root: string, filters: Filters, hashes?: HashCache): (path: string) => Scanned | undefined {
   const realFolders = new Map<string, boolean>();
   const isRealFolder = (folder: string): boolean => {
-    if (!realFolders.has(folder))
-      realFolders.set(folder, realpathSync.native(folder).toLowerCase() === folder.toLowerCase());
+    if (!realFolders.has(folder)) realFolders.set(folder, isSameName(realpathSync.native(folder), folder));
     return realFolders.get(folder) === true;
   };
 
@@ -59,9 +70,11 @@ export function scanner(root: string, hashes?: HashCache): (path: string) => Sca
       if (stats.isSymbolicLink() || !isRealFolder(dirname(file)))
         return skippedUnread(path, 0, "It is a symbolic link, and links are not followed.");
       if (stats.isDirectory()) return skippedUnread(path, 0, folderReason(path, file));
+      const filter = filters.get(path) ?? LFS;
+      if (filter !== LFS) return skippedUnread(path, 0, `Git's filter "${filter}" keeps its text out of commits.`);
       const reason = stats.isFile() ? skipUnread(path, stats.size, file) : "It is not a regular file.";
       if (reason) return skippedUnread(path, stats.size, reason);
-      const read = (): string => sha256Of(readFileSync(file));
+      const read = (): string => contentHash(readFileSync(file));
       return { path, size_bytes: stats.size, sha256: hashes?.hashOf(path, stats, read) ?? read() };
     } catch (error) {
       return (error as NodeJS.ErrnoException).code === "ENOTDIR"

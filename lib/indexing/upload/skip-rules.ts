@@ -38,7 +38,8 @@ function oversized(bytes: number, limit: number): string | undefined {
   return bytes > limit ? `At ${megabytes(bytes)} it is over the limit of ${megabytes(limit)}.` : undefined;
 }
 
-const hasBinaryName = (path: string): boolean => BINARY_EXTENSIONS.has(posix.extname(path).slice(1).toLowerCase());
+export const hasBinaryName = (path: string): boolean =>
+  BINARY_EXTENSIONS.has(posix.extname(path).slice(1).toLowerCase());
 
 /** The start of a file on disk. */
 export function headOf(file: string): string {

@@ -3,8 +3,10 @@ import { ENGINE_VERSION, FORMATS } from "../../model/formats.ts";
 import { isWithin } from "../../model/paths.ts";
 import { mergeUncommitted, sourceSchema } from "../../model/upload.ts";
 import { folderKey } from "../../tools/scope.ts";
+import { type Filters, filtersOf, stateOfFiltered } from "./filters.ts";
 import { readStatus, type Status, Tracked } from "./git-state.ts";
 import { type HashCache, listedName, type Scanned, scanner, sha256Of } from "./scan.ts";
+import { hasBinaryName } from "./skip-rules.ts";
 import { MASKING_VERSION, TEXT_VERSION } from "./versions.ts";
 import { listable, notIgnored, type Tree } from "./walk.ts";
 
@@ -27,6 +29,7 @@ export interface Survey {
   /** In a survey of a commit: the paths that are otherwise on disk, with the commit's files under `root`. */
   restored?: { root: string; files: FileStates };
   tracked?: Tracked;
+  filters: Filters;
   /** See `Source.rules`. */
   rules: string;
   /** Two surveys with one digest give the same index. */
@@ -36,10 +39,13 @@ export interface Survey {
 /** 128 bits: a digest travels in the address of every read. */
 const shortHash = (value: unknown): string => sha256Of(JSON.stringify(value)).slice(0, 32);
 
-function rulesOf({ exclude, repository }: Tree, tracked?: Tracked): string {
+function rulesOf({ root, exclude, repository }: Tree, filters: Filters, tracked?: Tracked): string {
   const formats = FORMATS.map(({ language, files, version }) => [language, files, version]);
   const versions = [ENGINE_VERSION, TEXT_VERSION, MASKING_VERSION];
-  return shortHash([formats, versions, exclude, repository?.prefix ?? "", tracked?.absent ?? []]);
+  // A binary file is skipped whether or not LFS has fetched it.
+  const readable = new Map([...filters].filter(([path]) => !hasBinaryName(path)));
+  const checkout = [repository?.prefix ?? "", tracked?.absent ?? [], stateOfFiltered(root, readable)];
+  return shortHash([formats, versions, exclude, checkout]);
 }
 
 function withDigest(survey: Omit<Survey, "digest">): Survey {
@@ -57,12 +63,12 @@ async function statusOf({ root, repository }: Tree, scopes: string[]): Promise<S
 function scanUncommitted(
   tree: Tree,
   status: Status,
-  { hashes, scope }: { hashes?: HashCache; scope?: string },
+  { filters, hashes, scope }: { filters: Filters; hashes?: HashCache; scope?: string },
 ): Pick<Survey, "uncommitted" | "untracked"> {
   const namesOf = (paths: string[]): string[] => listable(tree, paths, scope).map(listedName);
   const uncommitted: FileStates = new Map(namesOf(status.dropped).map((name) => [name, null]));
   const untracked = new Map(namesOf(status.untracked).map((name) => [name, uncommitted.has(name)]));
-  const scan = scanner(tree.root, hashes);
+  const scan = scanner(tree.root, filters, hashes);
   for (const path of listable(tree, [...status.changed, ...status.untracked], scope)) {
     uncommitted.set(listedName(path), scan(path) ?? null);
   }
@@ -74,8 +80,9 @@ export async function takeSurvey(tree: Tree, hashes?: HashCache, scope = ""): Pr
   const at = Date.now();
   const [status, tracked] = await Promise.all([statusOf(tree, [scope]), tree.repository && Tracked.read(tree.root)]);
   status.changed.push(...(tracked?.unchecked.filter((path) => isWithin(path, scope)) ?? []));
-  const files = scanUncommitted(tree, status, { hashes, scope });
-  return withDigest({ at, commit: status.commit, ...files, tracked, rules: rulesOf(tree, tracked) });
+  const filters = await filtersOf(tree, () => [...(tracked?.paths() ?? []), ...status.untracked]);
+  const files = scanUncommitted(tree, status, { filters, hashes, scope });
+  return withDigest({ at, commit: status.commit, ...files, tracked, filters, rules: rulesOf(tree, filters, tracked) });
 }
 
 /**
@@ -83,13 +90,17 @@ export async function takeSurvey(tree: Tree, hashes?: HashCache, scope = ""): Pr
  */
 export async function updateSurvey(tree: Tree, earlier: Survey, paths: string[], hashes?: HashCache): Promise<Survey> {
   const at = Date.now();
-  const status = await statusOf(tree, paths);
-  if (status.commit !== earlier.commit) return takeSurvey(tree, hashes);
+  const { filters } = earlier;
   const isTouched = (path: string): boolean => paths.some((scope) => isWithin(path, scope));
+  const status = await statusOf(tree, paths);
+  const newlyFiltered = status.untracked.length > 0 && (await filtersOf(tree, () => status.untracked)).size > 0;
+  // Filtered files are part of the rules.
+  const hasNewRules = newlyFiltered || [...filters.keys()].some(isTouched);
+  if (status.commit !== earlier.commit || hasNewRules) return takeSurvey(tree, hashes);
   const untouched = <Value>(files: Map<string, Value>): [string, Value][] =>
     [...files].filter(([path]) => !isTouched(path));
   status.changed.push(...(earlier.tracked?.unchecked.filter(isTouched) ?? []));
-  const touched = scanUncommitted(tree, status, { hashes });
+  const touched = scanUncommitted(tree, status, { filters, hashes });
   const uncommitted = new Map([...untouched(earlier.uncommitted), ...touched.uncommitted]);
   const untracked = new Map([...untouched(earlier.untracked), ...touched.untracked]);
   return withDigest({ ...earlier, at, uncommitted, untracked });
@@ -101,8 +112,8 @@ export function isExactlyCommitted({ commit, uncommitted }: Survey): boolean {
 }
 
 /** The survey that the same tree would have with a commit checked out, and no edits. */
-export function surveyOfCommit({ at, tracked, rules }: Survey, commit: string): Survey {
-  return withDigest({ at, commit, uncommitted: new Map(), untracked: new Map(), tracked, rules });
+export function surveyOfCommit({ at, tracked, filters, rules }: Survey, commit: string): Survey {
+  return withDigest({ at, commit, uncommitted: new Map(), untracked: new Map(), tracked, filters, rules });
 }
 
 /** The survey as if some untracked files were not there. */

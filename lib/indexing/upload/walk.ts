@@ -7,7 +7,15 @@ import { excluder, type IgnoreFiles, ignoreFilesIn, isIgnored } from "./ignore-r
 export interface Tree {
   root: string;
   /** Set when git tracks the root. */
-  repository?: { prefix: string; remote?: string; isDetached: boolean };
+  repository?: {
+    prefix: string;
+    remote?: string;
+    isDetached: boolean;
+    /** Whether git fetches the contents of files only when they are needed. */
+    isPartial: boolean;
+    /** The filters that git is set up to run. */
+    filters: string[];
+  };
   /** From kairos.toml. */
   exclude: string[];
 }

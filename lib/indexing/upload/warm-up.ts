@@ -16,7 +16,7 @@ export async function warmUp(root: string, paths: string[]): Promise<void> {
   const step = Math.ceil(paths.length / SAMPLED_PATHS);
   const sampled = paths.filter((path, index) => index % step === 0 && formatOf(path)?.kind === "code");
   const [commonest = []] = [...groupBy(sampled, formatOf).values()].sort((a, b) => b.length - a.length);
-  const scan = scanner(root);
+  const scan = scanner(root, new Map());
   for (const path of commonest) {
     const file = scan(path);
     if (!file || file.size_bytes < SAMPLE_BYTES.least || file.size_bytes > SAMPLE_BYTES.most) continue;

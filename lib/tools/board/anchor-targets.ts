@@ -11,7 +11,7 @@ import { type Artifact, isDefinition, type Span } from "../../model/code.ts";
 import { HiveError } from "../../model/errors.ts";
 import { isArtifactId, isSpanId } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { fromFileUrl, isAbsolutePath, isIndexablePath, isWithin } from "../../model/paths.ts";
+import { fromFileUrl, isAbsolutePath, isBelowRoot, isIndexablePath } from "../../model/paths.ts";
 import { clip } from "../../model/text.ts";
 import { findCode, LINE_RANGE, noSuchCode, projectPath } from "../code/find.ts";
 import type { Context } from "../context.ts";
@@ -136,7 +136,7 @@ export async function findAnchor(context: Context, typed: string, ref: Ref): Pro
 function plannedPath(context: Context, typed: string): string | undefined {
   const written = fromFileUrl(typed).replaceAll("\\", "/");
   const root = context.chosen?.root;
-  if (isAbsolutePath(written) && !(root && isWithin(written, root))) return undefined;
+  if (isAbsolutePath(written) && !(root && isBelowRoot(written, root))) return undefined;
   const path = projectPath(typed, context);
   const isPath = written.includes("/") || FILE_EXTENSION.test(written);
   return isPath && isIndexablePath(path) && !LINE_RANGE.test(path) && !PATH_AND_NAME.test(path) ? path : undefined;
