@@ -83,18 +83,26 @@ describeInChromium("finding one's way in code", () => {
     writeFiles(hive.root, {
       "src/cart.py": FILES["src/cart.py"].replace("item.price", "item.cents"),
       "src/tax.py": "RATE = 1.2\n",
+      "package.json": '{ "name": "shop" }\n',
     });
     await hive.ingest(hive.root, { ref: "pr/8" });
     await refresh();
-    await sees("Changed on more than one ref");
+    await sees("Git would not merge them");
     await follow("pr/8");
     const panel = (title) => page.locator(".panel", { has: page.getByRole("heading", { name: title }) }).textContent();
+    expect(await page.getByRole("region", { name: "Verdict" }).textContent()).toMatch(/This breaks \d uses/);
     expect(await panel("Dangling uses")).toMatch(/src\/cart\.py:10.*with_tax/);
     expect(await panel("Overlaps")).toMatch(/Cart\.total.*pr\/7/);
     expect(await page.locator("[id='file-src/cart.py'] :is(.added, .removed)").allTextContents()).toEqual([
       expect.stringMatching(/^10−.*item\.price/),
       expect.stringMatching(/^10\+.*item\.cents/),
     ]);
+    expect(await page.locator("[id='file-package.json'] .diff .added").textContent()).toContain('"name": "shop"');
+
+    await page.goto("/p/shop/changes?ref=pr/8&path=package.json");
+    await page.locator(".top .menu summary").click();
+    await follow("pr/7");
+    await sees("package.json has not changed on pr/7");
   });
 
   test("keys do what they should: on a dropdown, and for a reader, beside a very long agent id", async () => {

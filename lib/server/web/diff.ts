@@ -1,16 +1,7 @@
 import { highlight } from "./highlight.ts";
 
-const CONTEXT_LINES = 3;
-/** The time of a diff grows with the square of this. A definition that differs more is shown as replaced. */
-const MAX_EDITS = 1000;
-/** Of each side. The source page has the rest. */
-export const MAX_DIFFED_LINES = 2000;
-
-/** A definition's text at one end of a change. */
-export interface Side {
-  start_line: number;
-  content: string;
-}
+const HUNK_START = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
+const CHANGES = { "+": "added", "-": "removed", " ": "kept" } as const;
 
 export interface DiffLine {
   change: "added" | "removed" | "kept";
@@ -23,44 +14,46 @@ export interface DiffLine {
 export interface Diff {
   /** Runs of lines, between which nothing changed. */
   hunks: DiffLine[][];
-  truncated: boolean;
+  /** How many more lines the patch has. */
+  left_out: number;
 }
 
-function linesOf(side: Side | undefined): string[] {
-  return side ? side.content.split("\n") : [];
-}
+type PatchLine = Omit<DiffLine, "html"> & { text: string };
 
-async function numbered(side: Side | undefined, language: string): Promise<Omit<DiffLine, "change">[]> {
-  const coloured = await highlight(linesOf(side).slice(0, MAX_DIFFED_LINES), language);
-  return coloured.map((html, index) => ({ html, number: (side?.start_line ?? 1) + index }));
-}
-
-function hunksOf(lines: DiffLine[]): DiffLine[][] {
-  const hunks: DiffLine[][] = [];
-  let last = Number.NEGATIVE_INFINITY;
-  for (const [index, line] of lines.entries()) {
-    const near = lines.slice(Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES + 1);
-    if (near.every(({ change }) => change === "kept")) continue;
-    if (index > last + 1) hunks.push([]);
-    hunks.at(-1)?.push(line);
-    last = index;
+/** The patch may be only the start or the rest of a long one, which a library's parser would refuse. */
+function hunksOf(lines: string[]): PatchLine[][] {
+  const hunks: PatchLine[][] = [];
+  let [before, after] = [0, 0];
+  for (const line of lines) {
+    const start = HUNK_START.exec(line);
+    const change = CHANGES[line[0] as keyof typeof CHANGES];
+    if (start) {
+      [before, after] = [Number(start[1]), Number(start[2])];
+      hunks.push([]);
+    } else if (change && hunks.length > 0) {
+      hunks.at(-1)?.push({ change, number: change === "removed" ? before : after, text: line.slice(1) });
+      if (change !== "added") before++;
+      if (change !== "removed") after++;
+    }
   }
   return hunks;
 }
 
-export async function diffOf(before: Side | undefined, after: Side | undefined, language: string): Promise<Diff> {
-  const { diffArrays } = await import("diff");
-  const [older, newer] = [linesOf(before).slice(0, MAX_DIFFED_LINES), linesOf(after).slice(0, MAX_DIFFED_LINES)];
-  const runs = diffArrays(older, newer, { maxEditLength: MAX_EDITS }) ?? [
-    { count: older.length, removed: true, added: false },
-    { count: newer.length, removed: false, added: true },
-  ];
-  const [olderLeft, newerLeft] = [await numbered(before, language), await numbered(after, language)];
-  const lines = runs.flatMap(({ count, added, removed }): DiffLine[] => {
-    const fromOlder = added ? [] : olderLeft.splice(0, count);
-    if (removed) return fromOlder.map((line) => ({ ...line, change: "removed" }));
-    return newerLeft.splice(0, count).map((line) => ({ ...line, change: added ? "added" : "kept" }));
-  });
-  const truncated = [before, after].some((side) => linesOf(side).length > MAX_DIFFED_LINES);
-  return { hunks: hunksOf(lines), truncated };
+/** Each side is coloured as the text that it is, so that a comment or a string is seen whole. */
+async function coloured(hunk: PatchLine[], language: string): Promise<DiffLine[]> {
+  const html = new Map<PatchLine, string>();
+  for (const absent of ["added", "removed"]) {
+    const side = hunk.filter(({ change }) => change !== absent);
+    const texts = side.map(({ text }) => text);
+    const lines = await highlight(texts, language);
+    for (const [index, line] of side.entries()) html.set(line, lines[index] ?? "");
+  }
+  return hunk.map((line) => ({ change: line.change, number: line.number, html: html.get(line) ?? "" }));
+}
+
+/** The first `most` lines of a patch, to draw. */
+export async function diffOf(patch: string, language: string, most: number): Promise<Diff> {
+  const lines = patch.replace(/\n$/, "").split(/\r?\n/);
+  const hunks = await Promise.all(hunksOf(lines.slice(0, most)).map((hunk) => coloured(hunk, language)));
+  return { hunks, left_out: Math.max(0, lines.length - most) };
 }

@@ -6,7 +6,7 @@ import { readText } from "../http/body.ts";
 import type { RequestContext } from "../http/env.ts";
 import { writeCookie } from "./cookies.ts";
 import type { Fields } from "./visit.ts";
-import { forPeople } from "./wording.ts";
+import { warningsForPeople } from "./wording.ts";
 
 /** Encoded, even a notice in Chinese stays under a cookie's 4,096 bytes. */
 const NOTICE_CHARS = 400;
@@ -70,7 +70,7 @@ export function localPath(next: string | undefined, otherwise: string): string {
 /** Ends a form's handler: goes to a page, which says what was done. */
 export function done(c: RequestContext, page: string, notice: string): Response {
   const { warnings, form } = c.var.visit;
-  const text = [notice, ...[...warnings].map(forPeople)].join(" ").replaceAll("`", "");
+  const text = [notice, ...warningsForPeople(warnings)].join(" ").replaceAll("`", "");
   writeCookie(c, "notice", clip(text, NOTICE_CHARS).toWellFormed());
   return c.redirect(localPath(form.next, page), 303);
 }

@@ -11,6 +11,8 @@ const REWORDINGS: [forAgents: RegExp, forPeople: string][] = [
   [/For a regular expression, pass `regex`/, "For a regular expression, choose Regex"],
   [/with kairos_search/, "with Search"],
   [/with kairos_grep/, "with a text search"],
+  [/so these lists may lack some: [a-z, ]+/, "so the lists below may be incomplete"],
+  [/With `diff` the cursor leads only to further patches\. Call without it for the rest of the lists\./, ""],
   [/kairos_status lists/, "The overview lists"],
   [/That cursor is not one that this tool gave/, "That link to a later page is damaged"],
   [/ Create it again with a longer `duration` if it still matters\./, ""],
@@ -41,9 +43,18 @@ function reword(message: string, [pattern, replacement]: (typeof REWORDINGS)[num
 
 const ISO_TIME = /\b\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.]*Z/g;
 
-export function forPeople(message: string): string {
+function reworded(message: string): string {
   const label = (_: string, name: string): string =>
     Object.hasOwn(LABELS, name) ? (LABELS[name] as string) : capitalised(name.replaceAll("_", " "));
   const withTimes = message.replace(ISO_TIME, (at) => dateAndTime(at));
-  return REWORDINGS.reduce(reword, withTimes).replace(ARGUMENT, label).trim() || message;
+  return REWORDINGS.reduce(reword, withTimes).replace(ARGUMENT, label).trim();
+}
+
+export function forPeople(message: string): string {
+  return reworded(message) || message;
+}
+
+/** Leaves out those that only tell an agent how to call a tool. */
+export function warningsForPeople(warnings: Iterable<string>): string[] {
+  return [...warnings].map(reworded).filter(Boolean);
 }

@@ -1,221 +1,151 @@
 import { Hono } from "hono";
+import { formatOf } from "../../../model/formats.ts";
 import { groupBy } from "../../../model/lists.ts";
 import { refList } from "../../../tools/admin/refs.ts";
-import { changeDiff } from "../../../tools/changes/change-diff.ts";
 import { changes } from "../../../tools/changes/changes.ts";
-import type { ResultOf } from "../../../tools/tool.ts";
+import type { ChangedFile, ChangedSymbol } from "../../../tools/changes/code-report.ts";
 import type { AppEnv } from "../../http/env.ts";
 import { type Diff, diffOf } from "../diff.ts";
 import { count } from "../format.ts";
 import { unlessUnchanged } from "../live.ts";
-import { Anchored } from "../parts/anchored.tsx";
 import { ChangeTag, DiffView } from "../parts/changes.tsx";
+import { type Changes, Consequences, type Reported, sourceOf, Verdict } from "../parts/consequences.tsx";
 import { NothingIndexed } from "../parts/getting-started.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
 import { RefMenu } from "../parts/refs.tsx";
-import { Commit, Empty, More, Panel, When } from "../parts/text.tsx";
+import { Commit, Empty, More } from "../parts/text.tsx";
 import { useVisit, type Visit } from "../visit.ts";
 import { workInProgressPage } from "./work-in-progress.tsx";
 
-/** Each costs a few reads. Any other file is a link away. */
-const FILES_DIFFED = 12;
+/** The lines of patches on one page, and of one file among others. A file's own page is a link away. */
+const LINES_PER_PAGE = 10_000;
+const LINES_PER_FILE = 400;
 
-type Changes = ResultOf<typeof changes>;
-type ChangedSymbol = Changes["symbols"][number];
+const PRIVATE = "This is someone's work in progress. Its text is private, so only paths and names are shown.";
 
-/** What is known of a changed definition: from the list of changes, from its file's diff, or from both. */
-interface Shown extends Partial<Omit<ChangedSymbol, "change">> {
-  change: string;
-  diff?: Diff;
-}
-
-async function withDiffs(visit: Visit, path: string, listed: ChangedSymbol[]): Promise<Shown[]> {
-  const { definitions, language = "" } = await visit.call(changeDiff, { path, base: visit.query.base });
-  return Promise.all(
-    definitions.map(async ({ qualified_name, change, before, after }) => ({
-      ...listed.find((symbol) => symbol.qualified_name === qualified_name),
-      ...{ qualified_name, change, start_line: after?.start_line },
-      diff: await diffOf(before, after, language),
-    })),
-  );
-}
-
-function Definition({ path, shown }: { path: string; shown: Shown }): Html {
-  const { qualified_name, change, start_line, previous_name, signature_changed, diff } = shown;
+function Definition({ report, symbol }: { report: Reported; symbol: ChangedSymbol }): Html {
+  const { qualified_name, source_path, change, start_line, previous_name, signature_changed } = symbol;
   const name = <strong class="mono">{qualified_name}</strong>;
   return (
-    <div class="definition">
-      <header>
-        <ChangeTag change={change} />
-        {change === "removed" ? name : <a href={useVisit().toSource(path, start_line)}>{name}</a>}
-        {previous_name && previous_name !== qualified_name && <span class="muted">was {previous_name}</span>}
-        {signature_changed && <span class="tag warn">signature changed</span>}
-      </header>
-      {diff && <DiffView diff={diff} />}
-    </div>
+    <li>
+      <ChangeTag change={change} />
+      {change === "removed" ? name : <a href={sourceOf(useVisit(), report, source_path, start_line)}>{name}</a>}
+      {previous_name && previous_name !== qualified_name && <span class="muted">was {previous_name}</span>}
+      {signature_changed && <span class="tag warn">signature changed</span>}
+    </li>
   );
 }
 
 interface FileProps {
-  path: string;
-  file?: Changes["files"][number];
-  definitions: Shown[];
-  /** Whether `definitions` is all of them, with their diffs. */
-  isWhole: boolean;
+  report: Reported;
+  file: ChangedFile;
+  symbols: ChangedSymbol[];
+  diff?: Diff;
 }
 
-function File({ path, file, definitions, isWhole }: FileProps): Html {
+function File({ report, file: { source_path: path, change, previous_path }, symbols, diff }: FileProps): Html {
   const visit = useVisit();
   const name = <strong>{path}</strong>;
+  const hasSource = change !== "removed" && !report.isPrivate;
+  const isAlone = visit.query.path === path;
+  const ownPage = visit.here({ path, cursor: "", lists: "" });
   return (
     <section class="panel changed-file" id={`file-${path}`}>
       <header>
-        <h2 class="grow">{file?.change === "removed" ? name : <a href={visit.toSource(path)}>{name}</a>}</h2>
-        {file?.previous_path && `was ${file.previous_path}`}
-        {file && <ChangeTag change={file.change} />}
+        <h2 class="grow">{hasSource ? <a href={visit.toSource(path)}>{name}</a> : name}</h2>
+        {previous_path && `was ${previous_path}`}
+        <ChangeTag change={change} />
       </header>
-      {definitions.map((shown) => (
-        <Definition path={path} shown={shown} />
-      ))}
-      {isWhole && definitions.length === 0 && <p class="vacant">No definition in it changed.</p>}
-      {!isWhole && <More href={visit.here({ path })}>Show the diff</More>}
+      <ul class="definitions">
+        {symbols.map((symbol) => (
+          <Definition report={report} symbol={symbol} />
+        ))}
+      </ul>
+      {diff && <DiffView diff={diff} />}
+      {!diff && !report.isPrivate && <More href={ownPage}>Show the diff</More>}
+      {diff && diff.left_out > 0 && !isAlone && <More href={ownPage}>{count(diff.left_out, "more line")}</More>}
+      {diff && diff.left_out > 0 && isAlone && (
+        <p class="vacant">
+          <code>kairos changes --diff</code> has the other {count(diff.left_out, "line")}.
+        </p>
+      )}
     </section>
   );
 }
 
-interface ListProps {
-  title: string;
-  total: number;
-  rows: Html[];
-  /** What to say when there are none. Without it, an empty list is left out. */
-  none?: string;
-}
-
-function List({ title, total, rows, none }: ListProps): Html | null {
-  if (total === 0 && !none) return null;
-  return (
-    <Panel title={title} aside={rows.length < total ? `${count(rows.length)} of ${count(total)}` : count(total)}>
-      {total === 0 ? <p class="vacant">{none}</p> : <ul class="entries">{rows}</ul>}
-    </Panel>
-  );
-}
-
-function Consequences({ found }: { found: Changes }): Html {
-  const visit = useVisit();
-  const guess = (confidence: string): Html | false => confidence === "by_name" && <span class="tag warn">by name</span>;
-  const dangling = found.dangling.map(({ source_path, line, name, confidence }) => (
-    <li>
-      <a href={visit.toSource(source_path, line)}>{`${source_path}:${line}`}</a>
-      <p class="muted">
-        still uses <code>{name}</code> {guess(confidence)}
-      </p>
-    </li>
-  ));
-  const overlaps = found.overlaps.map(({ ref, qualified_name, writer, since }) => (
-    <li>
-      <span class="mono">{qualified_name}</span>
-      <p class="muted">
-        also changed by {writer} on <a href={visit.to("changes", { ref })}>{ref}</a>, <When at={since} />
-      </p>
-    </li>
-  ));
-  const tests = found.tests.map(({ source_path, reason }) => (
-    <li>
-      <a href={visit.toSource(source_path)}>{source_path}</a>
-      <p class="muted">{reason}</p>
-    </li>
-  ));
-  const affected = found.affected.map(({ project, qualified_name, source_path, line, via, confidence }) => (
-    <li>
-      <a class="mono" href={visit.inProject(project).toSource(source_path, line)}>
-        {qualified_name}
-      </a>
-      <p class="muted">
-        in {project && `${project}: `}
-        {source_path}, through <code>{via}</code> {guess(confidence)}
-      </p>
-    </li>
-  ));
-  const { totals } = found;
-  return (
-    <div class="stack consequences">
-      <List title="Dangling uses" total={totals.dangling} rows={dangling} none="None were found." />
-      <List
-        title="Overlaps"
-        total={totals.overlaps}
-        rows={overlaps}
-        none="No other ref changes the same definitions."
-      />
-      <List title="Tests to run" total={totals.tests} rows={tests} none="No test was found that reaches this change." />
-      <List title="Affected code" total={totals.affected} rows={affected} />
-      <Anchored tasks={found.tasks} memories={found.memory} />
-    </div>
-  );
-}
-
-/** The lists of files and of symbols are cut separately, so either may name a file that the other lacks. */
-function filesOf(visit: Visit, { files, symbols, totals }: Changes): Promise<Html[]> {
-  const { path: only } = visit.query;
+async function filesOf(report: Reported): Promise<Html[]> {
+  const { files, symbols } = report.found;
   const symbolsByPath = groupBy(symbols, ({ source_path }) => source_path);
-  const paths = only ? [only] : [...new Set([...files, ...symbols].map(({ source_path }) => source_path))];
-  const diffed = only ? paths : [...symbolsByPath.keys()].slice(0, FILES_DIFFED);
-  return Promise.all(
-    paths.map(async (path) => {
-      const listed = symbolsByPath.get(path) ?? [];
-      const isDiffed = diffed.includes(path);
-      return (
-        <File
-          path={path}
-          file={files.find(({ source_path }) => source_path === path)}
-          definitions={isDiffed ? await withDiffs(visit, path, listed) : listed}
-          isWhole={isDiffed || (listed.length === 0 && symbols.length === totals.symbols)}
-        />
-      );
-    }),
+  const shown: Html[] = [];
+  let room = LINES_PER_PAGE;
+  for (const file of files as ChangedFile[]) {
+    const { source_path: path, patch } = file;
+    const most = files.length === 1 ? room : Math.min(room, LINES_PER_FILE);
+    const diff =
+      patch !== undefined && room > 0 ? await diffOf(patch, formatOf(path)?.language ?? "", most) : undefined;
+    room -= diff?.hunks.flat().length ?? 0;
+    shown.push(<File report={report} file={file} symbols={symbolsByPath.get(path) ?? []} diff={diff} />);
+  }
+  return shown;
+}
+
+async function changeOf(visit: Visit, report: Reported): Promise<Html> {
+  const { found } = report;
+  const { path, ref } = visit.query;
+  // A later page of patches has nothing else.
+  const hasReport = "verdict" in found;
+  return (
+    <>
+      {hasReport && <Verdict {...report} />}
+      <div class="change">
+        {hasReport && <Consequences {...report} />}
+        <div class="stack">
+          {path && found.files.length === 0 && <p class="vacant">{`${path} has not changed on ${ref}.`}</p>}
+          {await filesOf(report)}
+          {path && <More href={visit.here({ path: "", cursor: "" })}>Show every file</More>}
+          {found.cursor && <More href={visit.here({ cursor: found.cursor })}>The next part</More>}
+        </div>
+      </div>
+    </>
   );
 }
 
-/** What one ref changes. The default ref changes nothing, so without another this shows them all. */
+/** What one ref changes. Without one, or for the default ref as it was committed, this shows them all. */
 export const changesPage = new Hono<AppEnv>().get("/changes", unlessUnchanged, async (c) => {
   const { visit } = c.var;
-  const { ref, base, cursor, path } = visit.query;
+  const { ref, base, cursor, path, lists } = visit.query;
   const { refs, default_ref } = await visit.call(refList);
   if (refs.length === 0) return page(c, { title: "Changes", live: true }, <NothingIndexed />);
-  if (!base && (!ref || ref === default_ref)) return workInProgressPage(c);
+  if (!base && !ref) return workInProgressPage(c);
 
-  const found = await visit.call(changes, { base, cursor });
+  const isPrivate = refs.some((listed) => listed.name === ref && listed.private);
+  const found = (await visit.call(changes, { base, cursor, path, diff: !isPrivate && !lists })) as Changes;
+  const isUnchanged = found.totals.files === 0 && !path;
+  if (!base && ref === default_ref && !found.dirty) {
+    visit.warnings.clear();
+    return workInProgressPage(c);
+  }
+  if (isPrivate) visit.warnings.add(PRIVATE);
+  if (found.affected.some(({ project }) => project)) await visit.readDefaultRefs();
   const heading = (
     <>
       <a href={visit.to("changes", { ref: "" })}>Changes</a> <span class="muted">/</span> {found.ref}
     </>
   );
+  const actions = <RefMenu current={found.ref} refs={refs} withPrivate />;
   return page(
     c,
-    {
-      title: `Changes on ${found.ref}`,
-      heading,
-      actions: <RefMenu current={found.ref} refs={refs} />,
-      wide: true,
-      live: true,
-    },
+    { title: `Changes on ${found.ref}`, heading, actions, wide: true, live: true },
     <>
       <p class="muted">
-        {count(found.totals.symbols, "definition")} in {count(found.totals.files, "file")}, from{" "}
-        {found.base.ref ?? `where it left ${default_ref}`} <Commit commit={found.base.commit} /> to {found.ref}{" "}
-        <Commit commit={found.commit} dirty={found.dirty} />
+        {count(found.totals.files, "file")}, from {found.base.ref ?? `where it left ${default_ref}`}{" "}
+        <Commit commit={found.base.commit} /> to {found.ref} <Commit commit={found.commit} dirty={found.dirty} />
       </p>
-      {found.totals.files === 0 ? (
+      {isUnchanged ? (
         <Empty icon="branch" title="This ref changes nothing" />
       ) : (
-        <div class="change">
-          <Consequences found={found} />
-          <div class="stack">
-            {await filesOf(visit, found)}
-            {path && <More href={visit.here({ path: "" })}>Show every file</More>}
-            {found.cursor && <More href={visit.here({ cursor: found.cursor, path: "" })}>The next part</More>}
-          </div>
-        </div>
+        await changeOf(visit, { found, isPrivate, defaultRef: default_ref ?? undefined })
       )}
     </>,
   );

@@ -3,10 +3,11 @@ import type { ResultOf } from "../../../tools/tool.ts";
 import type { RequestContext } from "../../http/env.ts";
 import { count } from "../format.ts";
 import { ChangeTag } from "../parts/changes.tsx";
+import { teamCollision } from "../parts/collisions.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
 import { Holder } from "../parts/tasks.tsx";
-import { Commit, Empty, More, Panel, When } from "../parts/text.tsx";
+import { Commit, Empty, List, More, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 /** Of each ref. Its own page has the rest. */
@@ -14,45 +15,25 @@ const ROWS_SHOWN = 8;
 
 type Work = ResultOf<typeof workInProgress>;
 
-function Overlaps({ overlaps }: Pick<Work, "overlaps">): Html | null {
-  const visit = useVisit();
-  if (overlaps.length === 0) return null;
-  return (
-    <Panel title="Changed on more than one ref" aside="These may conflict">
-      <ul class="entries">
-        {overlaps.map(({ qualified_name, source_path, refs }) => (
-          <li>
-            <p>
-              <strong class="mono">{qualified_name}</strong> <span class="muted">{source_path}</span>
-            </p>
-            <div class="marks">
-              {refs.map((ref) => (
-                <a class="tag warn" href={visit.to("changes", { ref })}>
-                  <span class="clip">{ref}</span>
-                </a>
-              ))}
-            </div>
-          </li>
-        ))}
-      </ul>
-    </Panel>
-  );
-}
-
 function RefAtWork({ work }: { work: Work["refs"][number] }): Html {
   const { ref, writer, indexed_at, dirty, file_count, files, symbols } = work;
-  const href = useVisit().to("changes", { ref });
+  const visit = useVisit();
+  const href = visit.to("changes", { ref });
   const otherFiles = files.filter((path) => !symbols.some(({ source_path }) => source_path === path));
   const rows = [
     ...symbols.map(({ qualified_name, source_path, change }) => (
       <li>
-        <span class="grow">
+        <a class="grow" href={visit.to("changes", { ref, path: source_path })}>
           <span class="mono">{qualified_name}</span> <span class="muted">{source_path}</span>
-        </span>
+        </a>
         <ChangeTag change={change} />
       </li>
     )),
-    ...otherFiles.map((path) => <li class="muted">{path}</li>),
+    ...otherFiles.map((path) => (
+      <li>
+        <a href={visit.to("changes", { ref, path })}>{path}</a>
+      </li>
+    )),
   ];
   return (
     <section class="panel changed-file" id={`ref-${ref}`}>
@@ -72,7 +53,7 @@ function RefAtWork({ work }: { work: Work["refs"][number] }): Html {
 /** Who is changing what now. */
 export async function workInProgressPage(c: RequestContext): Promise<Response> {
   const { visit } = c.var;
-  const { refs, overlaps, cursor } = await visit.call(workInProgress, { cursor: visit.query.cursor });
+  const { refs, overlaps, totals, cursor } = await visit.call(workInProgress, { cursor: visit.query.cursor });
   return page(
     c,
     { title: "Changes", live: true },
@@ -82,7 +63,7 @@ export async function workInProgressPage(c: RequestContext): Promise<Response> {
       </Empty>
     ) : (
       <>
-        <Overlaps overlaps={overlaps} />
+        <List title="Collisions" rows={overlaps.map(teamCollision)} total={totals.overlaps} />
         {refs.map((work) => (
           <RefAtWork work={work} />
         ))}

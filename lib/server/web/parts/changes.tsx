@@ -1,6 +1,5 @@
 import { raw } from "hono/html";
-import { type Diff, MAX_DIFFED_LINES } from "../diff.ts";
-import { count } from "../format.ts";
+import type { Diff } from "../diff.ts";
 import type { Html } from "./html.ts";
 
 const STYLES: Record<string, string> = { added: "good", removed: "bad", changed: "warn", renamed: "holder" };
@@ -10,7 +9,7 @@ export function ChangeTag({ change }: { change: string }): Html {
   return <span class={`tag ${STYLES[change] ?? ""}`}>{change}</span>;
 }
 
-export function DiffView({ diff: { hunks, truncated } }: { diff: Diff }): Html {
+export function DiffView({ diff: { hunks } }: { diff: Diff }): Html {
   return (
     <div class="diff">
       {hunks.map((hunk) => (
@@ -24,7 +23,6 @@ export function DiffView({ diff: { hunks, truncated } }: { diff: Diff }): Html {
           ))}
         </div>
       ))}
-      {truncated && <p class="vacant">Only the first {count(MAX_DIFFED_LINES)} lines were compared.</p>}
     </div>
   );
 }

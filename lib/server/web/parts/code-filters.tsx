@@ -32,7 +32,8 @@ export function scopeOf({ query: { well = "", path, projects } }: Visit): Record
 export function RefField({ choices }: Props): Html {
   const { projects, ref } = useVisit().query;
   if (projects) return <Hidden values={{ ref }} />;
-  return <Field label="Ref" name="ref" choices={choices.refs.map(({ name }) => name)} value={choices.ref ?? ""} />;
+  const readable = choices.refs.filter((listed) => !listed.private).map(({ name }) => name);
+  return <Field label="Ref" name="ref" choices={readable} value={choices.ref ?? ""} />;
 }
 
 export function WellField({ choices }: Props): Html | null {

@@ -6,6 +6,7 @@ import type { RequestContext } from "../../http/env.ts";
 import { assetPath } from "../assets.ts";
 import { takeCookie } from "../cookies.ts";
 import { CurrentVisit } from "../visit.ts";
+import { warningsForPeople } from "../wording.ts";
 import { FileFinder } from "./finder.tsx";
 import type { Html, Wrapping } from "./html.ts";
 import { Sidebar } from "./sidebar.tsx";
@@ -64,7 +65,7 @@ export function page(c: RequestContext, frame: Frame, content: Child): Response 
             {actions && <div class="row">{actions}</div>}
           </header>
           <div class={wide ? "content wide" : "content"}>
-            {[...visit.warnings].map((warning) => (
+            {warningsForPeople(visit.warnings).map((warning) => (
               <Banner text={warning} />
             ))}
             {content}

@@ -1,5 +1,5 @@
 import type { Child } from "hono/jsx";
-import { dateAndTime, shortCommit, timeSpan } from "../format.ts";
+import { count, dateAndTime, shortCommit, timeSpan } from "../format.ts";
 import { type Query, useVisit } from "../visit.ts";
 import { forPeople } from "../wording.ts";
 import type { Html, Wrapping } from "./html.ts";
@@ -42,6 +42,30 @@ export function Panel({ title, aside, children }: Wrapping<{ title: string; asid
       </header>
       {children}
     </section>
+  );
+}
+
+interface ListProps {
+  title: string;
+  rows: Html[];
+  /** How many there are, if `rows` may be only some. */
+  total?: number;
+  /** The page that has them all. */
+  all?: string;
+  /** What to say when there are none. Without it, an empty list is left out. */
+  none?: string;
+  style?: "rows" | "entries";
+}
+
+/** A panel that lists things, and says how many there are. */
+export function List({ title, rows, total = rows.length, all, none, style = "entries" }: ListProps): Html | null {
+  if (total === 0 && !none) return null;
+  const isCut = rows.length < total;
+  return (
+    <Panel title={title} aside={isCut ? `${count(rows.length)} of ${count(total)}` : count(total)}>
+      {total === 0 ? <p class="vacant">{none}</p> : <ul class={style}>{rows}</ul>}
+      {isCut && all && <More href={all}>See all {count(total)}</More>}
+    </Panel>
   );
 }
 
