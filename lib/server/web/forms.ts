@@ -1,4 +1,5 @@
 import type { Envelope } from "../../model/errors.ts";
+import { sha256Hex } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { groupBy } from "../../model/lists.ts";
 import { clip } from "../../model/text.ts";
@@ -73,4 +74,9 @@ export function done(c: RequestContext, page: string, notice: string): Response 
   const text = [notice, ...warningsForPeople(warnings)].join(" ").replaceAll("`", "");
   writeCookie(c, "notice", clip(text, NOTICE_CHARS).toWellFormed());
   return c.redirect(localPath(form.next, page), 303);
+}
+
+/** The same form sent again is a retry, and is done once. One that was changed first is not, or the change would be lost. */
+export function once<Given extends object>({ attempt }: Fields, given: Given): Given & { idempotency_key?: string } {
+  return { ...given, idempotency_key: attempt ? sha256Hex(JSON.stringify([attempt, given])) : undefined };
 }

@@ -1,6 +1,7 @@
 import type { MiddlewareHandler } from "hono";
 import { MINUTE } from "../../model/time.ts";
 import { activityList } from "../../tools/admin/activity.ts";
+import { refList } from "../../tools/admin/refs.ts";
 import type { AppEnv } from "../http/env.ts";
 
 /**
@@ -11,6 +12,8 @@ export const unlessUnchanged: MiddlewareHandler<AppEnv> = async (c, next) => {
   const { visit } = c.var;
   const shown = c.req.header("if-none-match");
   if (shown === undefined) return next();
+  // Any read of a project first brings a served folder's index up to date, which logs a line if it had to.
+  if (visit.project) await visit.call(refList);
   const { activity } = await visit.call(activityList, { project: visit.project, limit: 1 });
   const version = `W/"${activity[0]?.id ?? 0}-${Math.floor(visit.now / MINUTE)}"`;
   c.header("ETag", version);

@@ -12,9 +12,11 @@ import { connect } from "./pages/connect.tsx";
 import { showError } from "./pages/error.tsx";
 import { expired } from "./pages/expired.tsx";
 import { explorePage } from "./pages/explore.tsx";
+import { finished } from "./pages/finished.tsx";
 import { members } from "./pages/members.tsx";
 import { memory } from "./pages/memory.tsx";
 import { memoryForms } from "./pages/memory-forms.tsx";
+import { noteForms } from "./pages/note-forms.tsx";
 import { overview } from "./pages/overview.tsx";
 import { projects } from "./pages/projects.tsx";
 import { referencesPage } from "./pages/references.tsx";
@@ -32,8 +34,10 @@ const PROJECT_PAGES = [
   overview,
   board,
   taskForms,
+  noteForms,
   task,
   expired,
+  finished,
   catchupPage,
   memory,
   memoryForms,

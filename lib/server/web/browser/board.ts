@@ -16,12 +16,15 @@ function move(card: HTMLElement, place: HTMLElement): void {
   if (!url || !finish || !form) return;
   const { status = "" } = place.dataset;
   if (status === "done") return void openDialog(finish);
+  const from = card.closest<HTMLElement>("[data-status]")?.dataset.status ?? "";
   const hadFocus = card.contains(document.activeElement);
   find("ul", place)?.prepend(card);
   card.classList.add("unsaved");
   if (hadFocus) find("a", card)?.focus();
   const fields = fieldsOf(form);
   fields.set("status", status);
+  // The move is refused if an agent has moved the task since this page showed it.
+  fields.set("from_status", from);
   void change(url, fields);
 }
 

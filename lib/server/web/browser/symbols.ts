@@ -1,4 +1,4 @@
-import { create, find, findAll, on } from "./dom.ts";
+import { create, find, on } from "./dom.ts";
 import { fetchPage, problemOf } from "./requests.ts";
 
 const NAME = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/gu;
@@ -46,19 +46,13 @@ function place(card: HTMLElement, name: Name): void {
   card.style.top = `${scrollY + (fitsBelow ? bottom + GAP : top - card.offsetHeight - GAP)}px`;
 }
 
-/** The outline is in reading order, so the last definition around a line is the innermost. */
-function addressOf(name: string, line: number): string {
-  const around = findAll(".outline a").filter(
-    ({ dataset }) => Number(dataset.start) <= line && line <= Number(dataset.end),
-  );
-  const defined = around.find(
-    (heading) => heading.getAttribute("href") === `#L${line}` && heading.firstChild?.textContent === name,
-  );
+function addressOf(name: Name, code: HTMLElement, line: number): string {
+  const before = new Range();
+  before.setStart(code, 0);
+  before.setEnd(name.range.startContainer, name.range.startOffset);
   const url = new URL(find(".listing")?.dataset.symbol ?? "", location.href);
-  url.searchParams.set("name", name);
   url.searchParams.set("line", String(line));
-  url.searchParams.set("within", (defined ?? around.at(-1))?.dataset.id ?? "");
-  if (defined) url.searchParams.set("defines", "true");
+  url.searchParams.set("column", String(before.toString().length + 1));
   return url.href;
 }
 
@@ -71,7 +65,7 @@ async function showCard(code: HTMLElement, event: MouseEvent): Promise<void> {
   card.dataset.line = String(line);
   document.body.append(card);
   place(card, name);
-  const reply = await fetchPage(addressOf(name.text, line));
+  const reply = await fetchPage(addressOf(name, code, line));
   if (!card.isConnected) return;
   const found = reply && find("main .symbol", reply.page);
   card.replaceChildren(...(found?.children ?? [problemOf(reply)]));

@@ -25,16 +25,19 @@ function taskRow(task: BriefTask): Html {
   return (
     <TaskRow task={task}>
       {task.holder && <Holder name={task.holder} lapsed={task.lapsed} />}
+      {task.waiting && <span class="tag warn">Waits for an answer</span>}
       {task.age_days && <span class="muted">{task.age_days}d old</span>}
       {task.expires_at && <Until at={task.expires_at} />}
     </TaskRow>
   );
 }
 
-function memoryRow({ content, created_by, created_at }: BriefMemory): Html {
+function Remembered({ id, content, created_by, created_at }: BriefMemory): Html {
   return (
     <li>
-      <p class="prose">{content}</p>
+      <a class="prose" href={useVisit().to("memory", { id })}>
+        {content}
+      </a>
       <p class="byline">
         {created_by} · <When at={created_at} />
       </p>
@@ -42,10 +45,15 @@ function memoryRow({ content, created_by, created_at }: BriefMemory): Html {
   );
 }
 
-function anchorRow({ title, path, name, state, moved_to }: BriefAnchor): Html {
+function memoryRow(memory: BriefMemory): Html {
+  return <Remembered {...memory} />;
+}
+
+function ChangedAnchor({ id, title, path, name, state, moved_to }: BriefAnchor): Html {
+  const visit = useVisit();
   return (
     <li>
-      <p>{title}</p>
+      <a href={id.startsWith("m_") ? visit.to("memory", { id }) : visit.toTask(id)}>{title}</a>
       <p class="anchor">
         {anchorLabel({ path, name })} <AnchorState state={state} /> {moved_to && `now at ${moved_to}`}
       </p>
@@ -82,6 +90,12 @@ export const catchupPage = new Hono<AppEnv>().get("/catchup", unlessUnchanged, a
       <a href={c.var.visit.toTask(id)}>{title}</a>
     </li>
   ));
+  const anchors = briefing.changed_anchors.map((anchor) => <ChangedAnchor {...anchor} />);
+  const questions = briefing.questions.map(({ task_id, text }) => (
+    <li>
+      <a href={c.var.visit.toTask(task_id)}>{text}</a>
+    </li>
+  ));
   return page(
     c,
     { title: "Catchup", live: true },
@@ -89,6 +103,7 @@ export const catchupPage = new Hono<AppEnv>().get("/catchup", unlessUnchanged, a
       <StartingPoint task={briefing.recommended} />
       <div class="halves">
         <div class="stack">
+          <Section title="Open questions" rows={questions} />
           <Section title="In progress" rows={briefing.in_progress.map(taskRow)} />
           <Section title="In review" rows={briefing.review.map(taskRow)} />
           <Section title="Ready to start" rows={briefing.ready.map(taskRow)} />
@@ -97,7 +112,7 @@ export const catchupPage = new Hono<AppEnv>().get("/catchup", unlessUnchanged, a
           <Section title="Expired unfinished" rows={expired} />
         </div>
         <div class="stack">
-          <Section title="Anchored code that changed" style="entries" rows={briefing.changed_anchors.map(anchorRow)} />
+          <Section title="Anchored code that changed" style="entries" rows={anchors} />
           <Section title="Recent sessions" style="entries" rows={briefing.summaries.map(memoryRow)} />
           <Section title="Decisions" style="entries" rows={briefing.decisions.map(memoryRow)} />
           <Section title="Conventions" style="entries" rows={briefing.conventions.map(memoryRow)} />

@@ -14,6 +14,7 @@ import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
 import { RefMenu } from "../parts/refs.tsx";
 import { STATUS_NAMES } from "../parts/tasks.tsx";
+import { readTeam, TeamPanels } from "../parts/team.tsx";
 import { Banner, Commit, More, Panel, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
@@ -40,7 +41,7 @@ function Refs({ index }: Index): Html {
           <li>
             <Icon name="branch" />
             <span class="grow">
-              <a href={visit.to("", { ref: name })}>{name}</a>{" "}
+              <a href={visit.to(reading.private ? "changes" : "", { ref: name })}>{name}</a>{" "}
               {name === index.default_ref && <span class="tag">default</span>}
             </span>
             <Commit {...reading} />
@@ -53,8 +54,9 @@ function Refs({ index }: Index): Html {
 }
 
 function Languages({ index }: Index): Html {
+  const total = Object.keys(index.languages).length;
   return (
-    <Panel title="Languages" aside="Files">
+    <Panel title="Languages" aside={total > LANGUAGES_SHOWN ? `Files, in ${LANGUAGES_SHOWN} of ${total}` : "Files"}>
       <div class="bars">
         {Object.entries(index.languages)
           .slice(0, LANGUAGES_SHOWN)
@@ -96,6 +98,7 @@ export const overview = new Hono<AppEnv>().get("/", unlessUnchanged, async (c) =
     visit.attempt(kanbanStats),
     visit.call(activityList, { project: visit.project, limit: LINES_OF_ACTIVITY }),
   ]);
+  const team = tasks.status === "ok" && (await readTeam(visit));
   return page(
     c,
     { title: "Overview", live: true, actions: index.ref && <RefMenu current={index.ref} refs={index.refs} /> },
@@ -120,6 +123,7 @@ export const overview = new Hono<AppEnv>().get("/", unlessUnchanged, async (c) =
         </Figure>
       </div>
       {!index.ref && <NothingIndexed />}
+      {team && <TeamPanels team={team} />}
       <div class="halves">
         <Panel title="Activity" aside={<a href={visit.to("activity")}>See all</a>}>
           <ActivityLines lines={activity} />

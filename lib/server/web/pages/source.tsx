@@ -44,14 +44,8 @@ function Outline({ file }: { file: BrowsedFile }): Html | null {
     <nav class="outline" aria-label="Outline">
       <h2>Outline</h2>
       <div>
-        {file.outline.map(({ id, kind, name, name_line, start_line, end_line, depth }) => (
-          <a
-            href={`#L${name_line}`}
-            data-depth={Math.min(depth, DEEPEST_INDENT)}
-            data-id={id}
-            data-start={start_line}
-            data-end={end_line}
-          >
+        {file.outline.map(({ kind, name, name_line, depth }) => (
+          <a href={`#L${name_line}`} data-depth={Math.min(depth, DEEPEST_INDENT)}>
             <span class="clip">{name}</span> <span class="muted">{kind}</span>
           </a>
         ))}
@@ -101,7 +95,7 @@ function File({ browsed, file, lines }: { browsed: Browsed; file: BrowsedFile; l
         {browsed.cursor && <More href={visit.here({ cursor: browsed.cursor })}>Later lines</More>}
       </div>
       <div class="beside">
-        <Anchored tasks={browsed.tasks} memories={browsed.memories} />
+        <Anchored tasks={browsed.tasks} memories={browsed.memories} finished={browsed.finished} />
         <Outline file={file} />
       </div>
     </div>
@@ -131,7 +125,7 @@ function Folder({ browsed }: { browsed: Browsed }): Html {
         <ul class="rows">{entries.map(row)}</ul>
         {cursor && <More href={visit.here({ cursor })}>More files</More>}
       </div>
-      <Anchored tasks={browsed.tasks} memories={browsed.memories} />
+      <Anchored tasks={browsed.tasks} memories={browsed.memories} finished={browsed.finished} />
     </>
   );
 }

@@ -1,13 +1,12 @@
 import { Hono } from "hono";
 import { type Failure, HiveError, unwrap } from "../../../model/errors.ts";
-import { sha256Hex } from "../../../model/ids.ts";
 import { kanbanCreate } from "../../../tools/board/kanban-create.ts";
 import { kanbanGet } from "../../../tools/board/kanban-get.ts";
 import { kanbanMove } from "../../../tools/board/kanban-move.ts";
 import { kanbanUpdate } from "../../../tools/board/kanban-update.ts";
 import type { TaskView } from "../../../tools/board/task-view.ts";
 import type { AppEnv } from "../../http/env.ts";
-import { anchorEdits, done, edited, isClash, listEdits, listOf } from "../forms.ts";
+import { anchorEdits, done, edited, isClash, listEdits, listOf, once } from "../forms.ts";
 import { dialogPage } from "../parts/layout.tsx";
 import { EditTask, FinishTask, NewTask } from "../parts/task-dialogs.tsx";
 import { STATUS_NAMES } from "../parts/tasks.tsx";
@@ -17,16 +16,8 @@ async function storedTask(visit: Visit, task_id: string): Promise<TaskView> {
   return (await visit.call(kanbanGet, { task_id })).task;
 }
 
-/** The stored dependencies with the form's changes made to them, if it made any. */
-async function editedDependencies(visit: Visit, task_id: string): Promise<string[] | undefined> {
-  const { added, removed } = listEdits(visit.form, "depends_on");
-  if (added.length + removed.length === 0) return undefined;
-  const { depends_on } = await storedTask(visit, task_id);
-  return [...new Set([...depends_on, ...added])].filter((id) => !removed.includes(id));
-}
-
 function refusedMove(failure: Failure): string | undefined {
-  if (isClash(failure)) return "Someone else has just moved or claimed this task, so it was left alone.";
+  if (failure.current) return "Someone else has just moved or claimed this task, so it was left alone.";
   if (failure.holder) return `${failure.holder} holds this task. Override the claim on the task's page.`;
   return undefined;
 }
@@ -45,7 +36,7 @@ export const taskForms = new Hono<AppEnv>()
 
   .post("/board", async (c) => {
     const { visit } = c.var;
-    const { title, context, priority, duration, tags, assignee, parent, depends_on, anchors, attempt } = visit.form;
+    const { title, context, priority, duration, tags, assignee, parent, depends_on, anchors } = visit.form;
     const given = {
       ...{ title, context, priority, duration, tags },
       assignee: assignee?.trim() || undefined,
@@ -53,9 +44,7 @@ export const taskForms = new Hono<AppEnv>()
       depends_on: listOf(depends_on),
       anchors: listOf(anchors),
     };
-    // The same form sent again is a retry. One that was changed first is not, or the change would be lost.
-    const idempotency_key = attempt ? sha256Hex(JSON.stringify([attempt, given])) : undefined;
-    const { task, similar } = await visit.call(kanbanCreate, { ...given, idempotency_key });
+    const { task, similar } = await visit.call(kanbanCreate, once(visit.form, given));
     const alike = similar.map((other) => ` It is like “${other.title}”.`);
     return done(c, visit.to("board"), `Created ${task.id}.${alike.join("")}`);
   })
@@ -69,10 +58,12 @@ export const taskForms = new Hono<AppEnv>()
     const task_id = c.req.param("id");
     const { title, context, priority, duration, tags, assignee, parent } = edited(visit.form);
     const { revision } = visit.form;
+    const dependencies = listEdits(visit.form, "depends_on");
     const outcome = await visit.attempt(kanbanUpdate, {
       ...{ task_id, revision, title, context, priority, duration, tags, assignee },
       parent: parent && listOf(parent).at(-1),
-      depends_on: await editedDependencies(visit, task_id),
+      add_depends_on: dependencies.added,
+      remove_depends_on: dependencies.removed,
       ...anchorEdits(visit.form),
     });
     visit.clashed = isClash(outcome);
@@ -81,26 +72,17 @@ export const taskForms = new Hono<AppEnv>()
     return done(c, visit.toTask(task_id), "Saved.");
   })
 
-  .post("/tasks/:id/notes", async (c) => {
-    const { visit } = c.var;
-    const task_id = c.req.param("id");
-    const { note = "" } = visit.form;
-    const { notes = [] } = await storedTask(visit, task_id);
-    const isRetry = notes.findLast(({ agent }) => agent === visit.agent)?.text.trim() === note.trim();
-    if (!isRetry) await visit.call(kanbanUpdate, { task_id, note });
-    return done(c, visit.toTask(task_id), "Note added.");
-  })
-
   .get("/tasks/:id/finish", async (c) =>
     dialogPage(c, "Finish task", <FinishTask task={await storedTask(c.var.visit, c.req.param("id"))} />),
   )
 
   .post("/tasks/:id/move", async (c) => {
     const { visit } = c.var;
-    const { status, force, revision } = visit.form;
+    const { status, from_status, force, revision } = visit.form;
     const outcome = await visit.attempt(kanbanMove, {
       task_id: c.req.param("id"),
       new_status: status,
+      from_status,
       force,
       revision,
     });

@@ -1,33 +1,34 @@
 import { Hono } from "hono";
 import { OPEN_STATUSES } from "../../../model/board.ts";
-import { type Failure, unwrap } from "../../../model/errors.ts";
-import { activityList } from "../../../tools/admin/activity.ts";
+import { unwrap } from "../../../model/errors.ts";
 import { kanbanGet } from "../../../tools/board/kanban-get.ts";
 import { kanbanMove } from "../../../tools/board/kanban-move.ts";
 import { kanbanUpdate } from "../../../tools/board/kanban-update.ts";
-import type { NoteView, TaskView } from "../../../tools/board/task-view.ts";
-import type { AppEnv, RequestContext } from "../../http/env.ts";
+import type { TaskView } from "../../../tools/board/task-view.ts";
+import type { AppEnv } from "../../http/env.ts";
 import { unlessUnchanged } from "../live.ts";
-import { ActivityLines } from "../parts/activity.tsx";
 import { Anchor } from "../parts/anchors.tsx";
-import { Field, Form } from "../parts/controls.tsx";
+import { Field, Form, Hidden } from "../parts/controls.tsx";
 import { Opens } from "../parts/dialog.tsx";
+import { WorkPlace } from "../parts/finished.tsx";
 import type { Html } from "../parts/html.ts";
 import { Icon } from "../parts/icon.tsx";
 import { page } from "../parts/layout.tsx";
-import { isHeldByAnother, Override, PriorityMark, Restore, STATUS_NAMES, TaskMarks, TaskRow } from "../parts/tasks.tsx";
-import { Empty, Message, Panel, Until, When } from "../parts/text.tsx";
+import { Note, Question } from "../parts/notes.tsx";
+import {
+  isHeldByAnother,
+  Override,
+  PriorityMark,
+  STATUS_NAMES,
+  TaskHeading,
+  TaskMarks,
+  TaskRow,
+} from "../parts/tasks.tsx";
+import { List, Panel, Until, When } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
+import { endedPage } from "./ended-task.tsx";
 
 type Props = { task: TaskView };
-
-function Heading({ id }: { id: string }): Html {
-  return (
-    <>
-      <a href={useVisit().to("board")}>Board</a> <span class="muted">/</span> {id}
-    </>
-  );
-}
 
 function Summary({ task }: Props): Html {
   const visit = useVisit();
@@ -45,6 +46,7 @@ function Summary({ task }: Props): Html {
           {STATUS_NAMES[task.status]}
         </span>
         <TaskMarks task={task} />
+        <WorkPlace {...task} />
         <PriorityMark priority={task.priority} />
       </div>
       <p class="muted">
@@ -58,6 +60,19 @@ function Summary({ task }: Props): Html {
         )}{" "}
         · <a href={visit.to("explore", { task: task.id })}>Find its code</a>
       </p>
+      {task.link && /^https?:/.test(task.link) && (
+        <p class="muted">
+          From <a href={task.link}>{task.link}</a>
+        </p>
+      )}
+      {task.guessed_paths && (
+        <p class="anchor">
+          A guess at where the work is:
+          {task.guessed_paths.map((path) => (
+            <a href={visit.toSource(path)}>{path}</a>
+          ))}
+        </p>
+      )}
       {task.context && (
         <p class="prose" id="context">
           {task.context}
@@ -95,7 +110,18 @@ function Moving({ task }: Props): Html {
   );
 }
 
-function Subtasks({ task: { subtasks = [], progress } }: Props): Html | null {
+function ExpiredRow({ id, title }: { id: string; title: string }): Html {
+  return (
+    <li>
+      <a class="grow" href={useVisit().toTask(id)}>
+        {title}
+      </a>
+      <span class="tag warn">Expired unfinished</span>
+    </li>
+  );
+}
+
+function Subtasks({ task: { subtasks = [], expired_subtasks = [], progress } }: Props): Html | null {
   if (!progress) return null;
   return (
     <Panel title="Subtasks" aside={`${progress.done} of ${progress.total} done`}>
@@ -103,13 +129,15 @@ function Subtasks({ task: { subtasks = [], progress } }: Props): Html | null {
         {subtasks.map((subtask) => (
           <TaskRow task={subtask} />
         ))}
+        {expired_subtasks.map((expired) => (
+          <ExpiredRow {...expired} />
+        ))}
       </ul>
     </Panel>
   );
 }
 
 function Dependencies({ task: { blockers, expired_dependencies = [] } }: Props): Html | null {
-  const visit = useVisit();
   if (blockers.length + expired_dependencies.length === 0) return null;
   return (
     <Panel title="Depends on">
@@ -117,13 +145,8 @@ function Dependencies({ task: { blockers, expired_dependencies = [] } }: Props):
         {blockers.map((blocker) => (
           <TaskRow task={blocker} />
         ))}
-        {expired_dependencies.map(({ id, title }) => (
-          <li>
-            <a class="grow" href={visit.toTask(id)}>
-              {title}
-            </a>
-            <span class="tag warn">Expired unfinished</span>
-          </li>
+        {expired_dependencies.map((expired) => (
+          <ExpiredRow {...expired} />
         ))}
       </ul>
     </Panel>
@@ -146,34 +169,31 @@ function Anchors({ task: { id, anchors } }: Props): Html | null {
   );
 }
 
-function Note({ note: { agent, created_at, text }, from }: { note: NoteView; from?: string }): Html {
-  return (
-    <li>
-      <p class="byline">
-        <strong class="clip">{agent}</strong> <When at={created_at} /> {from && <span class="clip">on “{from}”</span>}
-      </p>
-      <p class="prose">{text}</p>
-    </li>
-  );
+function Questions({ task: { id, questions } }: Props): Html | null {
+  const rows = questions.map((question) => <Question question={{ ...question, task_id: id }} />);
+  return <List title="Open questions" rows={rows} />;
 }
 
 function Handover({ task: { handover = [] } }: Props): Html | null {
-  const notes = handover.flatMap(({ title, notes }) => notes.map((note) => <Note note={note} from={title} />));
-  if (notes.length === 0) return null;
-  return (
-    <Panel title="Handed over" aside="Notes from finished tasks">
-      <ul class="entries">{notes}</ul>
-    </Panel>
-  );
+  const visit = useVisit();
+  const rows = handover.flatMap(({ task_id, title, notes, ...origin }) => [
+    <li>
+      <div class="byline">
+        <Icon name="done" /> <a href={visit.toTask(task_id)}>{title}</a> <WorkPlace {...origin} />
+      </div>
+    </li>,
+    ...notes.map((note) => <Note note={note} />),
+  ]);
+  return <List title="Handed over" rows={rows} total={handover.length} />;
 }
 
-function Notes({ task: { notes = [] } }: Props): Html {
+function Notes({ task: { id, notes = [] } }: Props): Html {
   return (
     <Panel title="Notes">
       <ul class="entries" id="notes">
         {notes.length === 0 && <li class="muted">None yet. Agents leave notes here for whoever comes next.</li>}
         {notes.map((note) => (
-          <Note note={note} />
+          <Note note={note} of={id} />
         ))}
       </ul>
     </Panel>
@@ -183,6 +203,7 @@ function Notes({ task: { notes = [] } }: Props): Html {
 function NewNote({ task: { id } }: Props): Html {
   return (
     <Form id="new-note" action={useVisit().toTask(id, "notes")} draft={`note ${id}`} class="stack">
+      <Hidden values={{ attempt: crypto.randomUUID() }} />
       <Field label="Add a note" name="note" rows={3} required />
       <footer class="row">
         <button type="submit">Add note</button>
@@ -197,39 +218,12 @@ function Actions({ task: { id } }: Props): Html {
     <>
       <Opens href={visit.toTask(id, "edit")}>Edit</Opens>
       <Opens href={visit.to("tasks/new", { parent: id })}>Add subtask</Opens>
+      <Opens href={visit.toTask(id, "ask")}>Ask</Opens>
       <Opens href={visit.toTask(id, "finish")} query={{ next: visit.to("board") }}>
         <Icon name="done" />
         Finish
       </Opens>
     </>
-  );
-}
-
-/** Links to a task outlive it, and an open page outlives it too. They all come here. */
-async function endedPage(c: RequestContext, id: string, ending: Failure): Promise<Response> {
-  const { visit } = c.var;
-  const { activity } = await visit.call(activityList, { project: visit.project, subject: id });
-  const isFinished = ending.reason === "done";
-  const title = isFinished ? "This task is finished" : "This task is no longer on the board";
-  return page(
-    c,
-    { title, heading: <Heading id={id} />, live: true },
-    <div class="stack narrow">
-      <Empty icon={isFinished ? "done" : "clock"} title={title}>
-        <p>
-          <Message text={ending.error} />
-        </p>
-        {typeof ending.restorable_until === "string" && <Restore id={id} />}
-      </Empty>
-      <form class="unsent" data-draft={`note ${id}`}>
-        <Field label="Your note, which was not sent" name="note" rows={3} placeholder=" " />
-      </form>
-      {activity.length > 0 && (
-        <Panel title="History">
-          <ActivityLines lines={activity} />
-        </Panel>
-      )}
-    </div>,
   );
 }
 
@@ -242,10 +236,16 @@ export const task = new Hono<AppEnv>().get("/tasks/:id", unlessUnchanged, async 
   const mayEdit = visit.may(kanbanUpdate);
   return page(
     c,
-    { title: task.title, heading: <Heading id={task.id} />, actions: mayEdit && <Actions task={task} />, live: true },
+    {
+      title: task.title,
+      heading: <TaskHeading id={task.id} />,
+      actions: mayEdit && <Actions task={task} />,
+      live: true,
+    },
     <div class="stack narrow" id="task">
       <Summary task={task} />
       {visit.may(kanbanMove) && <Moving task={task} />}
+      <Questions task={task} />
       <Subtasks task={task} />
       <Dependencies task={task} />
       <Anchors task={task} />

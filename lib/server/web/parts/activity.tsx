@@ -1,3 +1,4 @@
+import { MEMORY_TYPES } from "../../../model/board.ts";
 import type { activityList } from "../../../tools/admin/activity.ts";
 import type { ResultOf } from "../../../tools/tool.ts";
 import { projectPage, useVisit, withQuery } from "../visit.ts";
@@ -20,6 +21,9 @@ const ICONS: Record<string, IconName> = {
 /** The actions that do not read well as `<verb> <noun>`. */
 const WORDING: Record<string, string> = {
   "task.noted": "left a note on",
+  "task.asked": "asked a question on",
+  "task.answered": "answered a question on",
+  "task.note_removed": "removed a note from",
   "task.expired": "cleared the expired task",
   "session.wrapped": "wrapped up a session",
   "ref.published": "indexed",
@@ -29,11 +33,22 @@ const WORDING: Record<string, string> = {
 function What({ line: { project, action, subject, detail } }: { line: Line }): Html {
   const visit = useVisit();
   const [noun, verb = ""] = action.split(".");
-  const wording = WORDING[action] ?? `${verb} ${noun}`;
+  const wording = WORDING[action] ?? `${verb.replaceAll("_", " ")} ${noun}`;
   if (noun === "session") return <span class="muted">{wording}</span>;
-  if (noun === "memory") return <span class="muted">{`${verb} ${detail === "axiom" ? "an" : "a"} ${detail}`}</span>;
+  const isVisible = project !== undefined && visit.visitor.projects.includes(project);
+  if (noun === "memory") {
+    // The detail is the entry's type, or the id of what superseded it.
+    const type = MEMORY_TYPES.find((known) => known === detail) ?? "memory";
+    const entry = `${type === "axiom" ? "an" : "a"} ${type}`;
+    const href = isVisible && verb !== "deleted" && withQuery(projectPage(project, "memory"), { id: subject });
+    return (
+      <>
+        <span class="muted">{verb}</span> {href ? <a href={href}>{entry}</a> : entry}
+      </>
+    );
+  }
   // The page of a task that has ended says how it did.
-  const hasPage = noun === "task" && project !== undefined && visit.visitor.projects.includes(project);
+  const hasPage = noun === "task" && isVisible;
   const href = hasPage && projectPage(project, `tasks/${encodeURIComponent(subject)}`);
   const name = noun === "task" ? detail : subject;
   return (
@@ -65,9 +80,10 @@ function Where({ project }: { project: string }): Html {
   );
 }
 
-export function ActivityLines({ lines }: { lines: Line[] }): Html {
+export function ActivityLines({ lines, isFiltered }: { lines: Line[]; isFiltered?: boolean }): Html {
   const visit = useVisit();
   const page = visit.project ? projectPage(visit.project, "activity") : "/admin/activity";
+  if (lines.length === 0 && isFiltered) return <p class="vacant">Nothing in the last 30 days matches.</p>;
   if (lines.length === 0) return <p class="vacant">Nothing in the last 30 days. What agents change will show here.</p>;
   return (
     <ul class="rows activity">

@@ -20,7 +20,8 @@ function Tie({ anchor }: { anchor: AnchorView | string }): Html {
 }
 
 /** What the board and memory say about the code on a page. */
-export function Anchored({ tasks = [], memories = [] }: Partial<AnchoredEntries<AnchorView | string>>): Html | null {
+export function Anchored(anchored: Partial<AnchoredEntries<AnchorView | string>>): Html | null {
+  const { tasks = [], memories = [], finished = [] } = anchored;
   const visit = useVisit();
   const entries = [
     ...tasks.map((task) => ({ ...task, icon: task.status, href: visit.toTask(task.id), text: task.title })),
@@ -30,6 +31,7 @@ export function Anchored({ tasks = [], memories = [] }: Partial<AnchoredEntries<
       text: content,
       anchors,
     })),
+    ...finished.map(({ id, title }) => ({ icon: "done" as const, href: visit.toTask(id), text: title, anchors: [] })),
   ];
   if (entries.length === 0) return null;
   return (

@@ -1,3 +1,4 @@
+import { folderOfGlob } from "../../../board/globs.ts";
 import type { AnchorView } from "../../../tools/board/anchors.ts";
 import { anchorLabel } from "../format.ts";
 import { useVisit } from "../visit.ts";
@@ -17,13 +18,14 @@ export function Anchor({ anchor, editAt }: { anchor: AnchorView; editAt?: string
   const { id, path, name, ref, state, start_line, end_line, moved_to } = anchor;
   const label = anchorLabel(anchor);
   const lines = id !== path && start_line ? `#L${start_line}-L${end_line}` : "";
+  const opens = anchor.matches === undefined ? path : folderOfGlob(path);
   const next = visit.here();
   const accept = moved_to ? "Follow" : "Accept the change to";
   return (
     <div class="anchor">
       {state === "gone" && <s>{label}</s>}
       {state === "planned" && label}
-      {(state === "current" || state === "changed") && <a href={visit.toSource(path, 0, ref) + lines}>{label}</a>}
+      {(state === "current" || state === "changed") && <a href={visit.toSource(opens, 0, ref) + lines}>{label}</a>}
       <span class="clip">on {ref}</span>
       <AnchorState state={state} />
       {moved_to && <a href={visit.toSource(moved_to, 0, ref)}>now at {moved_to}</a>}

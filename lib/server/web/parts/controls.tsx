@@ -53,6 +53,7 @@ interface FieldProps {
   id?: string;
   placeholder?: string;
   required?: boolean;
+  type?: "date";
   /** Makes it a text area of this height. */
   rows?: number;
   /** Makes it a list to choose from. */
@@ -124,6 +125,19 @@ export function Filters({ children, ...form }: Wrapping<{ class?: string }>): Ht
     <form class={`filters ${form.class ?? "stack"}`} autocomplete="off">
       {children}
     </form>
+  );
+}
+
+/** The last of some filters: the first and last day in UTC, and the button that applies them all. */
+export function PeriodFields(): Html {
+  const { since, until, ref } = useVisit().query;
+  return (
+    <>
+      <Field label="From" name="since" type="date" value={since} />
+      <Field label="To" name="until" type="date" value={until} />
+      <Hidden values={{ ref }} />
+      <button type="submit">Filter</button>
+    </>
   );
 }
 

@@ -12,6 +12,7 @@ interface Destination {
 const PROJECT_MENU: Destination[] = [
   { label: "Overview", icon: "overview", page: "" },
   { label: "Board", icon: "board", page: "board" },
+  { label: "Finished", icon: "done", page: "finished" },
   { label: "Catchup", icon: "catchup", page: "catchup" },
   { label: "Memory", icon: "memory", page: "memory" },
   { label: "Search", icon: "search", page: "search" },

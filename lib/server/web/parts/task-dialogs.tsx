@@ -103,10 +103,11 @@ export function FinishTask({ task }: { task: TaskView }): Html {
     >
       <p class="quote">{title}</p>
       <p class="muted">
-        Finishing a task deletes it for good. Its notes go to its parent and to the tasks that depend on it, and one
-        line stays in the activity log.
+        Finishing a task takes it off the board for good. Its notes go to its parent and to the tasks that depend on it,
+        and a record of it stays for 90 days.
       </p>
       {open > 0 && <p>It still has {count(open, "open subtask")}.</p>}
+      {task.waiting && <p>It still has {count(task.questions.length, "open question")}.</p>}
       <Override task={task} />
     </Dialog>
   );

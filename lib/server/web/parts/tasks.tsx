@@ -37,6 +37,7 @@ export function TaskMarks({ task }: { task: TaskView }): Html {
   return (
     <>
       {holder && <Holder name={holder} lapsed={lease?.state === "lapsed"} />}
+      {task.waiting && <span class="tag warn">Waits for an answer</span>}
       {assignee && (
         <a class="tag" href={visit.to("board", { assignee })} title={`Assigned to ${assignee}`}>
           <span class="clip">For {assignee}</span>
@@ -53,6 +54,7 @@ export function TaskMarks({ task }: { task: TaskView }): Html {
           Blocked by {blockers.length}
         </span>
       )}
+      {progress?.expired && <span class="tag warn">{progress.expired} expired</span>}
       {task.expired_dependencies && <span class="tag warn">Dependency expired</span>}
       {task.stale && <span class="tag warn">Stale</span>}
       {has("changed") && <span class="tag warn">Code changed</span>}
@@ -76,7 +78,7 @@ export function TaskRow({ task, children }: Wrapping<{ task: SlimTask }>): Html 
         {task.title}
       </a>
       {children}
-      <PriorityMark priority={task.priority} />
+      {task.status !== "done" && <PriorityMark priority={task.priority} />}
     </li>
   );
 }
@@ -103,5 +105,13 @@ export function Restore({ id }: { id: string }): Html | null {
     <Form action={visit.toTask(id, "restore")} values={{ next: visit.here() }}>
       <button type="submit">Restore</button>
     </Form>
+  );
+}
+
+export function TaskHeading({ id }: { id: string }): Html {
+  return (
+    <>
+      <a href={useVisit().to("board")}>Board</a> <span class="muted">/</span> {id}
+    </>
   );
 }
