@@ -54,6 +54,7 @@ export function everyPage({ tasks }) {
     "/memory",
     "/activity",
     "/expired",
+    "/finished",
   ];
   const code = ["/search?q=total", "/source", "/source/src/cart.py", "/trace?term=Cart.total", "/connect"];
   const found = ["/search?q=total&mode=text", "/references?term=total", "/changes", `/explore?task=${tasks.held}`];

@@ -62,7 +62,9 @@ function explanation({ definitions, origin, confidence }: Found): string {
 
 function Candidates({ found }: { found: Found }): Html {
   const visit = useVisit();
-  const { name, definitions, definition_count } = found;
+  const { name, definition_count } = found;
+  const isHere = (node: Definition): number => Number(node.provenance.source_path === visit.query.path);
+  const definitions = found.definitions.toSorted((a, b) => isHere(b) - isHere(a));
   const unlisted = definition_count - CANDIDATES_SHOWN;
   return (
     <>
