@@ -70,6 +70,11 @@ export function isNarrowed({ before, after, change }: Fate): boolean {
   return listOf(change.before?.signature) !== listOf(change.after?.signature);
 }
 
+export function mayFit(node: Node, call?: Call): boolean {
+  const signature = signatureOfNode(node);
+  return !call || !signature || misfitOf(signature, call) === undefined;
+}
+
 export function gainsParameters({ before, after }: Fate): boolean {
   const count = (node?: Node): number => (node && signatureOfNode(node)?.parameters.length) ?? 0;
   return count(after) > count(before);
@@ -77,8 +82,8 @@ export function gainsParameters({ before, after }: Fate): boolean {
 
 /** Whether a use that meant the earlier definition would be broken by its fate. `call` is absent if it was not counted. */
 export function breaksCall(fate: Fate, call?: Call): boolean {
-  const [earlier, later] = [fate.before, fate.after].map((node) => node && signatureOfNode(node));
-  if (call && earlier && misfitOf(earlier, call)) return false;
+  const later = fate.after && signatureOfNode(fate.after);
+  if (!mayFit(fate.before, call)) return false;
   if (fate.after?.name !== fate.before.name) return true;
   return call && later ? misfitOf(later, call) !== undefined : isNarrowed(fate);
 }

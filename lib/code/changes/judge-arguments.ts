@@ -5,7 +5,7 @@ import { isFunction, isType } from "../graph/values.ts";
 import { changesSignature } from "./definitions.ts";
 import type { Fate } from "./edit.ts";
 import { type Cause, causeOf, maybe, type Problem, sureIf } from "./finding.ts";
-import { breaksCall, gainsParameters, isNarrowed, OF_EVERY_OBJECT, signatureOfNode } from "./fit.ts";
+import { breaksCall, gainsParameters, isNarrowed, mayFit, OF_EVERY_OBJECT, signatureOfNode } from "./fit.ts";
 import { type Evidence, isWellKnown, type Meaning } from "./meaning.ts";
 
 const STATIC = /\bstatic\s/;
@@ -84,6 +84,7 @@ function brokenTwin({ name }: StatedUse, { code, file, now }: Evidence): Fate | 
 function brokenAlternative({ target }: StatedUse, { code, file, now, was }: Evidence): Fate | undefined {
   const isOfUnion = target.kind === "member" && was !== undefined && was.holder !== "module" && was.nodes.length > 1;
   if (!file.looksUp("overloads") && !isOfUnion && !(isConstruction(now) && !now.isCounted)) return undefined;
+  if (meantBy(now).some((node) => code.added.includes(node) && mayFit(node, now.call))) return undefined;
   const hasHeir = ({ before }: Fate): boolean =>
     file.looksUp("overloads") &&
     now.callees.some((node) => node.name === before.name && signatureOf(node) === signatureOf(before));
@@ -98,7 +99,8 @@ function brokenAlternative({ target }: StatedUse, { code, file, now, was }: Evid
 function mayNoLongerFit({ predicate, name, user }: StatedUse, { now, was }: Evidence, fate: Fate): boolean {
   if (!isNarrowed(fate)) return false;
   // The call passed an argument that was optional, and that now fills a new parameter.
-  if (now.isCounted) return gainsParameters(fate) && meantBy(was).includes(fate.before);
+  if (now.isCounted)
+    return gainsParameters(fate) && meantBy(was).includes(fate.before) && mayFit(fate.before, now.call);
   const isDeclaration = user === fate.after || (user.kind === "file" && user.file.exports.has(name));
   return predicate === "calls" || !isDeclaration;
 }

@@ -83,6 +83,6 @@ function judgeNewImport(stated: Import, { code, file, now }: Evidence): Problem 
 /** Whether an import spells the path of one file of code within the project, as `./cart` does. */
 function namesOwnCode({ module }: Import, file: File): boolean {
   const top = /^[^/]*\//.exec(file.path)?.[0];
-  const isOwn = (key: string): boolean => (top ? key.startsWith(`/${top}`) : /^\/[^/]+$/.test(key));
+  const isOwn = (key: string): boolean => (top ? key.startsWith(`/${top}`) : /^\/(?!std$)[^/]+$/.test(key));
   return !file.looksUp("qualified-names") && module.every((key) => isOwn(key) && !/\.\w+$|\*/.test(key));
 }

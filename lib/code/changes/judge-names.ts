@@ -73,9 +73,11 @@ function judgeUnboundName(
   const gone = fates.find((fate) => isGone(fate) && !isMember(fate.before));
   if (gone && (isNew || isCall)) return sureIf(isNew && isCall && isWellKnown(file), causeOf(gone));
   if (!isNew || was || !isCall || !isWellKnown(file)) return undefined;
+  // Some frameworks add the imports when they build.
+  const mayImportUnasked = file.imports.length === 0 || file.path.endsWith(".vue");
   const isElsewhere = now.definers === undefined || now.definers.length > 0;
   return sureIf(
-    hasNoOtherNames(file) || isElsewhere,
+    hasNoOtherNames(file) || (isElsewhere && !mayImportUnasked),
     isElsewhere ? { ...NOT_DEFINED, detail: "is not imported" } : NOT_DEFINED,
   );
 }
@@ -90,9 +92,12 @@ function judgeNewMember(
   const gone = fates.find(isGone);
   const cause = gone ? causeOf(gone) : NOT_DEFINED;
   if (now.holder === "module") return sureIf(isWellKnown(file), cause);
-  const isKnownName = now.nodes.length > 0 || isCommonplace(name, file) || isBuiltIn(name, file);
+  const isKnownName =
+    now.nodes.length > 0 || isCommonplace(name, file) || isBuiltIn(name, file) || /^__\w+__$/.test(name);
   if (now.holder !== "type" || predicate !== "calls" || isKnownName) return undefined;
-  return sureIf(gone !== undefined || (isWellKnown(file) && now.definers?.length === 0), cause);
+  // Where macros and traits from outside give any type members, nothing lists them all.
+  const isClosed = isWellKnown(file) && !file.looksUp("global-macros");
+  return sureIf(gone !== undefined || (isClosed && now.definers?.length === 0), cause);
 }
 
 /** A member of a value whose type is not known has the name of one that the edit took away or reshaped. */

@@ -114,7 +114,10 @@ export class MeaningReader {
     const isOnType = target.kind === "member" && this.#readHolder(use, meaning);
     meaning.isOnType = isOnType;
     if (target.kind === "name") {
-      meaning.isImported = user.file.bindings.has(name);
+      const bindings = user.file.bindings.get(name) ?? [];
+      meaning.isImported = bindings.length > 0;
+      // Two functions may each import another thing under one name.
+      meaning.isResolved &&= bindings.every((each) => each.name === bindings[0]?.name);
       meaning.isOpen = meaning.kind !== "project" && this.#hasForeignWildcard(user.file, user.file.imports);
       meaning.isOpen ||=
         user.file.looksUp("implicit-self") && this.#typesAround(user).some((type) => this.#isOpen(type));

@@ -25,6 +25,7 @@
  *   @package           the name that the file declares for its package; it becomes `Place.package`
  *
  * Values, which tell what `x` is in `x.close()`
+ *   @whole             with @local: the value that it is one part of, within which its name still means another thing
  *   @local             the name of a parameter or variable, with @type or @value if known, or with @each, the list of
  *                      which it is an element. With `@via.NAME`, it is what that method of the value returns.
  *   @local.type        a type parameter, with its bound as @type

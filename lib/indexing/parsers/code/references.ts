@@ -168,8 +168,8 @@ export class ReferenceReader {
   }
 
   private builtins(uses: Use[]): string[] | undefined {
-    const targets = new Set(uses.map(([, , target]) => target));
-    return this.file.language.builtins?.split(/\s+/).filter((name) => targets.has(name));
+    const used = new Set(uses.map(([, , target]) => target.slice(target.lastIndexOf(" ") + 1)));
+    return this.file.language.builtins?.split(/\s+/).filter((name) => used.has(name));
   }
 
   private commonplace(): string[] {

@@ -32,6 +32,9 @@ export const COMMONPLACE = words(`
 const PROVIDED = words(`
   Object Array Function Promise Proxy Map Set WeakMap WeakSet WeakRef Error TypeError RangeError SyntaxError EvalError
   ReferenceError URIError AggregateError Event EventTarget CustomEvent DOMException Worker Image MessageChannel
+  XMLHttpRequest FileReader MouseEvent KeyboardEvent ErrorEvent MessageEvent EventSource BroadcastChannel DOMParser
+  MutationObserver ResizeObserver IntersectionObserver Int8Array Uint16Array Uint32Array Int32Array Float32Array
+  Float64Array SharedArrayBuffer FinalizationRegistry
   parseInt parseFloat isNaN isFinite eval escape unescape encodeURI encodeURIComponent decodeURI decodeURIComponent
   atob btoa structuredClone queueMicrotask setTimeout clearTimeout setInterval clearInterval setImmediate clearImmediate
   requestAnimationFrame cancelAnimationFrame addEventListener removeEventListener getComputedStyle matchMedia alert

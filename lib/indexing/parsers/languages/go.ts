@@ -38,13 +38,14 @@ const query = `
 (parameter_declaration name: (identifier) @local type: (_) @type)
 (variadic_parameter_declaration name: (identifier) @local "..." @type type: (_) @type)
 (short_var_declaration left: (expression_list . (identifier) @local) right: (expression_list . (_) @value))
-(short_var_declaration left: (expression_list (identifier) @local))
+(short_var_declaration left: (expression_list (identifier) @local) right: (_) @whole)
 (range_clause left: (expression_list (_) (identifier) @local) right: (_) @each)
 (range_clause left: (expression_list (identifier) @local))
 (receive_statement left: (expression_list (identifier) @local))
 (type_switch_statement alias: (expression_list (identifier) @local))
 (type_parameter_declaration name: (identifier) @local.type type: (_) @type)
 (field_declaration name: (field_identifier) @field type: (_) @type)
+(field_declaration !name type: (type_identifier) @field @type)
 (composite_literal type: [(type_identifier) (qualified_type)] @type
   body: (literal_value (keyed_element . (literal_element (identifier) @name) (literal_element (identifier) @slot))))
 (assignment_statement left: (_ . (selector_expression operand: (_) @receiver field: (_) @name) .) right: (_ . (identifier) @slot .))
@@ -61,7 +62,9 @@ const query = `
 (identifier) @reference
 (selector_expression operand: [(call_expression) (index_expression)] @receiver field: (_) @name) @reference
 ; Outside a map, a key is the name of a field.
-(composite_literal type: [(type_identifier) (qualified_type) (generic_type) (struct_type)] body: (literal_value ${KEY}))
+(composite_literal type: [(type_identifier) (qualified_type)] @receiver
+  body: (literal_value (keyed_element . (literal_element (identifier) @name @reference))))
+(composite_literal type: [(generic_type) (struct_type)] body: (literal_value ${KEY}))
 (literal_element (literal_value ${KEY}))
 
 (import_spec name: (package_identifier) @alias path: (_) @import)

@@ -38,6 +38,9 @@ const query = `
   (#any-of? @_variant "Some" "Ok") (#match? @local "^[a-z_]"))
 (closure_parameters (identifier) @local)
 ; In a pattern, a name with a capital is a constant or a variant.
+((let_declaration pattern: [(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local)]
+  value: (_) @whole) (#match? @local "^[a-z_]"))
+((let_condition pattern: (tuple_struct_pattern type: (_) (identifier) @local) value: (_) @whole) (#match? @local "^[a-z_]"))
 ([(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local) (slice_pattern (identifier) @local)
   (match_pattern . (identifier) @local) (captured_pattern . (identifier) @local)] (#match? @local "^[a-z_]"))
 (for_expression pattern: (identifier) @local value: (_) @each)
@@ -58,11 +61,13 @@ const query = `
 (trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @extends))
 (scoped_type_identifier) @reference.type
 (type_identifier) @reference.type
+(struct_expression name: (_) @receiver body: (_ (field_initializer field: (field_identifier) @name @reference)))
 (identifier) @reference
 (attribute . (identifier) @reference.not)
 (lifetime (identifier) @reference.not)
 
 (mod_item name: (_) @import @alias !body)
+(extern_crate_declaration name: (_) @import @alias !alias)
 (source_file (use_declaration (visibility_modifier)? @exported argument: (_) @import.tree))
 ; Inside an inline module, super is this file.
 ((declaration_list (use_declaration argument: (_) @import.tree)) (#not-match? @import.tree "^super"))
@@ -105,6 +110,12 @@ export const rust = codeParser({
   ],
   parameterStyle: "name: type",
   builtins: `Some Ok Err drop size_of size_of_val align_of align_of_val Fn FnMut FnOnce
+    bool char str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 Box String Vec Option Result None
+    AsMut AsRef Clone Copy Default Drop Eq Ord PartialEq PartialOrd Extend From Into TryFrom TryInto ToOwned ToString
+    Iterator IntoIterator FromIterator DoubleEndedIterator ExactSizeIterator Future Send Sized Sync Unpin
+    default from try_from try_into into_iter to_owned eq ne cmp partial_cmp hash borrow borrow_mut as_mut as_deref
+    expect expect_err unwrap_err unwrap_or unwrap_or_else unwrap_or_default is_ok is_err is_some is_none is_some_and
+    ok err ok_or ok_or_else map_err map_or map_or_else and_then or or_else take replace cloned copied filter transpose
     assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq debug_assert_ne env
     eprint eprintln file format format_args include include_bytes include_str line matches module_path option_env panic
     print println stringify thread_local todo try unimplemented unreachable vec write writeln`,
