@@ -6,6 +6,7 @@ import type { Progress } from "../indexing/upload/delivery.ts";
 import type { Send } from "../indexing/upload/send.ts";
 import { FIRST_ADMIN } from "../model/access.ts";
 import { type Envelope, type Failure, HiveError, messageOf, toFailure, unwrap } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
 import { EVERY_PROJECT } from "../model/names.ts";
 import { fromFileUrl } from "../model/paths.ts";
 import type { Environment, Services } from "../model/services.ts";
@@ -21,6 +22,7 @@ import { fileHashes } from "../tools/upload/hashes.ts";
 import { savedToken } from "./credentials.ts";
 import type { Server } from "./http-transport.ts";
 import { serverUrlSchema } from "./settings.ts";
+import { callBesideFiles } from "./sync/beside-files.ts";
 import { Sync, type SyncOptions } from "./sync/sync.ts";
 import { dataFolder, ensureDataFolder, findWorkspace, type Workspace } from "./workspace.ts";
 
@@ -215,7 +217,12 @@ export class Session {
     return this.#sync.answer({
       ...{ tool, args, workspace: checkout, stores, isShared },
       isRemote: isOnServer || (isShared && !this.env.LIBSQL_URL?.startsWith("file:")),
-      call: (digest) => this.#operate(route, tool, { digest }),
+      call: (digest) => {
+        if (!digest) return this.#operate(route, tool);
+        const budget = route.budget ?? this.options.budget ?? LIMITS.replyChars;
+        const call = (args: unknown): Promise<Envelope<object>> => this.#operate({ ...route, args }, tool, { digest });
+        return callBesideFiles({ root: checkout.root, tool, args, budget }, call);
+      },
       send: async (step, sent) => {
         const reply = await this.#operate({ ...route, args: sent, quiet: true, budget: undefined }, step, {
           isAwaited: true,

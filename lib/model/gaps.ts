@@ -27,7 +27,7 @@ export const gapSchema = z.strictObject({
 });
 export type Gap = z.infer<typeof gapSchema>;
 
-export interface FileWithGap extends Pick<ListedFile, "version" | "path"> {
+export interface FileWithGap extends ListedFile {
   gap: Gap;
 }
 

@@ -1,4 +1,5 @@
 import type { LineRange } from "./code.ts";
+import type { FileWithGap } from "./gaps.ts";
 import type { ListedFile, View } from "./view.ts";
 
 /**
@@ -23,7 +24,7 @@ export interface FoundBlock {
 
 /** How much one reply may hold. */
 export interface Room {
-  bytes: number;
+  chars: number;
   blocks: number;
 }
 
@@ -38,8 +39,10 @@ export interface GrepStore {
    * narrow them down to `most`: the literals are too short or too common, or it is not built yet.
    */
   candidates(view: View, literals: Literals, most: number): Promise<(Stretch & { file: ListedFile })[] | undefined>;
-  /** The blocks of these stretches that have the literals, in order. The first always comes with its text. */
-  blocks(stretches: LineRange[], literals: Literals, room: Room): Promise<FoundBlock[]>;
+  /** The blocks of these stretches, in order. The first always comes with its text. */
+  blocks(stretches: LineRange[], room: Room): Promise<FoundBlock[]>;
+  /** The first files by path whose stored text lacks something. */
+  gaps(view: View, most: number): Promise<{ files: FileWithGap[]; isAll: boolean }>;
   /** The definitions that overlap these lines, outer ones first. */
   definitionsAround(ranges: LineRange[]): Promise<DefinitionRange[]>;
 }

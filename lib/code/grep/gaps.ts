@@ -3,10 +3,14 @@
  * `longest_word`, so a right guess at one gets the same answer as a wrong guess.
  */
 import { CHARS_AROUND_MASK, type Gap, KEY_ARMOUR } from "../../model/gaps.ts";
+import type { GrepStore } from "../../model/grep.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { MASK } from "../../model/masking.ts";
+import type { View } from "../../model/view.ts";
 import { longestWord } from "../secrets/randomness.ts";
 import { ASCII, difference, membersOf } from "./char-sets.ts";
 import type { Matcher } from "./matcher.ts";
+import { clipperFor, type Filter, type GrepStores } from "./selection.ts";
 import { longestMatch, type PatternTree, setsIn } from "./tree.ts";
 
 /** A given word of seven letters is in one key of ten million. */
@@ -16,9 +20,30 @@ const MAX_NAMED_CHARACTERS = 64;
 /** These come with `s` and `k` whenever case is ignored. */
 const OTHER_CASES_OF_ASCII = ["\u017f", "\u212a"];
 
-export async function mayHoldMatch(gap: Gap, matcher: Matcher): Promise<boolean> {
-  if (gap.anything) return true;
-  if (gap.undecoded && asksBeyondAscii(matcher.pattern)) return true;
+/** With more in one view, no search of it is complete. */
+const MAX_GAPS = 2000;
+
+export type UnsearchedPart = "text" | "secrets" | "outputs" | "undecoded characters";
+
+/** The files within a filter that have a gap. It takes one round trip. */
+export async function gapsIn(stores: GrepStores, view: View, filter: Filter): ReturnType<GrepStore["gaps"]> {
+  const [{ files, isAll }, clip] = await Promise.all([
+    stores.grep.gaps(view, MAX_GAPS),
+    clipperFor(stores, view, filter),
+  ]);
+  const everyLine = { start_line: 1, end_line: LIMITS.linesPerFile };
+  return { files: files.filter((file) => clip(file, { ...everyLine, version: file.version }).length > 0), isAll };
+}
+
+/** What of a file could hold a match that its stored text does not, if anything. */
+export async function partThatMayMatch(gap: Gap, matcher: Matcher): Promise<UnsearchedPart | undefined> {
+  if (gap.undecoded && asksBeyondAscii(matcher.pattern)) return "undecoded characters";
+  if (gap.anything) return "text";
+  if (!(await mayHoldMatch(gap, matcher))) return undefined;
+  return gap.absent?.length ? "outputs" : "secrets";
+}
+
+async function mayHoldMatch(gap: Gap, matcher: Matcher): Promise<boolean> {
   if (gap.cut && longestMatch(matcher.pattern) > CHARS_AROUND_MASK) return true;
   const { masked = [], absent = [], longest_word = 0 } = gap.key ? KEY : gap;
   const matches = async (text: string): Promise<boolean> => (await matcher.linesIn(text)).lines.length > 0;

@@ -26,6 +26,8 @@ const TARGETS = {
 const MAX_WORK = 80_000_000;
 /** After this much, other requests get their turn. */
 const WORK_PER_TURN = 2_000_000;
+/** To fetch it, and to look for the literals in it. */
+const WORK_TO_READ_A_CHAR = 0.25;
 const WORK_TO_MARK_A_CHAR = 15;
 const WORK_PER_STEP_TO_LOCATE = 2;
 /** On a line this long, a simpler pattern is tried first. */
@@ -95,12 +97,13 @@ export class Matcher {
   /** The matching lines of a text, of those from the index `first` to `last`. */
   async linesIn(text: string, first = 0, last = Number.POSITIVE_INFINITY): Promise<FoundLines> {
     const found: FoundLines = { lines: [], undecided: [] };
-    const isAscii = !NOT_ASCII.test(text);
+    this.#meter.work += text.length * WORK_TO_READ_A_CHAR;
+    if (this.#meter.work >= this.#turnEnds) await this.#endTurn();
     for (const [index, line] of this.#candidatesIn(text)) {
       if (index < first) continue;
       if (index > last) break;
       if (this.isSpent) return { ...found, unread: index };
-      const target = isAscii || !NOT_ASCII.test(line) ? this.#forAscii : this.#forOthers;
+      const target = NOT_ASCII.test(line) ? this.#forOthers : this.#forAscii;
       if (target.marked) this.#meter.work += line.length * WORK_TO_MARK_A_CHAR;
       const input = target.marked ? mark(line) : line;
       const limit = this.#meter.work + MAX_WORK;
@@ -155,10 +158,14 @@ export class Matcher {
     while (this.#meter.work < limit) {
       const matches = walk.matches(this.#turnEnds);
       if (matches !== undefined) return matches;
-      await new Promise((resolve) => setTimeout(resolve));
-      this.#turnEnds = this.#meter.work + WORK_PER_TURN;
+      await this.#endTurn();
     }
     return undefined;
+  }
+
+  async #endTurn(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    this.#turnEnds = this.#meter.work + WORK_PER_TURN;
   }
 
   #program(tree: PatternTree, target: Target): RE2JS {

@@ -11,11 +11,9 @@ import {
   stretchesFrom,
 } from "./selection.ts";
 
-/** The text of one reply. The database's protocol stops at 10 MB, and a line of 3 MB may come on top. */
-export const FULL_READ: Room = { bytes: 4_000_000, blocks: 4000 };
-/** What the database looks through for one reply, in well under a second. */
-const SCANNED_BYTES_PER_READ = 48_000_000;
-const STRETCHES_PER_READ = 8000;
+/** The text of one reply, which a Worker must hold beside those to its other requests. */
+export const FULL_READ: Room = { chars: 12_000_000, blocks: 4000 };
+const STRETCHES_PER_READ = FULL_READ.blocks;
 
 export interface MatchedLine extends LinePosition {
   file: ListedFile;
@@ -73,7 +71,7 @@ function bytesOfFiles(stretches: SelectedStretch[]): number {
 function firstRead(stretches: SelectedStretch[]): SelectedStretch[] {
   let bytes = 0;
   const end = stretches.findIndex((stretch, index) => {
-    const isFull = index === STRETCHES_PER_READ || bytes >= SCANNED_BYTES_PER_READ;
+    const isFull = index === STRETCHES_PER_READ || bytes >= FULL_READ.chars;
     bytes += stretch.bytes;
     return isFull;
   });
@@ -88,7 +86,7 @@ async function readBatch(
 ): Promise<Batch> {
   const stretches = firstRead(unread);
   const room = { ...FULL_READ, blocks: maxBlocks };
-  const blocks = stretches.length === 0 ? [] : await stores.grep.blocks(stretches, matcher.literals, room);
+  const blocks = stretches.length === 0 ? [] : await stores.grep.blocks(stretches, room);
   const batch: Batch = { lines: [], undecided: [] };
   for (const { stretch: index, start_line: top, text } of blocks) {
     const stretch = stretches[index];

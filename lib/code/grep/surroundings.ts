@@ -32,7 +32,7 @@ export async function neighboursOf(stores: GrepStores, lines: Line[], count: num
     start_line: Math.max(1, line - count),
     end_line: line + count,
   }));
-  const blocks = ranges.length === 0 ? [] : await stores.grep.blocks(ranges, [], FULL_READ);
+  const blocks = ranges.length === 0 ? [] : await stores.grep.blocks(ranges, FULL_READ);
   const firstCut = blocks.find(({ text }) => text === null)?.stretch ?? lines.length;
   const byLine = groupBy(blocks, ({ stretch }) => stretch);
   return lines.slice(0, Math.max(1, firstCut)).map(({ line }, index) => {

@@ -1,16 +1,23 @@
 /** For cells that SQL never looks into. Workers and Deno have this Node module too, and it is native there. */
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 
-/** Nearly as small as the default, in half the time. */
-const LEVEL = 3;
+/** Within a twelfth of the default's size, in half the time. */
+const LEVEL = 1;
+/** Most cells are small, and zlib's usual buffer of 16 kB would take longer to make than to fill. */
+const SMALLEST_BUFFER = 2048;
+/** Source shrinks to about a quarter. */
+const USUAL_RATIO = 4;
 
 /** A cell as the drivers give it. */
 export type Compressed = ArrayBuffer;
 
 export function compress(text: string): Uint8Array {
-  return deflateRawSync(text, { level: LEVEL });
+  const chunkSize = Math.max(SMALLEST_BUFFER, Math.ceil(text.length / USUAL_RATIO));
+  // A copy, since a thread would pass on the whole buffer that the result lies in.
+  return new Uint8Array(deflateRawSync(text, { level: LEVEL, chunkSize }));
 }
 
-export function decompress(cell: Compressed): string {
-  return inflateRawSync(new Uint8Array(cell)).toString();
+export function decompress(cell: Compressed | Uint8Array): string {
+  const chunkSize = Math.max(SMALLEST_BUFFER, cell.byteLength * USUAL_RATIO);
+  return inflateRawSync(new Uint8Array(cell), { chunkSize }).toString();
 }

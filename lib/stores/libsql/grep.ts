@@ -1,25 +1,21 @@
-import sql, { join, type Sql } from "sql-template-tag";
-import { quickToTry } from "../../code/grep/literals.ts";
+import sql, { type Sql } from "sql-template-tag";
 import type { LineRange } from "../../model/code.ts";
-import type { DefinitionRange, FoundBlock, GrepStore, Literals, Room } from "../../model/grep.ts";
+import type { FileWithGap, Gap } from "../../model/gaps.ts";
+import type { DefinitionRange, FoundBlock, GrepStore, Room } from "../../model/grep.ts";
+import type { View } from "../../model/view.ts";
+import { type Compressed, decompress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
+import { FILE_ROW, type FileRow, toFile } from "./files.ts";
 import { findStretches } from "./indexes/trigrams.ts";
+import { readPage } from "./pages.ts";
+import { visible } from "./rows.ts";
 import { blockId, LINES_PER_VERSION } from "./text.ts";
 
-/** Each literal costs the database a pass over a block. With more, it is quicker to send the block. */
-const MAX_LITERALS_TRIED = 16;
-
-/** Whether `b.text` has the literals. LIKE ignores the case of ASCII letters alone, just as they do. */
-function hasLiterals(literals: Literals): Sql {
-  const has = (literal: string): Sql => sql`b.text LIKE ${`%${literal.replace(/[%_\\]/g, "\\$&")}%`} ESCAPE '\\'`;
-  const clauses = quickToTry(literals)
-    .filter((clause) => clause.length <= MAX_LITERALS_TRIED)
-    .map((clause) => sql`(${join(clause.map(has), " OR ")})`);
-  return clauses.length === 0 ? sql`1` : join(clauses, " AND ");
-}
+/** The database's protocol stops at 10 MB, bytes travel as base64, and a line of 3 MB may come on top. */
+const MAX_COMPRESSED_BYTES = 4_000_000;
 
 /** CROSS JOIN fixes the order of the loops, so the inner LIMIT stops the scan at the right block without a sort. */
-function selectBlocks(stretches: LineRange[], literals: Literals, room: Room): Sql {
+function selectBlocks(stretches: LineRange[], room: Room): Sql {
   const ids = stretches.map(({ version, start_line, end_line }) => [
     blockId(version, start_line),
     blockId(version, end_line),
@@ -30,15 +26,45 @@ function selectBlocks(stretches: LineRange[], literals: Literals, room: Room): S
       FROM json_each(${json(ids)}) r
       CROSS JOIN text_blocks b
         ON b.id BETWEEN (SELECT max(id) FROM text_blocks WHERE id <= r.value ->> 0) AND r.value ->> 1
-      WHERE ${hasLiterals(literals)}
       LIMIT ${room.blocks + 1}),
     placed AS MATERIALIZED (
-      SELECT stretch, id, row_number() OVER so_far <= ${room.blocks} AND sum(bytes) OVER so_far - bytes < ${room.bytes} AS fits
+      SELECT stretch, id,
+             row_number() OVER so_far <= ${room.blocks}
+               AND sum(bytes) OVER so_far - bytes < ${MAX_COMPRESSED_BYTES} AS fits
       FROM found
       WINDOW so_far AS (ORDER BY stretch, id))
     SELECT stretch, id % ${LINES_PER_VERSION} AS start_line,
            iif(fits, (SELECT text FROM text_blocks WHERE id = placed.id), NULL) AS text
     FROM placed`;
+}
+
+async function readBlocks(db: Database, stretches: LineRange[], room: Room): Promise<FoundBlock[]> {
+  const rows = await db.read<Omit<FoundBlock, "text"> & { text: Compressed | null }>(selectBlocks(stretches, room));
+  // Sorted here, where that does not copy their text.
+  rows.sort((a, b) => a.stretch - b.stretch || a.start_line - b.start_line);
+  const blocks: FoundBlock[] = [];
+  let chars = 0;
+  for (const row of rows) {
+    const text = row.text && chars < room.chars ? decompress(row.text) : null;
+    blocks.push({ ...row, text });
+    if (text === null) break;
+    chars += text.length;
+  }
+  return blocks;
+}
+
+async function readGaps(db: Database, view: View, most: number): ReturnType<GrepStore["gaps"]> {
+  const { items, isLast } = await readPage<[file: FileRow, gap: Gap]>(
+    db,
+    most,
+    (limit) => sql`
+      SELECT json_array(${FILE_ROW}, json(v.gap)) AS item
+      FROM versions v INDEXED BY versions_with_gap
+      WHERE v.project = ${view.project} AND v.gap IS NOT NULL AND ${visible(view, "v.id")}
+      ORDER BY v.path
+      LIMIT ${limit}`,
+  );
+  return { files: items.map(([file, gap]): FileWithGap => ({ ...toFile(file), gap })), isAll: isLast };
 }
 
 type DefinitionRow = [version: number, ordinal: number, start: number, end: number, name: string];
@@ -47,11 +73,8 @@ export function grepStore(db: Database): GrepStore {
   return {
     candidates: (view, literals, most) => findStretches(db, view, literals, most),
 
-    async blocks(stretches, literals, room) {
-      const blocks = await db.read<FoundBlock>(selectBlocks(stretches, literals, room));
-      // Sorted here, where that does not copy their text.
-      return blocks.sort((a, b) => a.stretch - b.stretch || a.start_line - b.start_line);
-    },
+    blocks: (stretches, room) => readBlocks(db, stretches, room),
+    gaps: (view, most) => readGaps(db, view, most),
 
     async definitionsAround(ranges) {
       if (ranges.length === 0) return [];

@@ -1,8 +1,10 @@
+import { hexToBytes } from "@noble/hashes/utils";
 import sql, { join, raw, type Sql } from "sql-template-tag";
 import type { LineRange } from "../../model/code.ts";
-import { groupBy } from "../../model/lists.ts";
+import { chunks, groupBy } from "../../model/lists.ts";
+import { type Compressed, compress, decompress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
-import { readPages } from "./pages.ts";
+import { readPage, readPages } from "./pages.ts";
 
 /** A block's row id is `version << 24 | its first line`. A file within the size limit has fewer lines than this. */
 export const LINES_PER_VERSION = 2 ** 24;
@@ -13,8 +15,8 @@ export function blockId(version: number, line: number): number {
 }
 
 /**
- * Text is kept in blocks of whole lines, so that a snippet from a huge file costs no more than any other. A block of
- * this size fills one overflow page and an eighth of a leaf, which wastes the least room.
+ * Text is kept in compressed blocks of whole lines, so that a snippet from a huge file costs no more
+ * than any other. Larger blocks would shrink further, but waste more of the pages that they lie in.
  */
 const BLOCK_CHARS = 4550;
 
@@ -38,11 +40,14 @@ export function toBlocks(lines: string[], first_line: number): TextBlock[] {
   return blocks;
 }
 
+/** A statement may have only so many values. */
+const BLOCKS_PER_INSERT = 5000;
+
 export function insertText(files: { version: number; blocks: TextBlock[] }[]): Sql[] {
   const rows = files.flatMap(({ version, blocks }) =>
-    blocks.map(({ first_line, lines }) => sql`(${version * LINES_PER_VERSION + first_line}, ${lines.join("\n")})`),
+    blocks.map(({ first_line, lines }) => sql`(${blockId(version, first_line)}, ${compress(lines.join("\n"))})`),
   );
-  return rows.length === 0 ? [] : [sql`INSERT INTO text_blocks VALUES ${join(rows)}`];
+  return chunks(rows, BLOCKS_PER_INSERT).map((some) => sql`INSERT INTO text_blocks VALUES ${join(some)}`);
 }
 
 export function deleteText(version: number): Sql {
@@ -50,18 +55,30 @@ export function deleteText(version: number): Sql {
   return sql`DELETE FROM text_blocks WHERE id >= ${first} AND id < ${first + LINES_PER_VERSION}`;
 }
 
-/** Selects one cell for `linesIn`: the number of a line, and below it the blocks from there that hold some lines. */
+/** JSON cannot hold bytes, so where blocks travel in it, they are written in hex. */
+type BlockRow = [id: number, hex: string];
+
+function toBlock([id, hex]: BlockRow): TextBlock {
+  return { first_line: id % LINES_PER_VERSION, lines: decompress(hexToBytes(hex)).split("\n") };
+}
+
+function linesOf(blocks: TextBlock[], first: number, last: number): string[] {
+  return blocks
+    .filter(({ first_line }) => first_line <= last)
+    .flatMap(({ first_line, lines }) => lines.slice(Math.max(0, first - first_line), last - first_line + 1));
+}
+
+/** Selects one cell for `linesIn`: the blocks that hold some lines. */
 export function blocksOf(version: string, first: string, last: string): Sql {
   const idOf = (line: string): Sql => raw(`${version} * ${LINES_PER_VERSION} + ${line}`);
   return sql`
-    SELECT (min(id) % ${LINES_PER_VERSION}) || char(10) || group_concat(text, char(10))
+    SELECT json_group_array(json_array(id, hex(text)))
     FROM text_blocks
     WHERE id BETWEEN (SELECT max(id) FROM text_blocks WHERE id <= ${idOf(first)}) AND ${idOf(last)}`;
 }
 
 export function linesIn(blocks: string, first: number, last: number): string[] {
-  const top = Number.parseInt(blocks, 10) - 1;
-  return blocks.split("\n", last - top + 1).slice(first - top);
+  return linesOf((JSON.parse(blocks) as BlockRow[]).map(toBlock), first, last);
 }
 
 export async function readLines(db: Database, ranges: LineRange[]): Promise<string[][]> {
@@ -70,7 +87,7 @@ export async function readLines(db: Database, ranges: LineRange[]): Promise<stri
     blockId(version, start_line),
     blockId(version, end_line),
   ]);
-  const rows = await db.read<{ id: number; text: string }>(sql`
+  const rows = await db.read<{ id: number; text: Compressed }>(sql`
     SELECT id, text FROM text_blocks
     WHERE id IN (
       SELECT b.id
@@ -80,24 +97,15 @@ export async function readLines(db: Database, ranges: LineRange[]): Promise<stri
     ORDER BY id`);
   const blocks = rows.map(({ id, text }) => ({
     version: Math.floor(id / LINES_PER_VERSION),
-    first: id % LINES_PER_VERSION,
-    lines: text.split("\n"),
+    first_line: id % LINES_PER_VERSION,
+    lines: decompress(text).split("\n"),
   }));
-  return ranges.map(({ version, start_line, end_line }) =>
-    blocks
-      .filter((block) => block.version === version && block.first <= end_line)
-      .flatMap(({ first, lines }) => lines.slice(Math.max(0, start_line - first), end_line - first + 1)),
-  );
+  const byVersion = groupBy(blocks, ({ version }) => version);
+  return ranges.map(({ version, start_line, end_line }) => linesOf(byVersion.get(version) ?? [], start_line, end_line));
 }
 
-/** About 2 MB. */
+/** About 2 MB of text. */
 const BLOCKS_PER_PAGE = 400;
-
-type BlockRow = [id: number, text: string];
-
-function toBlock([id, text]: BlockRow): TextBlock {
-  return { first_line: id % LINES_PER_VERSION, lines: text.split("\n") };
-}
 
 /** The blocks whose ids lie in these ranges, which rise. */
 function readRanges(db: Database, ranges: [first: number, last: number][]): Promise<BlockRow[]> {
@@ -105,7 +113,7 @@ function readRanges(db: Database, ranges: [first: number, last: number][]): Prom
     db,
     BLOCKS_PER_PAGE,
     (last, limit) => sql`
-      SELECT json_array(b.id, b.text) AS item
+      SELECT json_array(b.id, hex(b.text)) AS item
       FROM json_each(${json(ranges)}) r CROSS JOIN text_blocks b
       WHERE b.id BETWEEN max(r.value ->> 0, ${(last?.[0] ?? 0) + 1}) AND r.value ->> 1
       LIMIT ${limit}`,
@@ -124,16 +132,22 @@ export async function readBlocks(db: Database, versions: number[]): Promise<Map<
 
 /** The blocks from the one that starts at a line, until they have `bytes` between them. */
 export async function readSomeBlocks(db: Database, version: number, line: number, bytes: number): Promise<TextBlock[]> {
-  const first = version * LINES_PER_VERSION + line;
-  const sizes = await db.read<{ id: number; size: number }>(sql`
-    SELECT id, octet_length(text) AS size
-    FROM text_blocks
-    WHERE id >= ${first} AND id < ${(version + 1) * LINES_PER_VERSION}
-    LIMIT ${Math.ceil(bytes / BLOCK_CHARS)}`);
-  let total = 0;
-  const last = sizes.find(({ size }) => {
-    total += size;
-    return total >= bytes;
-  });
-  return (await readRanges(db, [[first, (last ?? sizes.at(-1))?.id ?? 0]])).map(toBlock);
+  const { items } = await readPage<BlockRow>(
+    db,
+    Math.ceil(bytes / BLOCK_CHARS),
+    (limit) => sql`
+      SELECT json_array(id, hex(text)) AS item
+      FROM text_blocks
+      WHERE id >= ${blockId(version, line)} AND id < ${blockId(version + 1, 0)}
+      LIMIT ${limit}`,
+  );
+  const blocks: TextBlock[] = [];
+  let chars = 0;
+  for (const row of items) {
+    if (chars >= bytes) break;
+    const block = toBlock(row);
+    blocks.push(block);
+    chars += block.lines.reduce((sum, { length }) => sum + length + 1, 0);
+  }
+  return blocks;
 }

@@ -46,6 +46,7 @@ export const grep = defineTool({
       next: found.lines[matches.length] ?? found.next,
       isExhausted: found.isExhausted,
       undecided: found.undecided,
+      matcher,
     });
     if (ending.total === 0 && !regex && LOOKS_LIKE_REGEX.test(pattern)) {
       context.warn("The pattern was taken as plain text. For a regular expression, pass `regex`.");

@@ -1,14 +1,15 @@
 /** What `kairos_grep` and `kairos_references` share: their filters, and how one page of lines becomes a reply. */
 import * as z from "zod";
+import { gapsIn, partThatMayMatch } from "../../code/grep/gaps.ts";
+import type { Matcher } from "../../code/grep/matcher.ts";
 import type { MatchedLine } from "../../code/grep/scan.ts";
 import type { Filter, LinePosition } from "../../code/grep/selection.ts";
 import { enclosingNames, neighboursOf } from "../../code/grep/surroundings.ts";
 import type { Ref } from "../../model/catalog.ts";
-import { pathFilter } from "../../model/globs.ts";
 import { quickHash } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { groupBy } from "../../model/lists.ts";
-import { clip, plural } from "../../model/text.ts";
+import { clip } from "../../model/text.ts";
 import type { Bounds, Well } from "../../model/wells.ts";
 import type { Context, Reading } from "../context.ts";
 import { warnOfMasking } from "../masking.ts";
@@ -18,6 +19,7 @@ import { whyNoFiles } from "./empty-filters.ts";
 import { projectPath } from "./find.ts";
 import { type Counts, type LineCursor, lineCursorArgument, readCursor, writeCursor } from "./line-cursor.ts";
 import type { ListedLine } from "./line-text.ts";
+import { UNSEARCHED_CHARS, type Unsearched, type UnsearchedFile, unsearchedWarning } from "./unsearched.ts";
 
 export const LINE_ARGUMENTS = {
   limit: z.int().min(1).max(1000).default(100),
@@ -35,11 +37,10 @@ interface LineArguments {
 
 /** How much of a cut line is shown before the end of its first match. */
 const LEAD_CHARS = 400;
-const SKIPPED_NAMED = 3;
-const SKIPPED_COUNTED = 5000;
 
 export type Ending = Reading &
-  Continuation & {
+  Continuation &
+  Unsearched & {
     /** Over all the pages. While `complete` is false, it counts only what has been read. */
     total: number;
     complete: boolean;
@@ -57,6 +58,10 @@ interface Progress {
   seen: Counts;
   isExhausted: boolean;
   undecided?: LinePosition[];
+  /** Set when lines may be missing for a reason that the tool tells of. */
+  isPartial?: boolean;
+  /** What text that the index lacks would have to match to be listed. Without it, none would be. */
+  matcher?: Matcher;
 }
 
 export class LinePage {
@@ -65,6 +70,7 @@ export class LinePage {
   readonly #path?: string;
   readonly #state: string;
   readonly #cursor?: LineCursor;
+  #gaps: Awaited<ReturnType<typeof gapsIn>>[] = [];
 
   constructor(
     private readonly context: Context,
@@ -114,7 +120,8 @@ export class LinePage {
     contextLines = 0,
   ): Promise<(ListedLine & Fields)[]> {
     const { context, refs } = this;
-    const budget = context.budget - LIMITS.pathChars - (context.isAcrossProjects ? context.budget / 8 : 0);
+    const forProjects = context.isAcrossProjects ? context.budget / 8 : 0;
+    const budget = context.budget - LIMITS.pathChars - UNSEARCHED_CHARS - forProjects;
     const lines = all.slice(
       0,
       fit(
@@ -122,11 +129,13 @@ export class LinePage {
         budget,
       ).length,
     );
-    const [names, neighbours] = await Promise.all([
+    const [gaps, names, neighbours] = await Promise.all([
+      Promise.all(refs.map((ref) => gapsIn(context.services, ref, this.#filter))),
       enclosingNames(context.services, lines),
       contextLines > 0 ? neighboursOf(context.services, lines, contextLines) : undefined,
       ...[...groupBy(lines, ({ view }) => view)].map(([view, shown]) => warnOfMasking(context, shown, refs[view])),
     ]);
+    this.#gaps = gaps;
 
     const rows = lines.slice(0, neighbours?.length).map((line, index) => {
       const project = this.#projectIn(refs[line.view]);
@@ -151,7 +160,7 @@ export class LinePage {
   /** The fields that close a reply. */
   async end(
     rows: ListedLine[],
-    { shown, seen, next, isExhausted, undecided = [] }: Progress,
+    { shown, seen, next, isExhausted, undecided = [], isPartial = false, matcher }: Progress,
   ): Promise<[Ending, Counts]> {
     const { context, refs } = this;
     const earlier = this.#cursor?.before ?? { listed: 0, elsewhere: 0 };
@@ -165,8 +174,9 @@ export class LinePage {
         `The pattern is too costly for a very long line: ${places || "see the earlier pages"}. Simplify it.`,
       );
     }
-    const complete = isCounted && !hasPassedOver;
-    if (complete && total.listed + total.elsewhere === 0) await this.#explainNothing();
+    const isIndexing = refs.some(({ source }) => source.unfinished);
+    const completeness = await this.#completeness(isCounted && !hasPassedOver && !isPartial && !isIndexing, matcher);
+    if (isCounted && total.listed + total.elsewhere === 0) await this.#explainNothing();
 
     const cursor =
       next &&
@@ -180,7 +190,7 @@ export class LinePage {
         project: this.#projectIn(refs[next.view]) ?? "",
         path: next.path,
       });
-    const ending = { total: total.listed, complete, ...context.reading, well: this.#well?.name ?? null };
+    const ending = { total: total.listed, ...completeness, ...context.reading, well: this.#well?.name ?? null };
     if (!context.isAcrossProjects) return [{ ...ending, ...continuation(cursor) }, total];
     const named = new Set(rows.map(({ project }) => project));
     const projects = refs
@@ -190,26 +200,35 @@ export class LinePage {
     return [{ ...ending, projects, ...continuation(cursor) }, total];
   }
 
-  /** An empty list must not pass for "there is none" where nothing was looked at, or something could not be. */
-  async #explainNothing(): Promise<void> {
+  /** `isIndexRead` says that the pages hold every match that the index has. */
+  async #completeness(isIndexRead: boolean, matcher?: Matcher): Promise<Unsearched & { complete: boolean }> {
     const { context } = this;
-    const { code } = context.services;
-    const reason = await whyNoFiles(code, this.refs, this.#path, this.args.language);
-    if (reason) return context.warn(reason);
+    if (!matcher) return { complete: isIndexRead };
+    const knowsAll = this.#gaps.every(({ isAll }) => isAll);
+    if (!knowsAll) context.warn("Too many files are skipped or masked to tell whether they could hold a match.");
+    const files: UnsearchedFile[] = [];
+    for (const [view, gaps] of this.#gaps.entries()) {
+      const project = this.#projectIn(this.refs[view]);
+      for (const { path, gap } of gaps.files) {
+        const part = await partThatMayMatch(gap, matcher);
+        if (part) files.push({ ...(project && { project }), source_path: path, part });
+      }
+    }
+    if (files.length === 0) return { complete: isIndexRead && knowsAll };
+    context.warn(unsearchedWarning(files));
+    // A client that has the files needs them all, and passes none of them on.
+    const unsearched = context.scope.checkout?.digest ? files : fit(files, UNSEARCHED_CHARS);
+    return {
+      complete: false,
+      unsearched,
+      rest_complete: isIndexRead && knowsAll && unsearched.length === files.length,
+    };
+  }
 
-    const hasPath = this.#path ? pathFilter([{ kind: "glob", id: this.#path }]) : () => true;
-    const [lists, notebooks] = await Promise.all([
-      Promise.all(this.refs.map((ref) => code.skipped(ref, "", SKIPPED_COUNTED))),
-      Promise.all(this.refs.map((ref) => code.totals(ref))),
-    ]);
-    const skipped = lists.flat().filter(({ path }) => hasPath(path));
-    if (skipped.length > 0) {
-      const named = skipped.slice(0, SKIPPED_NAMED).map(({ path }) => clip(path, 80));
-      context.warn(`Not searched: ${plural(skipped.length, "skipped file")}, such as ${named.join(", ")}.`);
-    }
-    if (notebooks.some(({ languages }) => languages.jupyter)) {
-      context.warn("Of a notebook, only the source of its cells was searched.");
-    }
+  /** An empty list must not pass for "there is none" where nothing was looked at. */
+  async #explainNothing(): Promise<void> {
+    const reason = await whyNoFiles(this.context.services.code, this.refs, this.#path, this.args.language);
+    if (reason) this.context.warn(reason);
   }
 }
 
@@ -218,7 +237,10 @@ function sum(a: Counts, b: Counts): Counts {
 }
 
 /** A whole line or, of a very long one, the part from a little before its first match. */
-function excerpt({ text, matchEnd = 0 }: MatchedLine): { text: string; clipped?: true } {
+export function excerpt({ text, matchEnd = 0 }: Pick<MatchedLine, "text" | "matchEnd">): {
+  text: string;
+  clipped?: true;
+} {
   if (text.length <= LIMITS.shownLineChars) return { text };
   const start = matchEnd - LEAD_CHARS;
   const rest = start > 0 ? `…${text.slice(start).replace(/^[\udc00-\udfff]/, "")}` : text;
@@ -226,7 +248,7 @@ function excerpt({ text, matchEnd = 0 }: MatchedLine): { text: string; clipped?:
 }
 
 /** Cut as any line is, and further where one match with its neighbours would not fit in `budget`. */
-function clipNeighbours(
+export function clipNeighbours(
   around: Pick<Required<ListedLine>, "before" | "after">,
   budget: number,
   chars: number = LIMITS.shownLineChars,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
 import { findDefinitions } from "../../code/graph/questions.ts";
 import { splitPathAndName } from "../../code/graph/terms.ts";
+import { compile } from "../../code/grep/matcher.ts";
 import { findReferences, type Reference } from "../../code/references/references.ts";
 import { moduleName, Target } from "../../code/references/target.ts";
 import { READERS } from "../../model/access.ts";
@@ -57,6 +58,8 @@ export const references = defineTool({
       seen: { listed: found.seen, elsewhere: found.elsewhere },
       next: following ?? found.unread,
       isExhausted: found.unread === undefined,
+      isPartial: !found.hasAllAliases,
+      matcher: resolved_only ? undefined : await compile(target.word, { word: true }),
     });
     if (!found.hasAllAliases)
       context.leaveOut("Too many files rename it to read them all, so uses under other names may be missing.");
@@ -74,7 +77,6 @@ export const references = defineTool({
       ...definitionsOf(target, page.refs, context),
       elsewhere: total.elsewhere,
       ...ending,
-      complete: ending.complete && found.hasAllAliases,
     };
   },
 

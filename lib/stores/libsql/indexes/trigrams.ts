@@ -1,9 +1,10 @@
 /**
  * The index of trigrams: finds the stretches of text that may have a substring.
  *
- * A row of the FTS5 table is a stretch of a few blocks, so a rare word in a huge file costs no more than in a small
- * one. Rows are numbered by a table of their own, because FTS5 stores the steps between row ids: a small step takes
- * one byte, and one between ids made of a version and a line up to four.
+ * A row of the FTS5 table is one block of text. Longer stretches would make the index smaller, but
+ * they have nearly every common trigram, and each that is read in vain must be inflated. Rows are
+ * numbered by a table of their own, because FTS5 stores the steps between row ids: a small step
+ * takes one byte, and one between ids made of a version and a line up to four.
  */
 import sql, { join } from "sql-template-tag";
 import { termsOf } from "../../../code/grep/trigrams.ts";
@@ -12,10 +13,10 @@ import { chunks } from "../../../model/lists.ts";
 import type { ListedFile, View } from "../../../model/view.ts";
 import { type Database, json, list, ReplyTooLarge } from "../database.ts";
 import { FILE_ROW, type FileRow, toFile } from "../files.ts";
-import { createFullText, type Index, type Piece, prefixed } from "./index.ts";
+import { createFullText, type Index, type Piece, termPrefix } from "./index.ts";
 
-/** About 18 kB. Smaller stretches repeat more of each other's trigrams, and larger ones have nearly all. */
-const BLOCKS_PER_STRETCH = 4;
+/** A statement may have only so many values. */
+const ROWS_PER_INSERT = 5000;
 /** Each term is a list to read. Past this many, another hardly narrows the search. */
 const MAX_TERMS_PER_LITERAL = 16;
 
@@ -23,31 +24,32 @@ const MAX_TERMS_PER_LITERAL = 16;
 const DIGITS = Uint8Array.from("abcdefghijklmnopqrstuvwxyz012345", (digit) => digit.charCodeAt(0));
 const TOKEN_CHARS = 4;
 const SPACE = 0x20;
+const decoder = new TextDecoder();
 
 /** Terms as tokens with spaces between them. An ingest writes millions, so they go straight into bytes. */
 function tokensOf(project: number, terms: number[]): string {
-  const bytes = new Uint8Array(terms.length * (TOKEN_CHARS + 1)).fill(SPACE);
+  const prefix = Array.from(termPrefix(project), (char) => char.charCodeAt(0));
+  const bytes = new Uint8Array(terms.length * (prefix.length + TOKEN_CHARS + 1));
   let at = 0;
   for (const term of terms) {
-    for (let digit = 0; digit < TOKEN_CHARS; digit++) bytes[at++] = DIGITS[(term >> (5 * digit)) & 31] ?? SPACE;
-    at++;
+    for (const code of prefix) bytes[at++] = code;
+    for (let shift = 5 * (TOKEN_CHARS - 1); shift >= 0; shift -= 5) bytes[at++] = DIGITS[(term >> shift) & 31] ?? SPACE;
+    bytes[at++] = SPACE;
   }
-  return prefixed(project, new TextDecoder().decode(bytes).trimEnd());
+  return decoder.decode(bytes.subarray(0, -1));
 }
 
 function stretchesOf({ project, version, blocks }: Piece): (Stretch & { tokens: string })[] {
-  return chunks(blocks, BLOCKS_PER_STRETCH).map((some) => {
-    const start_line = some[0]?.first_line ?? 1;
-    const lineCount = some.reduce((sum, { lines }) => sum + lines.length, 0);
-    const text = some.map(({ lines }) => lines.join("\n")).join("\n");
+  return blocks.map(({ first_line, lines }) => {
+    const text = lines.join("\n");
     const tokens = tokensOf(project, termsOf(text));
-    return { version, start_line, end_line: start_line + lineCount - 1, bytes: text.length, tokens };
+    return { version, start_line: first_line, end_line: first_line + lines.length - 1, bytes: text.length, tokens };
   });
 }
 
 export const trigrams: Index = {
   name: "trigrams",
-  version: 2,
+  version: 3,
   fullText: ["trigrams_terms"],
 
   create() {
@@ -75,9 +77,11 @@ export const trigrams: Index = {
       sql`
         INSERT INTO trigrams_stretches (version, start_line, end_line, bytes)
         SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3 FROM json_each(${json(places)})`,
-      sql`
-        INSERT INTO trigrams_terms (rowid, terms)
-        SELECT (SELECT max(id) FROM trigrams_stretches) - column1, column2 FROM (VALUES ${join(rows)})`,
+      ...chunks(rows, ROWS_PER_INSERT).map(
+        (some) => sql`
+          INSERT INTO trigrams_terms (rowid, terms)
+          SELECT (SELECT max(id) FROM trigrams_stretches) - column1, column2 FROM (VALUES ${join(some)})`,
+      ),
     ];
   },
 
