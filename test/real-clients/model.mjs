@@ -4,14 +4,17 @@ import { on, once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
+const A_TOOLS_DESCRIPTION = "Count open tasks by status";
+const MAX_WAITS = 20;
+
 /** Every string in a request, which is all that a model would be given. */
 function stringsIn(value) {
   return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 }
 
 /**
- * Sets a member's clone up with `kairos init --agents`, and starts the client there. `opening` is the
- * model's first request. `take(step)` answers it, and gives what is new in the next.
+ * Sets a member's clone up with `kairos init --agents`, and starts the client there. `opening` is
+ * what the model is given at first. `take(step)` answers a request, and gives what is new in the next.
  */
 export async function converse(client, member, context) {
   member.kairos("init", "--agents", "--clients", client.id);
@@ -51,9 +54,7 @@ export async function converse(client, member, context) {
     return added.join("\n");
   }
 
-  return {
-    opening: await listen(),
-    take(step) {
+  function take(step) {
       pending.writeHead(200, { "content-type": "text/event-stream" });
       pending.end(
         client
@@ -62,6 +63,13 @@ export async function converse(client, member, context) {
           .join(""),
       );
       return listen();
-    },
-  };
+  }
+
+  // Codex does not wait for a server that starts slowly, and lists its tools on a later turn.
+  let opening = await listen();
+  for (let turns = 0; turns < MAX_WAITS && !opening.includes(A_TOOLS_DESCRIPTION); turns++) {
+    opening += await take({ shell: "sleep 1" });
+  }
+  if (!opening.includes(A_TOOLS_DESCRIPTION)) throw new Error(`${client.id} did not list our tools:\n${output}`);
+  return { opening, take };
 }

@@ -16,10 +16,9 @@ async function teamWithTask(context) {
   return { team, task };
 }
 
-/** The client has loaded our instructions and tools, and the hook has caught it up and named it. */
+/** The client has loaded our instructions, and the hook has caught it up and named it. */
 function agentIdIn(opening, task) {
   assert.match(opening, /This repository is project `shop`/);
-  assert.match(opening, /kairos_explore/);
   assert.match(opening, new RegExp(`${task.id}: Rename the cart's total`));
   return /Your agent_id there is (agent-\w+)/.exec(opening)[1];
 }
