@@ -55,14 +55,14 @@ export async function converse(client, member, context) {
   }
 
   function take(step) {
-      pending.writeHead(200, { "content-type": "text/event-stream" });
-      pending.end(
-        client
-          .events(step)
-          .map((event) => `data: ${JSON.stringify(event)}\n\n`)
-          .join(""),
-      );
-      return listen();
+    pending.writeHead(200, { "content-type": "text/event-stream" });
+    pending.end(
+      client
+        .events(step)
+        .map((event) => `data: ${JSON.stringify(event)}\n\n`)
+        .join(""),
+    );
+    return listen();
   }
 
   // Codex does not wait for a server that starts slowly, and lists its tools on a later turn.

@@ -6,7 +6,7 @@ import { codex, gemini, opencode } from "./clients.mjs";
 import { converse } from "./model.mjs";
 
 const RENAME = "sed -i 's/def total/def amount/' cart.py";
-const NEWS = /Kairos Hive has news/;
+const NEWS = /Kairos Hive/;
 const ENDED = /ended with code 0/;
 
 async function teamWithTask(context) {

@@ -52,7 +52,8 @@ export const GEMINI_HOOKS = grouped(
     SessionStart: undefined,
     BeforeTool: OUR_TOOLS,
     AfterTool: "write_file|replace|run_shell_command|mcp_.*",
-    PreCompress: undefined,
+    // The automatic one is announced on every turn, whether or not anything is then compressed.
+    PreCompress: "manual",
     AfterAgent: undefined,
   },
   { name: "kairos", timeout: TIMEOUT_SECONDS * 1000 },

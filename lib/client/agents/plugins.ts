@@ -7,6 +7,8 @@ import { SKILL } from "./instructions.ts";
 const PLUGIN = `plugins/${manifest.name}`;
 /** Gemini CLI and Claude Code both load hooks/hooks.json, each in its own format, so they cannot share a folder. */
 const GEMINI_EXTENSION = "plugins/gemini";
+/** Where Codex finds a portable manifest, it loads no hooks and starts the server outside the project. */
+const PORTABLE = "plugins/portable";
 const PORTABLE_SCHEMAS = "https://agent-plugins.org/schemas/1.0.0";
 
 function serversOf(id: ClientId): { mcpServers: object } {
@@ -30,9 +32,9 @@ export function pluginFiles(): Record<string, string> {
     [`${PLUGIN}/hooks/codex.json`]: CODEX_HOOKS,
     [`${PLUGIN}/.cursor-plugin/plugin.json`]: { ...identity, ...serversOf("cursor"), hooks: "./hooks/cursor.json" },
     [`${PLUGIN}/hooks/cursor.json`]: CURSOR_HOOKS,
-    [`${PLUGIN}/plugin.json`]: { $schema: `${PORTABLE_SCHEMAS}/plugin.schema.json`, ...identity },
-    [`${PLUGIN}/mcp.json`]: { $schema: `${PORTABLE_SCHEMAS}/mcp.schema.json`, ...serversOf("vscode") },
-    [`${PLUGIN}/com.github.copilot/hooks/hooks.json`]: COPILOT_HOOKS,
+    [`${PORTABLE}/plugin.json`]: { $schema: `${PORTABLE_SCHEMAS}/plugin.schema.json`, ...identity },
+    [`${PORTABLE}/mcp.json`]: { $schema: `${PORTABLE_SCHEMAS}/mcp.schema.json`, ...serversOf("vscode") },
+    [`${PORTABLE}/com.github.copilot/hooks/hooks.json`]: COPILOT_HOOKS,
     [`${GEMINI_EXTENSION}/gemini-extension.json`]: { name, version, description, ...serversOf("gemini") },
     [`${GEMINI_EXTENSION}/hooks/hooks.json`]: GEMINI_HOOKS,
   };
@@ -41,5 +43,6 @@ export function pluginFiles(): Record<string, string> {
       Object.entries(manifests).map(([path, json]) => [path, `${JSON.stringify(json, null, 2)}\n`]),
     ),
     [`${PLUGIN}/skills/${SKILL.name}/SKILL.md`]: SKILL.frontMatter + SKILL.body,
+    [`${PORTABLE}/skills/${SKILL.name}/SKILL.md`]: SKILL.frontMatter + SKILL.body,
   };
 }

@@ -10,7 +10,7 @@ import { addressOf } from "../http-transport.ts";
 import { proxyEveryRequest } from "../proxy.ts";
 import { Session } from "../session.ts";
 import type { Workspace } from "../workspace.ts";
-import { type LastCheck, type News, stateOfFiles } from "./unchanged.ts";
+import { type LastCheck, type News, staleWarnings, stateOfFiles } from "./unchanged.ts";
 
 /** Who asks, and from where. */
 export interface Asker {
@@ -47,8 +47,8 @@ export async function syncAndAsk(
   if (!opened) return {};
   const { session, workspace } = opened;
   const reply = await session.call(news, { since });
-  // A warning says that the ref may not be as the files are, so the next run must try again.
-  if (reply.status === "error" || reply.warnings || !reply.state) return { news: reply };
+  // Then the next run must try again.
+  if (reply.status === "error" || staleWarnings(reply).length > 0 || !reply.state) return { news: reply };
   const check = { at: Date.now(), root: workspace.root, since: reply.state, ...shortcutOf(session, workspace) };
   return { news: reply, check };
 }

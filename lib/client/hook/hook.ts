@@ -11,7 +11,7 @@ import { MINUTE, SECOND } from "../../model/time.ts";
 import { beforeStopping, withContext, withInput } from "./answers.ts";
 import { agentIdIn, callsKairos, fileIn, type HookEvent, onlyReads, readEvent } from "./event.ts";
 import { Notebook } from "./notebook.ts";
-import { digestOf, type News, newsIfUnchanged, stateOfCheckout } from "./unchanged.ts";
+import { digestOf, type News, newsIfUnchanged, staleWarnings, stateOfCheckout } from "./unchanged.ts";
 
 /** An upload that is cut off here goes on from where it was at the next run. */
 const GIVE_UP_AFTER = 6 * SECOND;
@@ -38,10 +38,10 @@ function folderOf(event: HookEvent): string {
   return folder !== "." && existsSync(folder) && topOf(folder) ? folder : event.cwd;
 }
 
-/** Empty where there are no notices. A warning alone is no news, but it qualifies any. */
+/** Empty where there are no notices. A stale index is no news, but it qualifies any. */
 function textOf(news: News | undefined, heading = "Kairos Hive has news:"): string {
   if (news?.status !== "ok" || !news.notices) return "";
-  const lines = [...news.notices.map(({ text }) => text), ...(news.warnings ?? [])];
+  const lines = [...news.notices.map(({ text }) => text), ...staleWarnings(news)];
   return [heading, ...lines.map((line) => `- ${oneLine(line)}`)].join("\n");
 }
 

@@ -32,6 +32,11 @@ export interface LastCheck {
 
 export type News = Envelope<{ ref?: string | null; state: string }>;
 
+/** The warnings which say that the ref is not as the files are. */
+export function staleWarnings(news: News): string[] {
+  return news.status === "ok" ? (news.warnings ?? []).filter((warning) => warning.includes("may be stale")) : [];
+}
+
 export const digestOf = (parts: unknown[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 
 /** What changes with any write to these files. */
