@@ -175,7 +175,7 @@ test("an open page is told that nothing changed, until something does or a minut
 test("the settings to copy are valid, and name the token's variable", async () => {
   const browser = await signedIn(await busyHive());
   const settings = async (client) =>
-    textOf((await browser.text(`/p/shop/connect?client=${client}`)).match(/<pre>.*?<\/pre>/gs)[2]);
+    textOf((await browser.text(`/p/shop/connect?client=${client}`)).match(/<pre>.*?<\/pre>/gs)[3]);
   expect(JSON.parse(await settings("VS+Code&agent=hosted")).servers.kairos.url).toBe(
     "http://localhost/mcp?project=shop&reply=text",
   );
@@ -283,4 +283,20 @@ test("a trace that has more parts says that its count is one part's", async () =
   const browser = await signedIn(await busyHive({ "hub.py": `def hub():\n    pass\n${callers}` }));
   const page = await browser.text("/p/shop/trace?term=hub.py:hub&direction=in");
   expect(page).toMatch(/\d+ relations in this part, and more/);
+});
+
+test("connect's steps suit a reader, are copied one at a time, and offer OAuth where there is an issuer", async () => {
+  const hive = await busyHive();
+  const reader = await signedIn(hive, hive.tokens.reader);
+  const page = await reader.text("/p/shop/connect");
+  const commands = page.match(/<pre>(npm|kairos).*?<\/pre>/gs).map(textOf);
+  expect(commands).toEqual([
+    "npm install && npm link",
+    "kairos login http://localhost",
+    "kairos init --agents --clients claude --url http://localhost --project shop",
+  ]);
+  expect(page).not.toMatch(/add a task|OAuth/);
+
+  Object.assign(hive.env, { KAIROS_OAUTH_ISSUER: "https://id.example.com", KAIROS_PUBLIC_URL: "http://localhost" });
+  expect(textOf(await reader.text("/p/shop/connect?agent=oauth"))).toContain("http://localhost/mcp?project=shop");
 });
