@@ -84,6 +84,8 @@ export interface RefPointer {
 
 /** Drafts last touched, and snapshots replaced, before these times no longer hold on to their files. */
 export interface SweepCutoffs {
+  /** Someone waits to see the text of a dropped ref gone, so its snapshots do not wait for readers. */
+  hurries?: boolean;
   drafts: number;
   retired: number;
 }

@@ -7,6 +7,7 @@ import type { Services } from "../model/services.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Connection, Context } from "./context.ts";
 import { requireCurrentRef, syncServedFolder } from "./freshness.ts";
+import { helpRebuild, mend } from "./mending.ts";
 import { watchForNews } from "./news/by-url.ts";
 import { takeNotices } from "./notices.ts";
 import {
@@ -24,6 +25,9 @@ import type { ResultOf, Tool } from "./tool.ts";
 
 /** Room for the envelope's own fields and warnings. */
 const ENVELOPE_CHARS = 2000;
+
+/** An index, and then the stored files, may each turn out to be damaged. */
+const MAX_REPAIRS = 2;
 
 type Arguments = ReturnType<typeof parseArguments>;
 
@@ -57,9 +61,13 @@ async function catalogFor(tool: Tool, args: Arguments, connection: Connection): 
   const { services, caller, defaults } = connection;
   const scope = scopeOf(args, defaults);
   const wanted = wantedFor(services, args, defaults);
-  const catalog = connection.catalog ?? (await services.catalog.lookup(wanted));
-  if (tool.scope === "workspace" || settlesProject(scope, catalog, caller)) return catalog;
-  return services.catalog.lookup(widened(wanted, caller, scope.project === EVERY_PROJECT ? ALL_PROJECTS : undefined));
+  const named = connection.catalog ?? (await services.catalog.lookup(wanted));
+  const isEnough = tool.scope === "workspace" || settlesProject(scope, named, caller);
+  const needed = isEnough
+    ? wanted
+    : widened(wanted, caller, scope.project === EVERY_PROJECT ? ALL_PROJECTS : undefined);
+  const catalog = isEnough ? named : await services.catalog.lookup(needed);
+  return (await helpRebuild(tool, catalog, services)) ? services.catalog.lookup(needed) : catalog;
 }
 
 function requireOneProject(tool: Tool, args: Arguments, scope: Defaults): void {
@@ -102,11 +110,12 @@ function requirePermission({ name, roles, scope }: Tool, caller: Caller): void {
   }
 }
 
-/** The one way into every operation. It never throws. */
+/** The one way into every operation. It never throws. `repairs` are those that this call has caused so far. */
 export async function invoke<T extends Tool>(
   tool: T,
   sent: unknown,
   connection: Connection,
+  repairs: string[] = [],
 ): Promise<Envelope<ResultOf<T>>> {
   const { services, caller } = connection;
   let named: { project?: string } = {};
@@ -133,6 +142,7 @@ export async function invoke<T extends Tool>(
       context.warn(created ?? `The project "${chosen.id}" does not exist. ${existing}`);
     }
 
+    for (const repair of repairs) context.warn(repair);
     const findNews = watchForNews(tool, context);
     const result = namedByBranch(tool, await tool.run(args, context), context) as ResultOf<T>;
     const warnings = context.warnings.size > 0 ? { warnings: [...context.warnings] } : {};
@@ -141,9 +151,14 @@ export async function invoke<T extends Tool>(
     const notices = await takeNotices(context, () => budget - JSON.stringify(reply).length);
     return { status: "ok", ...reply, ...(notices.length > 0 && { notices }) };
   } catch (error) {
+    const repair = repairs.length < MAX_REPAIRS ? await mend(error, services) : undefined;
+    if (repair && tool.effect === "read") {
+      return invoke(tool, sent, { ...connection, catalog: undefined }, [...repairs, repair]);
+    }
     const report = (cause: unknown): void =>
       services.log({ level: "error", event: "tool_failed", tool: tool.name, cause: messageOf(cause) });
     const failure = toFailure(error, report);
+    failure.error = [...repairs, repair ? `${repair} Call again.` : failure.error].join(" ");
     // Only the caller would know otherwise, and a full disk is the operator's to mend.
     if (failure.code === "unavailable" && connection.origin) report(error);
     // The project stays, and a mistyped `directory` may be why the call failed.

@@ -16,7 +16,7 @@ const modules = (count, word, from = 0) =>
   Object.fromEntries(
     Array.from({ length: count }, (_, n) => [
       `m${from + n}.py`,
-      `def ${word}_${from + n}(crate):\n    return ${word}_${from + n + 1}(crate)\n`,
+      `from m${from + n + 1} import *\ndef ${word}_${from + n}(crate):\n    return ${word}_${from + n + 1}(crate)\n`,
     ]),
   );
 
@@ -40,7 +40,7 @@ const verdictOf = async ({ db }) => (await db.read(sql`SELECT * FROM pragma_inte
 const firstHit = async (hive, query) => (await hive.ok("kairos_search", { query })).hits[0]?.name;
 const tasksOf = async (hive) => (await hive.ok("mcp_mem_kanban_list_slim")).tasks.map(({ title }) => title);
 
-test.skip("a read that meets a damaged index rebuilds it, answers, and says so", async () => {
+test("a read that meets a damaged index rebuilds it, answers, and says so", async () => {
   const hive = await zeroed(await shopWithATask(), "names_*");
   const { nodes, warnings } = await hive.ok("kairos_trace", { term: "step_7", direction: "in", depth: 1 });
   expect(nodes.map(({ label }) => label)).toContain("step_6");
@@ -55,7 +55,7 @@ test("the check of the stores finds damage that no read has met", async () => {
   expect((await hive.ok("kairos_grep", { pattern: "step_77(" })).total).toBe(2);
 });
 
-test.skip("when the stored files are damaged, the board stays whole and an ingest restores the code", async () => {
+test("when the stored files are damaged, the board stays whole and an ingest restores the code", async () => {
   const sound = await shopWithATask();
   const hive = await zeroed(sound, "text_blocks");
   expect(await hive.call("kairos_grep", { pattern: "step_77" })).toMatchObject({

@@ -28,11 +28,17 @@ function pinnedFile() {
   return join(folderWith({ "index.db": stored }), "index.db");
 }
 
+/** As in a large project, which no read can wait for. */
+function withoutHelp(hive) {
+  hive.services.indexes.rebuildForAMoment = async () => {};
+  return hive;
+}
+
 /** As a shared database is: migrated, and rebuilt only when told. */
 async function openStale(file) {
   const database = new Database(openEmbedded(pathToFileURL(file).href));
   await migrate(database);
-  return openHive({ database });
+  return withoutHelp(await openHive({ database }));
 }
 
 /** The database of a process that dies at its `fatal`th write, before or after that lands. */
@@ -95,7 +101,7 @@ test("files that come and go during a rebuild are indexed once", async () => {
   const root = folderWith({ "src/tax.py": "def duty(): pass\n" });
   for (let step = 0; await rebuildStep(hive.db); step++) {
     writeFiles(root, { "src/fee.py": `def fee${"x".repeat(step)}(): duty()\n` });
-    await hive.ingest(root);
+    await hive.ingest(root, { force: true });
     hive.now += HOUR;
     await hive.services.uploads.sweepSnapshots({ drafts: hive.now, retired: hive.now });
     await hive.services.uploads.sweepVersions({ drafts: hive.now, retired: hive.now });
@@ -112,8 +118,8 @@ test("a large file is rebuilt in pieces, by two processes at once, to the same a
   const body = Array.from({ length: 6000 }, (_, n) => `def step_${n}(crate):\n    return step_${n + 1}(crate)\n`);
   const hive = await hiveWith({ "big.py": body.join(""), "small.py": "from big import step_7\nstep_7(0)\n" });
   const answers = async () => [
-    await search(hive, "crate step 5999"),
-    await search(hive, '"return step_3000"'),
+    (await search(hive, "crate step 5999")).hits[0].provenance,
+    (await search(hive, '"return step_3000"')).hits.map(({ provenance }) => provenance),
     await hive.ok("kairos_trace", { term: "step_7", depth: 1 }),
   ];
   const before = await answers();
@@ -124,13 +130,13 @@ test("a large file is rebuilt in pieces, by two processes at once, to the same a
   expect(await answers()).toEqual(before);
 });
 
-test("a file rebuilds by itself, and a shared database by the sweep or by kairos migrate", async () => {
+test("an outdated index is rebuilt by the first read, by the sweep or by kairos migrate", async () => {
   const embedded = await openHive({ env: { LIBSQL_URL: pathToFileURL(pinnedFile()).href } });
-  await vi.waitFor(async () => expect(namesOf(await search(embedded, "levy"))).toEqual(["tax"]), 60_000);
+  expect(namesOf(await search(embedded, "levy"))).toEqual(["tax"]);
 
   const [first, second] = [await startHrana(pinnedFile()), await startHrana(pinnedFile())];
   onTestFinished(() => Promise.all([first.close(), second.close()]));
-  const swept = await openHive({ env: { LIBSQL_URL: first.url } });
+  const swept = withoutHelp(await openHive({ env: { LIBSQL_URL: first.url } }));
   await migrate(swept.db);
   expect((await search(swept, "levy")).warnings).toEqual([REBUILDING]);
   await swept.ok("kairos_sweep");

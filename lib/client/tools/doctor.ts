@@ -14,7 +14,7 @@ import type { Workspace } from "../workspace.ts";
 
 /** What one check found. Unless it is `ok`, the detail names the fix. */
 interface Check {
-  name: "configuration" | "server" | "credentials" | "schema" | "fts5" | "board" | "index";
+  name: "configuration" | "server" | "credentials" | "schema" | "fts5" | "storage" | "board" | "index";
   result: "ok" | "warning" | "failed";
   detail: string;
 }
@@ -100,8 +100,9 @@ async function* examine(session: Session, project?: string): AsyncGenerator<Chec
     yield check("schema", "ok", session.server(workspace) ? "It is the server's own." : `Version ${SCHEMA_VERSION}.`);
 
     current = "board";
-    const { fts5, board } = await send(checkStores, {});
+    const { fts5, board, damage } = await send(checkStores, {});
     yield check("fts5", fts5 ? "ok" : "failed", fts5 ? "The database has it." : NO_FTS5);
+    if (damage) yield check("storage", "failed", damage);
     const home = board.home === "chroma" ? "Chroma" : "libSQL";
     yield board.problem
       ? check("board", "failed", `${board.problem} If this lasts, check the CHROMA_ variables.`)

@@ -3,6 +3,7 @@
 import { CODE_PREDICATES } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { CodeGraph } from "../graph/code-graph.ts";
+import { Frontier } from "../graph/frontier.ts";
 import { confidenceOf, type Edge, type Node } from "../graph/nodes.ts";
 import { findDefinitions, findEdges } from "../graph/questions.ts";
 import { isType } from "../graph/values.ts";
@@ -60,38 +61,22 @@ export function trailOf({ node, via, named }: Dependent): string[] {
   return [node.label, ...(via ? trailOf(via) : named ? [named] : [])];
 }
 
-class Walk {
-  readonly reached = new Map<Node, Dependent>();
+class DependentWalk extends Frontier<Node, Dependent> {
   readonly openFiles = new Set<string>();
-  #fresh: Dependent[] = [];
 
-  /** A node that is reached again gains the weight, and keeps its first way unless the new one is surer. */
-  reach(dependent: Dependent): void {
-    const known = this.reached.get(dependent.node);
-    if (!known) {
-      this.reached.set(dependent.node, dependent);
-      this.#fresh.push(dependent);
-      return;
-    }
-    const doubt = ({ isThroughType, isGuess }: Dependent): number => 2 * Number(isThroughType) + Number(isGuess);
-    const weight = known.weight + dependent.weight;
-    const isBetter = doubt(dependent) < doubt(known) && this.#fresh.includes(known);
-    Object.assign(known, isBetter ? dependent : {}, { weight });
+  constructor() {
+    super(({ isThroughType, isGuess }) => 2 * Number(isThroughType) + Number(isGuess));
   }
 
   /** Methods are also called unseen: by the runtime, a framework, or on a value of unknown type. */
   reachHolders(): void {
-    for (const member of [...this.#fresh]) {
+    for (const member of this.waiting) {
       const holder = member.node.parent;
       if (!holder || !isType(holder)) continue;
       this.openFiles.add(holder.file.path);
       const weight = member.weight * HOLDER_SHARE;
-      this.reach({ ...member, node: holder, via: member, named: undefined, weight, isThroughType: true });
+      this.reach(holder, { ...member, node: holder, via: member, named: undefined, weight, isThroughType: true });
     }
-  }
-
-  takeFresh(): Dependent[] {
-    return this.#fresh.splice(0).sort((a, b) => b.weight - a.weight);
   }
 
   follow(via: Dependent, edges: Edge[]): void {
@@ -105,7 +90,7 @@ class Walk {
     for (const [node, [first, ...others]] of byUser) {
       const edge = [first, ...others].find((each) => each && confidenceOf(each.rule) === "resolved") ?? first;
       const isGuess = !edge || confidenceOf(edge.rule) !== "resolved";
-      this.reach({
+      this.reach(node, {
         node,
         via,
         depth: via.depth + 1,
@@ -120,7 +105,7 @@ class Walk {
 
 /** The walk ends at the tests. */
 export async function findDependents(graph: CodeGraph, starts: Start[]): Promise<Dependents> {
-  const walk = new Walk();
+  const walk = new DependentWalk();
   const found = await findDefinitions(
     graph,
     starts.map(({ term }) => term),
@@ -130,13 +115,13 @@ export async function findDependents(graph: CodeGraph, starts: Start[]): Promise
     for (const named of found.result[at]?.nodes ?? []) {
       const node = use ? named.file.nodeAround(use.line) : named;
       const place = use ? { depth: 1, named: use.name, line: use.line } : { depth: 0, line: node.line };
-      walk.reach({ node, weight, ...place, isGuess: use?.isGuess ?? false, isThroughType: false });
+      walk.reach(node, { node, weight, ...place, isGuess: use?.isGuess ?? false, isThroughType: false });
     }
   }
 
   for (const step of [...STEPS, { nodes: 0, maxFiles: 0 }]) {
     walk.reachHolders();
-    const fresh = walk.takeFresh().filter(({ node }) => !hasTests(node.file));
+    const fresh = walk.leave().filter(({ node }) => !hasTests(node.file));
     // What a file does as it loads reaches whoever imports it.
     const next = fresh.filter(({ node }) => node.kind !== "file").slice(0, step.nodes);
     for (const left of fresh.filter((each) => !next.includes(each))) {

@@ -100,7 +100,7 @@ async function runnable(graph: CodeGraph, tests: RankedTest[]): Promise<RankedTe
 export async function impactOf(services: Services, base: View, view: View, comparison: Comparison): Promise<Impact> {
   const graph = new CodeGraph(services.graph, view);
   const [files, breakage, mentions, wordScores] = await Promise.all([
-    services.code.files(view),
+    services.code.fileSet(view, { only: "tests" }).then((tests) => services.code.filesOf(view, tests)),
     findDangling(services, { before: base, after: view, comparison }),
     findMentions(services, view, comparison),
     scoreByWords(services, view, comparison),

@@ -6,6 +6,7 @@ import type { Term } from "../../model/graph.ts";
 import { artifactId } from "../../model/ids.ts";
 import { EVERY_NAME, type Import } from "../../model/references.ts";
 import type { CodeGraph } from "../graph/code-graph.ts";
+import { Frontier } from "../graph/frontier.ts";
 import type { File } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
 import { fileWithId } from "../graph/roots.ts";
@@ -97,12 +98,11 @@ export async function findImporters(
   graph: CodeGraph,
   starts: Importer[],
 ): Promise<{ reached: Importer[]; complete: boolean }> {
-  const reached = new Map(starts.map((start) => [start.path, start]));
-  let waiting = starts.filter(({ path }) => !isTest(path) || isTestByFolder(path));
+  const walk = new Frontier<string, Importer>();
+  for (const start of starts) walk.reach(start.path, start, isTest(start.path) && !isTestByFolder(start.path));
   let complete = true;
-  for (let step = 0; step < MAX_STEPS && waiting.length > 0 && reached.size < ENOUGH_FILES; step++) {
-    waiting.sort((a, b) => b.weight - a.weight);
-    const files = waiting.splice(0, FILES_PER_STEP);
+  for (let step = 0; step < MAX_STEPS && walk.waiting.length > 0 && walk.reached.size < ENOUGH_FILES; step++) {
+    const files = walk.leave(FILES_PER_STEP);
     const { result, settled } = await graph.solve(ROUND_TRIPS_PER_STEP, (resolver) =>
       files.map(({ path }) => usersOf(resolver, path)),
     );
@@ -110,17 +110,11 @@ export async function findImporters(
     for (const [at, via] of files.entries()) {
       const users = result[at]?.files ?? [];
       via.isImported = users.length > 0;
-      for (const user of users) {
-        const { path } = user;
-        const importer = reached.get(path) ?? { path, weight: 0, via };
-        if (!reached.has(path) && !hasTests(user)) waiting.push(importer);
-        importer.weight += (via.weight * STEP_SHARE) / Math.sqrt(users.length);
-        reached.set(path, importer);
-      }
+      const weight = (via.weight * STEP_SHARE) / Math.sqrt(users.length);
+      for (const user of users) walk.reach(user.path, { path: user.path, weight, via }, hasTests(user));
     }
-    waiting = waiting.filter(({ isImported }) => isImported === undefined);
   }
-  return { reached: [...reached.values()], complete: complete && waiting.length === 0 };
+  return { reached: [...walk.reached.values()], complete: complete && walk.waiting.length === 0 };
 }
 
 /** The way from an importer back to the change. */

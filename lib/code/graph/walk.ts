@@ -1,6 +1,7 @@
 import { servesTests } from "../../model/file-roles.ts";
 import { type Direction, PREDICATES } from "../../model/graph.ts";
 import { groupBy } from "../../model/lists.ts";
+import { Frontier } from "./frontier.ts";
 import type { Neighbours } from "./neighbours.ts";
 import { confidenceOf, type Edge, type Node } from "./nodes.ts";
 
@@ -15,6 +16,8 @@ export interface Step {
 export interface Reached {
   node: Node;
   depth: number;
+  /** A trace weighs none above another, so it leaves them in the order reached. */
+  weight: 0;
   /** The way that the edge which led here was followed. */
   way?: Way;
 }
@@ -40,14 +43,14 @@ interface Crossing {
 export function* walk(roots: Node[], neighbours: Neighbours, route: Route): Generator<Step> {
   const { depth, direction, admits, firstWay } = route;
   const ways: Way[] = direction === "both" ? ["in", "out"] : [direction];
-  const reached = new Map<Node, Reached>(roots.map((node) => [node, { node, depth: 0 }]));
+  const frontier = new Frontier<Node, Reached>();
   const taken = new Set<string>();
-  for (const root of [...reached.values()]) yield { nodes: [root] };
+  for (const node of new Set(roots)) yield { nodes: [frontier.reach(node, { node, depth: 0, weight: 0 })] };
 
   for (let level = 0; level < depth; level++) {
-    const frontier = [...reached.values()].filter((each) => each.depth === level);
+    const left = frontier.leave();
     for (const turning of [false, true]) {
-      const crossings = frontier.flatMap((from) =>
+      const crossings = left.flatMap((from) =>
         (level === 0 && firstWay ? [firstWay] : ways)
           .filter((way) => ((from.way ?? way) !== way) === turning)
           .flatMap((way) => {
@@ -61,9 +64,7 @@ export function* walk(roots: Node[], neighbours: Neighbours, route: Route): Gene
       for (const { from, way, edge } of inTurns(bestOfEach(fresh))) {
         taken.add(keyOf(edge));
         const node = way === "out" ? edge.object : edge.subject;
-        const to = reached.get(node) ?? { node, depth: level + 1, way };
-        reached.set(node, to);
-        yield { nodes: [from, to], edge };
+        yield { nodes: [from, frontier.reach(node, { node, depth: level + 1, way, weight: 0 })], edge };
       }
     }
   }

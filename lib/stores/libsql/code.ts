@@ -39,10 +39,13 @@ export function codeStore(db: Database): CodeStore {
 
     artifacts: (view, ids) => artifactsWhere(sql`${inView(view)} AND v.artifact_id IN ${list(ids)}`),
 
-    withContent: (view, sha256s) => artifactsWhere(sql`v.sha256 IN ${list(sha256s)} AND ${inView(view)}`),
+    withContent: (view, sha256s) =>
+      artifactsWhere(sql`
+        substr(v.sha256, 1, 8) IN ${list(sha256s.map((sha256) => sha256.slice(0, 8)))}
+        AND v.sha256 IN ${list(sha256s)} AND ${inView(view)}`),
 
     folder: (view, folder, after, limit) =>
-      artifactsWhere(sql`${inView(view)} AND ${below(folder)} AND v.path > ${after} ORDER BY v.path LIMIT ${limit}`),
+      artifactsWhere(sql`${inView(view)} AND ${below(folder, after)} ORDER BY v.path LIMIT ${limit}`),
 
     entries: (view, folder, offset, limit) =>
       db.read<FolderEntry>(sql`
@@ -78,7 +81,7 @@ export function codeStore(db: Database): CodeStore {
     skipped: (view, after, limit) =>
       db.read<SkippedFile>(sql`
         SELECT v.path, v.diagnostics ->> 0 AS reason
-        FROM versions v
+        FROM versions v INDEXED BY versions_not_whole
         WHERE ${IS_NOT_WHOLE} AND v.parse_status = 'skipped' AND v.path > ${after} AND ${inView(view)}
         ORDER BY v.path
         LIMIT ${limit}`),
@@ -86,7 +89,7 @@ export function codeStore(db: Database): CodeStore {
     partial: (view, limit) =>
       db.read<SkippedFile>(sql`
         SELECT v.path, v.diagnostics ->> '$[#-1]' AS reason
-        FROM versions v
+        FROM versions v INDEXED BY versions_not_whole
         WHERE ${IS_NOT_WHOLE} AND v.parse_status = 'partial' AND ${inView(view)}
         ORDER BY v.path
         LIMIT ${limit}`),

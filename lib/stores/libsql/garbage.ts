@@ -23,7 +23,7 @@ const IS_DROPPED = raw(`s.state = 'published' AND EXISTS (
   SELECT 1 FROM refs WHERE project = s.project AND name = s.plan ->> 'ref' AND snapshot IS NULL)`);
 
 /** The snapshots that someone may still read or publish, and their forks. A draft has no base until it is published. */
-function liveSnapshots({ drafts, retired, hurries = false }: SweepCutoffs & { hurries?: boolean }): Sql {
+function liveSnapshots({ drafts, retired, hurries = false }: SweepCutoffs): Sql {
   return sql`
     held AS MATERIALIZED (
       SELECT id, fork

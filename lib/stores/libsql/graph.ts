@@ -12,10 +12,10 @@ import { type KeyedSpan, packOutline, packUses } from "./graph-rows.ts";
 const BYTES_PER_DEFINITION = 50;
 const MAX_MOUNTS = 5000;
 /**
- * Decoded, content takes about five times its bytes, and half as much again stays cached. This
+ * Decoded, content takes about six times its bytes, and half as much again stays cached. This
  * leaves the rest of a request 40% of the heap.
  */
-const SHARE_OF_HEAP = 0.08;
+const SHARE_OF_HEAP = 0.065;
 const MAX_BYTES = 64_000_000;
 
 /** A version whose content has arrived. */

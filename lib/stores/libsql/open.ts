@@ -38,9 +38,6 @@ export async function openDatabase(env: Environment): Promise<Database> {
     if (!damage) throw error;
     console.error(JSON.stringify({ level: "error", event: "database_damaged", cause: describeDamage(damage) }));
   });
-  await indexStore(db)
-    .rebuildForAMoment()
-    .catch(() => undefined);
   rebuildMeanwhile(db, PAUSE_BEFORE_REBUILD);
   return db;
 }

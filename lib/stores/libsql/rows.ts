@@ -33,7 +33,8 @@ export function visible(
     0)`;
 }
 
-/** Whether `v.path` lies below a folder, in a form that can use the index: `0` is the character after `/`. */
-export function below(folder: string): Sql {
-  return folder === "" ? sql`1` : sql`(v.path > ${`${folder}/`} AND v.path < ${`${folder}0`})`;
+/** Whether `v.path` lies below a folder and after a path, as one range of the index: `0` comes after `/`. */
+export function below(folder: string, after = ""): Sql {
+  if (folder === "") return sql`v.path > ${after}`;
+  return sql`(v.path > max(${`${folder}/`}, ${after}) AND v.path < ${`${folder}0`})`;
 }

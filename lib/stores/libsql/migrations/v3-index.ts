@@ -71,6 +71,7 @@ export const SHARED_INDEXES = [
   `ALTER TABLE versions ADD COLUMN file_name TEXT
      GENERATED ALWAYS AS (lower(substr(path, length(rtrim(path, replace(path, '/', ''))) + 1)) || '.')`,
   "CREATE INDEX versions_by_name ON versions (project, file_name)",
+  "CREATE INDEX versions_by_content ON versions (project, substr(sha256, 1, 8))",
   `CREATE INDEX versions_not_whole ON versions (project, parse_status, path)
    WHERE parse_status IN ('skipped', 'partial')`,
 
