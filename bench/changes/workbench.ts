@@ -53,7 +53,7 @@ export function folderOfFiles(files: Files): string {
 export interface Workbench {
   send: Send;
   /** Makes a ref have just these files. */
-  index(ref: "before" | "after", files: Files): Promise<void>;
+  index(ref: string, files: Files): Promise<void>;
   /** What the step from `before` to `after` breaks. */
   breakage(): Promise<Breakage>;
   /** Every test that `kairos_changes` lists for that step, best first. */
