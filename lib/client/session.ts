@@ -217,6 +217,7 @@ export class Session {
     return this.#sync.answer({
       ...{ tool, args, workspace: checkout, stores, isShared },
       isRemote: isOnServer || (isShared && !this.env.LIBSQL_URL?.startsWith("file:")),
+      callWith: (other, digest) => this.#operate({ ...route, args: { ...args, ...other } }, tool, { digest }),
       call: (digest) => {
         if (!digest) return this.#operate(route, tool);
         const budget = route.budget ?? this.options.budget ?? LIMITS.replyChars;

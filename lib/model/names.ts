@@ -51,6 +51,9 @@ export function isPullRequestRef(name: string): boolean {
   return name.startsWith("pr/");
 }
 
+/** The last part of the personal ref that holds the commit which a checkout last compared itself with. Git allows no such branch. */
+export const COMPARED_BRANCH = ".base";
+
 /** Stands for the branch of a checkout that is on none. Git allows no branch of this name. */
 export const DETACHED = "HEAD";
 

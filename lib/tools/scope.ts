@@ -2,7 +2,7 @@ import { type Caller, mayUseProject } from "../model/access.ts";
 import type { Catalog, Project, Ref, Wanted } from "../model/catalog.ts";
 import { HiveError } from "../model/errors.ts";
 import { quickHash } from "../model/ids.ts";
-import { branchOfRef, EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
+import { branchOfRef, COMPARED_BRANCH, EVERY_PROJECT, projectIdFrom } from "../model/names.ts";
 import { comparablePath, fromFileUrl, isAbsolutePath } from "../model/paths.ts";
 
 /** The working copy that a local client runs in. */
@@ -77,7 +77,7 @@ export function wellHolder({ agent_id, directory }: Defaults): string {
   return agent_id ? `agent:${agent_id}` : `directory:${segmentsOf(directory).join("/")}`;
 }
 
-export function personalRef(caller: Caller, { owner = caller.name, name, branch }: Checkout): string {
+export function personalRef(caller: Pick<Caller, "name">, { owner = caller.name, name, branch }: Checkout): string {
   return `~${owner}/${name}/${branch}`;
 }
 
@@ -172,6 +172,7 @@ export function chooseProject(scope: Defaults, catalog: Catalog, caller: Caller)
 function ownRefs(project: Project, catalog: Catalog, caller: Caller): Ref[] {
   return catalog.refs
     .filter((ref) => ref.project === project.key && ref.name.startsWith(`~${caller.name}/`))
+    .filter(({ name }) => branchOfRef(name) !== COMPARED_BRANCH)
     .sort((a, b) => b.snapshot - a.snapshot);
 }
 

@@ -22,6 +22,8 @@ export interface SyncOptions {
 export interface Call extends Pick<Read, "workspace" | "call" | "send" | "isShared" | "onSynced" | "onProgress"> {
   tool: Tool;
   args: Record<string, unknown>;
+  /** Makes the call with some other arguments. */
+  callWith(other: object, digest?: string): Promise<Envelope<object>>;
   /** The workspace whose settings and data are in use. */
   stores: Workspace;
   /** Whether the index is on another machine. */
@@ -82,6 +84,19 @@ export class Sync {
   }
 
   async answer(call: Call): Promise<Envelope<object>> {
+    const { args, workspace, send } = call;
+    const revision = call.tool.name === "kairos_changes" && typeof args.base === "string" ? args.base.trim() : "";
+    const isOwnProject = isAboutCheckout({ ...call, args: { project: args.project } });
+    if (!revision || !workspace.repository || !isOwnProject) return this.#answerFresh(call);
+    const { answerAgainst } = await import("./base-revision.ts");
+    return answerAgainst(revision, {
+      ...{ workspace, send },
+      turnedOff: turnedOffBy(this.env, workspace) ?? turnedOffBy(this.env, call.stores),
+      answer: (base) => this.#answerFresh({ ...call, call: (digest) => call.callWith({ base }, digest) }),
+    });
+  }
+
+  async #answerFresh(call: Call): Promise<Envelope<object>> {
     const { tool, args, workspace } = call;
     const isAboutCode = readsCode(tool, args);
     const isCheckout = workspace.marked || workspace.repository !== undefined;

@@ -1,6 +1,6 @@
 /** What git knows of how commits and branches are related. */
 import { LIMITS } from "../../model/limits.ts";
-import { branchOfRef, isPersonalRef } from "../../model/names.ts";
+import { branchOfRef, COMPARED_BRANCH, isPersonalRef } from "../../model/names.ts";
 import { askGit } from "./git.ts";
 
 /** What a repository's default branch is called, the likeliest first. */
@@ -49,7 +49,8 @@ export async function forkCommit(
   trunk: { ref?: string; commit?: string },
 ): Promise<string | undefined> {
   const { ref: name = "main", commit: indexed } = trunk;
-  if (ref === name || commit === indexed) return commit;
+  // A commit that is indexed only to be compared with is nobody's work.
+  if (ref === name || commit === indexed || branchOfRef(ref) === COMPARED_BRANCH) return commit;
   // On one's own copy of the default branch, commits that nobody else has are changes too.
   const isCopyOfTrunk = isPersonalRef(ref) && branchOfRef(ref) === name;
   const tips = await tipsOf(root, name, isCopyOfTrunk);

@@ -1,12 +1,20 @@
 /** What a ref is compared with. */
+
+import * as z from "zod";
 import type { Ref } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
-import { refNameSchema } from "../../model/names.ts";
+import { LIMITS } from "../../model/limits.ts";
 import type { View } from "../../model/view.ts";
 import type { Context } from "../context.ts";
 import { chooseRef, wantedBy } from "../scope.ts";
 
-export const baseArgument = refNameSchema.optional().describe("A ref; by default where this one left the default ref");
+export const baseArgument = z
+  .string()
+  .trim()
+  .min(1)
+  .max(LIMITS.pathChars)
+  .optional()
+  .describe("A ref or, locally, a git revision; by default where this ref left the default ref");
 
 export interface ShownBase {
   /** Absent where the base is the point at which the ref left the default ref. */
@@ -33,7 +41,8 @@ async function namedBase(context: Context, name: string): Promise<Base> {
   if (found) return asBase(found, true);
   throw new HiveError(
     "not_found",
-    `The project "${project.id}" has no ref "${name}" to compare with. kairos_status lists its refs.`,
+    `The project "${project.id}" has no ref "${name}" to compare with. kairos_status lists its refs. ` +
+      "A git revision serves too, but only beside a checkout that has it.",
   );
 }
 
