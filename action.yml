@@ -18,10 +18,14 @@ inputs:
     description: The project's root, from the job's workspace.
     required: false
     default: "."
+  label:
+    description: On `issues` events, the label of the issues that become tasks.
+    required: false
+    default: kairos
 
 outputs:
   outcome:
-    description: One of indexed, dropped, superseded and skipped.
+    description: One of indexed, dropped, tracked, superseded and skipped.
   project:
     description: The project's id.
   ref:
@@ -37,7 +41,7 @@ outputs:
   removed:
     description: The number of files that were removed.
   closed-tasks:
-    description: The ids of the tasks that the pushed commits finished, as a JSON list.
+    description: The ids of the tasks that the push, merge or closed issue finished, as a JSON list.
   tests:
     description: The test files that the branch's changes may break, best first, as a JSON list. Empty text on the default branch, or when there is no report.
 

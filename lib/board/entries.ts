@@ -94,8 +94,8 @@ export function endingOf(record: BoardRecord, reason: Ending["reason"], created_
   const key = reason === "done" ? record.key : undefined;
   const ending: Ending = { kind: "ending", id, revision, position, reason, title, key, created_by, created_at: now };
   if (!isTask(record)) return ending;
-  const { parent, priority, tags, assignee, link, work, org } = record;
-  const kept = reason === "expired" ? { task: record } : { tags, assignee, link, worker: work?.agent.label };
+  const { parent, priority, tags, assignee, link, synced, work, org } = record;
+  const kept = reason === "expired" ? { task: record } : { tags, assignee, link, synced, worker: work?.agent.label };
   return { ...ending, parent, priority, outline: org?.outline ?? [], ...kept };
 }
 

@@ -1,10 +1,10 @@
 import { hexToBytes } from "@noble/hashes/utils";
 import type { Agent } from "../model/access.ts";
 import type { BoardRecord, Ending, Entry, Note, Task } from "../model/board.ts";
-import { sha256Hex } from "../model/ids.ts";
+import { quickHash, sha256Hex } from "../model/ids.ts";
 import { opposingClaim } from "./claims.ts";
 import { withEditCounted } from "./edits.ts";
-import { idFrom, isEntry, isFinished, isLive, isTask, keptFor, memoryKey } from "./entries.ts";
+import { endingOf, idFrom, isEntry, isFinished, isLive, isTask, keptFor, memoryKey } from "./entries.ts";
 import {
   type ImportedEntry,
   type ImportedFinished,
@@ -50,6 +50,13 @@ function lifeOf(
   return { duration, expires_at };
 }
 
+/** Where the work is has to be guessed for a new task that no board has had, and again when its text changes. */
+function guessAfter(given: ImportedTask, known: Task | undefined): Task["guessed_paths"] {
+  if (!known) return given.position === undefined ? null : undefined;
+  const isReworded = given.title !== known.title || (given.context ?? known.context) !== known.context;
+  return isReworded && known.guessed_paths ? null : known.guessed_paths;
+}
+
 /** What the file leaves out of a task stays as the board has it. */
 function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, now, parent }: Importer): Entry {
   const current = isEntry(stored) ? stored : undefined;
@@ -90,7 +97,8 @@ function toEntry(given: ImportedOpen, stored: BoardRecord | undefined, { agent, 
     work: (known ?? given).work,
     news: known?.news,
     link: given.link ?? known?.link,
-    guessed_paths: given.guessed_paths ?? known?.guessed_paths,
+    synced: given.synced ?? known?.synced,
+    guessed_paths: given.guessed_paths ?? guessAfter(given, known),
     key: given.key ?? known?.key,
     org: Object.values(org ?? {}).some(Boolean) ? org : undefined,
   };
@@ -120,17 +128,71 @@ function judgeFinished(given: ImportedFinished, stored: BoardRecord | undefined,
     return judge({ id, title, notes, status: "done", updated_at: created_at }, stored, importer);
   }
   const stamps = { id, revision: stored?.revision ?? 0, position, created_at, created_by };
-  const { priority, tags, assignee, link, worker, outcome } = given;
+  const { priority, tags, assignee, link, worker, outcome, synced } = given;
   const record: Ending = {
     ...{ ...stamps, kind: "ending", reason: given.expired ? "expired" : "done", title },
-    ...{ parent: given.parent || undefined, priority, tags, assignee, link, worker, outcome },
+    ...{ parent: given.parent || undefined, priority, tags, assignee, link, worker, outcome, synced },
   };
   return { outcome: "created", record };
+}
+
+/** Without the board's own stamps and guesses, which an older copy of the same entry lacks. */
+function comparable(entry: Entry): string {
+  return JSON.stringify({ ...toPortable({ ...entry, updated_at: null, edits: undefined }), guessed_paths: undefined });
+}
+
+const TRACKED_FIELDS = ["title", "status", "priority", "context", "tags", "assignee", "depends_on", "parent"] as const;
+const markOf = (value: unknown): number => quickHash(JSON.stringify(value));
+
+/** A task that the board does not have open. One that is done already matters only to its open parent's progress. */
+function judgeNewlyTracked(given: ImportedTask, stored: BoardRecord | undefined, importer: Importer): Verdict {
+  const task = toEntry(given, stored, importer);
+  const ending = stored?.kind === "ending" && ["done", "deleted"].includes(stored.reason) ? stored : undefined;
+  if (given.status === "done") {
+    if (ending) return { outcome: "unchanged", record: ending };
+    if (!importer.parent) return skipped("it is done, and the board holds open tasks only");
+    const finishedAt = Math.min(given.tracked?.updated_at ?? importer.now, importer.now);
+    return { outcome: "finished", record: endingOf(task, "done", importer.agent.label, finishedAt) };
+  }
+  const isReopened = ending?.synced?.marks.status === markOf("done");
+  if (ending && !isReopened && !importer.force) return skipped(`it was ${ending.reason} on the board`);
+  return { outcome: "created", record: task };
+}
+
+/**
+ * A task that another tracker owns takes the fields that have changed there since the last import.
+ * The others stay as the board has them, so an agent's claim survives a reworded issue.
+ */
+function judgeTracked(given: ImportedTask, stored: BoardRecord | undefined, importer: Importer): Verdict {
+  const { agent, now, force } = importer;
+  if (stored?.kind === "memory" || stored?.kind === "note") return skipped(`its id is a ${stored.kind}'s`);
+  const at = given.tracked?.updated_at;
+  if ((at ?? Infinity) < (stored?.synced?.at ?? 0)) return skipped("the board has a later version of it");
+  if (stored?.link && given.link && stored.link !== given.link && !force) return skipped(`its id is ${stored.link}'s`);
+  const said = TRACKED_FIELDS.filter((name) => given[name] !== undefined);
+  const marks = { ...stored?.synced?.marks, ...Object.fromEntries(said.map((name) => [name, markOf(given[name])])) };
+  const synced = { at: at ?? stored?.synced?.at, marks };
+  if (!isTask(stored)) return judgeNewlyTracked({ ...given, synced }, stored, importer);
+
+  const same = said.filter((name) => marks[name] === stored.synced?.marks[name] && !force);
+  const news = { ...given, ...Object.fromEntries(same.map((name) => [name, stored[name]])), synced };
+  const { status = stored.status } = news;
+  const claim = status === stored.status || force ? undefined : opposingClaim(stored, status, agent, now);
+  if (status === "done") {
+    return claim ? skipped(`${claim.agent.label} holds it`) : { outcome: "finished", record: { ...stored, synced } };
+  }
+  // To a tracker that knows only open and closed, every column of the board is `todo`.
+  const keepsStatus =
+    claim !== undefined || (status === "todo" && (stored.synced?.marks.status ?? marks.status) === marks.status);
+  const entry = toEntry({ ...news, status: keepsStatus ? stored.status : status }, stored, importer);
+  if (comparable(entry) === comparable(stored)) return { outcome: "unchanged", record: stored };
+  return { outcome: "updated", record: withEditCounted(stored, entry) };
 }
 
 /** Decides what one imported entry does to the board. It never undoes what happened there since the export. */
 export function judge(given: ImportedEntry, stored: BoardRecord | undefined, importer: Importer): Verdict {
   if (given.kind === "finished") return judgeFinished(given, stored, importer);
+  if (given.kind !== "memory" && given.tracked) return judgeTracked(given, stored, importer);
   const { agent, now, force } = importer;
   const entry = toEntry(given, stored, importer);
   const done = given.kind !== "memory" && given.status === "done";
@@ -141,8 +203,6 @@ export function judge(given: ImportedEntry, stored: BoardRecord | undefined, imp
     const removed = stored?.kind === "ending" && (stored.reason === "done" || stored.reason === "deleted");
     return removed && !force ? skipped(`it was ${stored.reason} on the board`) : { outcome: "created", record: entry };
   }
-  // Compared without the board's own stamps, which an older copy of the same entry lacks.
-  const comparable = (one: Entry): string => JSON.stringify(toPortable({ ...one, updated_at: null, edits: undefined }));
   if (!done && comparable(entry) === comparable(stored)) return { outcome: "unchanged", record: stored };
   if (!force && (stored.updated_at ?? 0) > (given.updated_at ?? 0)) {
     return skipped("it was changed on the board after this copy was made");

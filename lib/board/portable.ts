@@ -99,6 +99,8 @@ const outcome = z.strictObject({
     .max(MAX_CHANGED_DEFINITIONS),
 });
 
+const synced = z.strictObject({ at: z.int().optional(), marks: z.record(z.string().max(20), z.int()) });
+
 /** The fields that a task keeps when it is finished. */
 const lasting = {
   title: FIELDS.title,
@@ -127,6 +129,9 @@ const task = z.strictObject({
     .partial({ branch: true, checkout: true, outcome: true })
     .optional(),
   guessed_paths: z.array(path).max(LIMITS.anchors).optional(),
+  /** Set on a task that comes from another tracker. */
+  tracked: z.strictObject({ updated_at: time.optional() }).optional(),
+  synced: synced.optional(),
   org: z
     .strictObject({
       keyword: line.regex(KEYWORD),
@@ -158,6 +163,7 @@ const finished = z.strictObject({
   kind: z.literal("finished"),
   expired: z.boolean().optional(),
   worker: name.optional(),
+  synced: synced.optional(),
   outcome: outcome.optional(),
 });
 
@@ -202,9 +208,9 @@ export function toPortable(record: Entry | Ending, notes: Note[] = []): Portable
   const { id, kind, created_by, position } = record;
   const created_at = iso(record.created_at);
   if (kind === "ending") {
-    const { title, parent, priority, tags, assignee, link, worker, outcome } = record;
+    const { title, parent, priority, tags, assignee, link, worker, outcome, synced } = record;
     return {
-      ...{ kind: "finished", id, title, parent, priority, tags, assignee, link, worker, outcome },
+      ...{ kind: "finished", id, title, parent, priority, tags, assignee, link, worker, outcome, synced },
       ...{ created_at, created_by, position, expired: record.reason === "expired" || undefined },
       notes: exportNotes(notes),
     };
@@ -217,11 +223,12 @@ export function toPortable(record: Entry | Ending, notes: Note[] = []): Portable
     return { kind, id, type, content, ...rest, supersedes, superseded_by };
   }
   const { title, status, priority, context, depends_on, parent, assignee, claim, org } = record;
-  const { link, guessed_paths, questions = [], work } = record;
+  const { link, guessed_paths, synced, questions = [], work } = record;
   const asked = questions.map((question) => ({ ...question, asked_at: iso(question.asked_at) }));
   return {
     ...{ kind, id, title, status, priority, context, depends_on, parent, assignee, link, ...rest, org },
-    guessed_paths,
+    guessed_paths: guessed_paths ?? undefined,
+    synced,
     questions: asked.length > 0 ? asked : undefined,
     work: work && exportWork(work),
     claim: claim ? { agent: claim.agent, until: iso(claim.until) } : undefined,
@@ -230,17 +237,25 @@ export function toPortable(record: Entry | Ending, notes: Note[] = []): Portable
 }
 
 /** The names that other tools give to a task's fields. */
-const SYNONYMS = { description: "context", body: "context", labels: "tags", dependencies: "depends_on" };
+const SYNONYMS = { description: "context", body: "context", labels: "tags", dependencies: "depends_on", url: "link" };
 
-/** Leaves out what is null, and gives fields the board's names. With both names, the second is refused as unknown. */
+/** Leaves out what is null, and gives fields the board's names. With both names, the second stays unknown. */
 function tidyFields(sent: object): Record<string, unknown> {
-  const fields = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null));
+  const fields = Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== null && value !== undefined));
   for (const [synonym, name] of Object.entries(SYNONYMS)) {
     if (!(synonym in fields) || name in fields) continue;
     fields[name] = fields[synonym];
     delete fields[synonym];
   }
   return fields;
+}
+
+/** A task in a plan, without the fields that the board has no place for, and their names. */
+export function withoutUnknownFields(sent: object): { fields: Record<string, unknown>; dropped: string[] } {
+  const fields = tidyFields(sent);
+  if ((fields.kind ?? "task") !== "task") return { fields, dropped: [] };
+  const dropped = Object.keys(fields).filter((name) => !Object.hasOwn(task.shape, name));
+  return { fields: Object.fromEntries(Object.entries(fields).filter(([name]) => !dropped.includes(name))), dropped };
 }
 
 /** Checks one entry of an import. `place` says where in the file or request it stands. */

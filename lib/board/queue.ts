@@ -34,8 +34,8 @@ export function isOwnOrUnassigned({ assignee }: TaskSummary, agent: Agent): bool
   return assignee === undefined || namesAgent(assignee, agent);
 }
 
-function areasOf({ anchors, guessed_paths = [] }: TaskSummary): Area[] {
-  return anchors.length > 0 ? anchors : guessed_paths.map((path) => ({ kind: "file", path }));
+function areasOf({ anchors, guessed_paths }: TaskSummary): Area[] {
+  return anchors.length > 0 ? anchors : (guessed_paths ?? []).map((path) => ({ kind: "file", path }));
 }
 
 /** Gives a function that finds the tasks which other agents hold on a task's files. */

@@ -1,18 +1,19 @@
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { HiveError } from "../model/errors.ts";
-import { LIMITS } from "../model/limits.ts";
 import { inertJson } from "../model/text.ts";
-import { byId, requireNoCycle, requireShallow } from "./dependencies.ts";
+import { ancestorsOf, byId, requireNoCycle, requireShallow } from "./dependencies.ts";
 import { oldestFirst } from "./entries.ts";
 import { idOf } from "./importing.ts";
+import { readJson } from "./json-file.ts";
 import { type ReadFile, type ReadTask, readOrg } from "./org/read.ts";
 import { writeOrg } from "./org/write.ts";
 import { type ExportedFinished, type ExportedTask, type ImportedEntry, parsePortable } from "./portable.ts";
 import { type FileTask, type FindPlaces, identify } from "./task-identity.ts";
-import { upgradeEntries } from "./upgrade.ts";
+import { hasChecklist, readChecklist } from "./trackers/checklist.ts";
 
 export const TASK_FORMATS = ["org", "json"] as const;
 export type TaskFormat = (typeof TASK_FORMATS)[number];
+export const IMPORT_FORMATS = [...TASK_FORMATS, "markdown"] as const;
+export type ImportFormat = (typeof IMPORT_FORMATS)[number];
 
 /** Oldest first, so that a file keeps the order in which it was imported. */
 export function writeTaskFile(records: (ExportedTask | ExportedFinished)[], format: TaskFormat): string {
@@ -26,46 +27,25 @@ export function writeTaskFile(records: (ExportedTask | ExportedFinished)[], form
   return `${inertJson({ tasks, ...(finished.length > 0 && { finished }) }, 2)}\n`;
 }
 
-/** People leave comments and trailing commas in a plan, as their editors let them. */
-function parseJson(text: string): unknown {
-  const errors: ParseError[] = [];
-  let file: unknown;
-  try {
-    file = parse(text, errors, { allowTrailingComma: true });
-  } catch {
-    throw new HiveError("invalid", "The file is nested too deep to be a list of tasks.");
-  }
-  const [first] = errors;
-  if (!first) return file;
-  const place = `${printParseErrorCode(first.error)} at line ${text.slice(0, first.offset).split("\n").length}`;
-  throw new HiveError("invalid", `The file is not JSON (${place}). For an Org file, pass --format org.`);
+/** By the file's name, else by its text. `* [ ] x` is a line of both Org and Markdown. */
+export function formatOf(name: string, text: string): ImportFormat {
+  if (/\.org$/i.test(name)) return "org";
+  if (/\.(md|mdx|markdown)$/i.test(name)) return "markdown";
+  if (/\.(jsonc?|jsonl|ndjson)$/i.test(name) || /^\s*([[{]|\/[/*])/.test(text)) return "json";
+  return hasChecklist(text) && !/^(#\+|\*+ +[A-Z]{2,}\b)/m.test(text) ? "markdown" : "org";
 }
 
-/** A task, followed by those in its `subtasks` at any depth. */
-function withSubtasks(sent: unknown, where: string, parent?: ReadTask, depth = 1): ReadTask[] {
-  const hasSubtasks = typeof sent === "object" && sent !== null && "subtasks" in sent && Array.isArray(sent.subtasks);
-  const { subtasks = [], ...rest } = (hasSubtasks ? sent : {}) as { subtasks?: unknown[] };
-  const task: ReadTask = { where, fields: hasSubtasks ? rest : sent, parent };
-  if (depth > LIMITS.outlineDepth) {
-    throw new HiveError("too_large", `${where.split(".")[0]} has subtasks over ${LIMITS.outlineDepth} deep.`);
-  }
-  return [
-    task,
-    ...subtasks.flatMap((subtask, index) => withSubtasks(subtask, `${where}.${index + 1}`, task, depth + 1)),
-  ];
-}
+const READERS: Record<ImportFormat, (text: string) => ReadFile | Promise<ReadFile>> = {
+  org: readOrg,
+  json: readJson,
+  markdown: readChecklist,
+};
 
-function readJson(text: string): ReadFile {
-  const file = parseJson(text);
-  const { tasks, finished = [] } = (Array.isArray(file) ? { tasks: file } : (file ?? {})) as Record<string, unknown>;
-  if (!Array.isArray(tasks) || !Array.isArray(finished)) {
-    const advice = "For a file from `kairos export`, use `kairos import`.";
-    throw new HiveError("invalid", `The file must hold a list of tasks, or {"tasks": [...]}. ${advice}`);
-  }
-  const read = upgradeEntries([...tasks, ...finished]).flatMap((fields, index) =>
-    withSubtasks(fields, `Task ${index + 1}`),
-  );
-  return { tasks: read, outlines: [], warnings: [] };
+/** An empty list is an empty board. Text in which nothing was taken for a task is most likely a mistake. */
+function requireTasks({ tasks, warnings }: ReadFile, format: ImportFormat): void {
+  if (tasks.length > 0 || (format !== "markdown" && warnings.length === 0)) return;
+  const example = format === "org" ? "a heading like `* TODO Free the ramp`" : "a line like `- [ ] Free the ramp`";
+  throw new HiveError("invalid", `The file holds no tasks, so nothing was imported. A task is ${example}.`);
 }
 
 interface Checked extends FileTask {
@@ -103,10 +83,12 @@ function requireDistinctIds(tasks: Checked[]): void {
 /** Checks a whole file before any of it is sent, so that a fault on its last line imports nothing. */
 export async function readTaskFile(
   text: string,
-  format: TaskFormat,
+  format: ImportFormat,
   findPlaces: FindPlaces = async () => [],
 ): Promise<{ entries: object[]; warnings: string[] }> {
-  const { tasks, outlines, warnings } = format === "org" ? readOrg(text) : readJson(text);
+  const file = await READERS[format](text);
+  requireTasks(file, format);
+  const { tasks, outlines, warnings } = file;
   if (tasks.length === 0) warnings.unshift("The file holds no tasks.");
   const checked = check(tasks);
   requireDistinctIds(checked);
@@ -129,12 +111,17 @@ export async function readTaskFile(
   // An export also names tasks that were finished, and those are no mistake.
   const ids = new Set(linked.map((task) => task.id));
   const strays = linked
-    .filter(({ entry }) => entry.created_at === undefined)
+    .filter(({ entry }) => entry.created_at === undefined && !("tracked" in entry))
     .flatMap(({ where, depends_on, parent }) => [
       ...depends_on.map((id) => ({ id, link: `${where} depends on` })),
       ...(parent ? [{ id: parent, link: `${where} is a part of` }] : []),
     ])
     .filter(({ id }) => !ids.has(id))
     .map(({ id, link }) => `${link} ${id}, which is no id in the file. That counts only if it is on the board.`);
-  return { entries: linked.map(({ sent }) => sent), warnings: [...doubts, ...warnings, ...strays] };
+  // A tracker may list a subtask before the task that it takes after.
+  const all = byId(linked);
+  const depths = new Map(linked.map((task) => [task, "tracked" in task.entry ? ancestorsOf(task, all).length : 0]));
+  const parentsFirst =
+    format === "json" ? linked.toSorted((a, b) => (depths.get(a) ?? 0) - (depths.get(b) ?? 0)) : linked;
+  return { entries: parentsFirst.map(({ sent }) => sent), warnings: [...doubts, ...warnings, ...strays] };
 }

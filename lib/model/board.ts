@@ -117,6 +117,14 @@ export interface Work {
   outcome?: Outcome;
 }
 
+/** What another tracker last said of a task, so that the next import changes only what has changed there. */
+export interface Synced {
+  /** When the tracker had last changed it. */
+  at?: number;
+  /** A hash of each field. */
+  marks: Record<string, number>;
+}
+
 /** What an Org file said about a task that the board has no field for. It is kept so that an export says it again. */
 export interface OrgDetails {
   keyword?: string;
@@ -177,8 +185,9 @@ export interface Task extends Expiring {
   work?: Work;
   /** The address of the issue that it was imported from. */
   link?: string;
-  /** For a task with no anchors: the files in which explore expects the work. */
-  guessed_paths?: string[];
+  synced?: Synced;
+  /** For an imported task with no anchors: the files in which explore expects the work. Null until that is asked. */
+  guessed_paths?: string[] | null;
   org?: OrgDetails;
 }
 
@@ -207,7 +216,7 @@ export interface Note extends Recorded {
 }
 
 /** Stands in the place of a removed entry, so that no late write can bring the entry back. */
-export interface Ending extends Recorded, Partial<Pick<Task, "priority" | "tags" | "assignee" | "link">> {
+export interface Ending extends Recorded, Partial<Pick<Task, "priority" | "tags" | "assignee" | "link" | "synced">> {
   kind: "ending";
   /** `lost`: only Chroma had its text, and has not given it back. */
   reason: "done" | "expired" | "deleted" | "lost";

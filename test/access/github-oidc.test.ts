@@ -23,16 +23,17 @@ async function linkedHive(env) {
 }
 
 test.each([
-  ["push", "refs/heads/main", { writes: ["main"], drops: [], closes: true }],
+  ["push", "refs/heads/main", { writes: ["main"], drops: [], closes: true, merges: true }],
   ["push", "refs/heads/feature", { writes: ["feature"], drops: ["feature"] }],
   ["push", "refs/heads/pr/7", { writes: [], drops: [] }],
   ["push", "refs/tags/main", { writes: [], drops: [] }],
   ["workflow_dispatch", "refs/heads/main", { writes: ["main"], drops: [] }],
   ["pull_request", "refs/pull/7/merge", { writes: ["pr/7"], drops: ["pr/7"] }],
-  ["pull_request", "refs/heads/main", { writes: [], drops: ["pr/7", "pr/8"] }],
+  ["pull_request", "refs/heads/main", { writes: [], drops: ["pr/7", "pr/8"], merges: true }],
   ["pull_request_target", "refs/heads/main", { writes: [], drops: ["pr/7", "pr/8"] }],
   ["delete", "refs/heads/main", { writes: [], drops: ["feature"] }],
   ["workflow_run", "refs/heads/main", { writes: [], drops: [] }],
+  ["issues", "refs/heads/main", { writes: [], drops: [], tracks: true }],
   ["issue_comment", "refs/heads/main", { writes: [], drops: [] }],
 ])("a job for %s on %s may do %j", async (event_name, ref, expected) => {
   const hive = await linkedHive();
@@ -45,7 +46,11 @@ test.each([
     writes: await allowed("kairos_upload_begin", (ref) => ({ ref, parser_version: 1 })),
     drops: await allowed("kairos_ref_drop", (name) => ({ name })),
     closes: (await allowed("kairos_close_tasks", (ref) => ({ ref, task_ids: [] }))).length > 0,
-  }).toEqual({ closes: false, ...expected });
+    merges: (await allowed("kairos_close_tasks", (ref) => ({ ref, task_ids: [], pull_request: 7 }))).length > 0,
+    tracks:
+      (await hive.call("kairos_track_issue", { issue: { number: 1, title: "A" }, intent: "keep" }, token)).status ===
+      "ok",
+  }).toEqual({ closes: false, merges: false, tracks: false, ...expected });
   expect(await hive.call("kairos_search", { query: "total" }, token)).toMatchObject({ code: "forbidden" });
 });
 

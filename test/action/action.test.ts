@@ -111,6 +111,34 @@ test("a pull request is indexed at its head, apart from the job's checkout, and 
   expect(await refs()).toEqual(["trunk"]);
 });
 
+test("a labelled issue has a task that keeps in step, until a merged pull request closes it", async () => {
+  const issue = { number: 12, title: "Totals are off", state: "open", labels: [{ name: "Kairos" }] };
+  const onIssue = (action, changes) =>
+    step({ event: "issues", ref: "refs/heads/trunk", payload: { action, issue: { ...issue, ...changes } } });
+  expect((await onIssue("opened")).outputs.outcome).toBe("tracked");
+  await call("mcp_mem_kanban_move", { task_id: "gh-12", new_status: "doing", agent_id: "busy" });
+  await onIssue("edited", { title: "Totals are wrong" });
+  expect((await call("mcp_mem_kanban_get", { task_id: "gh-12" })).task).toMatchObject({
+    title: "Totals are wrong",
+    status: "doing",
+  });
+
+  const pull_request = {
+    ...{ number: 8, merged: true, merge_commit_sha: first, title: "Round", body: "Fixes #12, fixes other/repo#13" },
+    head: { sha: first, ref: "round", repo: { id: 42 } },
+    base: { sha: first, ref: "trunk", repo: { id: 42 } },
+  };
+  const merged = await step({
+    event: "pull_request",
+    ref: "refs/heads/trunk",
+    payload: { action: "closed", pull_request },
+  });
+  expect(merged.outputs["closed-tasks"]).toBe('["gh-12"]');
+  expect((await call("mcp_mem_kanban_finished", { task_id: "gh-12" })).tasks).toMatchObject([
+    { pull_request: 8, branch: "round", commit: first, landed: true },
+  ]);
+});
+
 test("with a token, a branch is indexed without closing tasks, and dropped when it is deleted", async () => {
   const { token } = await call("kairos_token_create", { name: "ci", role: "ci" });
   const [{ id }] = (await call("mcp_mem_kanban_list_slim")).tasks;

@@ -4,7 +4,6 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../lib/model/time.ts";
-import { deliverQuestions } from "../../lib/tools/board/webhook.ts";
 import { openBoard } from "../support/board.ts";
 
 /** A board with one task, which ann/a holds. */
@@ -151,7 +150,7 @@ describe("the webhook", () => {
     await board.sweep();
     expect(await undelivered(board), "before the pause is over").toBe(1);
     board.wait(MINUTE);
-    await deliverQuestions(board.services, board.time.now);
+    await board.sweep();
     expect(await undelivered(board)).toBe(0);
     expect(new Set(receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
   });

@@ -11,12 +11,14 @@ const SKIPPED_FILES_SHOWN = 50;
 export type Report = { project?: string; ref?: string; closed?: string[] } & (
   | { outcome: "indexed"; ingested: Ingested; changes?: JobChanges }
   | { outcome: "dropped" }
+  | { outcome: "tracked"; task_id: string; change: string }
   | { outcome: "superseded" | "skipped"; reason: string }
 );
 
 function headline(report: Report): string {
   const { project, ref } = report;
   if (report.outcome === "dropped") return `Dropped ${project}@${ref}.`;
+  if (report.outcome === "tracked") return `The task ${report.task_id} of ${project}: ${report.change}.`;
   if (report.outcome !== "indexed") return `Nothing was indexed. ${report.reason}`;
   return `Indexed ${renderReading({ ...report.ingested, project })}. ${renderCounts(report.ingested)}.`;
 }

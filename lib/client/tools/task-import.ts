@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
-import { readTaskFile, TASK_FORMATS, type TaskFormat } from "../../board/task-file.ts";
+import { formatOf, IMPORT_FORMATS, readTaskFile } from "../../board/task-file.ts";
 import type { FindPlaces } from "../../board/task-identity.ts";
 import { decode } from "../../indexing/upload/decode.ts";
 import type { Send } from "../../indexing/upload/send.ts";
@@ -35,11 +35,6 @@ export async function readText(file: string, cwd: string, limit: number = LIMITS
   return text;
 }
 
-function formatOf(file: string, text: string): TaskFormat {
-  if (/\.org$/i.test(file)) return "org";
-  return /\.jsonc?$/i.test(file) || /^\s*([[{]|\/[/*])/.test(text) ? "json" : "org";
-}
-
 /** Sends any number of entries in pages. Even with none, the project comes to exist. */
 export async function importEntries(
   send: Send,
@@ -54,20 +49,22 @@ export async function importEntries(
     const report = await send(boardImport, { entries: page, ...options });
     for (const outcome of ["created", "updated", "unchanged", "finished"] as const) total[outcome] += report[outcome];
     total.skipped.push(...report.skipped);
-    warnings.push(...(report.warnings ?? []));
+    warnings.push(...(report.warnings ?? []).filter((warning) => !warnings.includes(warning)));
   }
   return { ...total, warnings };
 }
 
 export const taskImport = defineLocalTool({
   name: "kairos_task_import",
-  description: "Put the tasks of an Org or JSON file on the board. Safe to repeat; new tasks are permanent by default.",
+  description:
+    "Put the tasks of a file on the board: Org, JSON, a Markdown checklist, GitHub issues, beads or Task Master. " +
+    "A repeat updates them. New tasks are permanent by default.",
   command: "task import",
   effect: "write",
   scope: "project",
   input: {
     file: z.string().default("-").describe("The file, or - for standard input"),
-    format: z.enum(TASK_FORMATS).optional().describe("By default, what the file's name or start shows"),
+    format: z.enum(IMPORT_FORMATS).optional().describe("By default, what the file's name or start shows"),
     force: boardImport.input.force,
   },
   positional: ["file"],

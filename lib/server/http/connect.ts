@@ -1,3 +1,4 @@
+import { getRuntimeKey } from "hono/adapter";
 import * as z from "zod";
 import type { Caller } from "../../model/access.ts";
 import { HiveError } from "../../model/errors.ts";
@@ -74,5 +75,7 @@ export async function connect(c: RequestContext, call?: { tool: Tool; args: unkn
     callerOf(c, bearer),
     call && prefetch(services, call.tool, call.args, defaults),
   ]);
-  return { services, caller, defaults, budget, origin, catalog };
+  const isWorker = getRuntimeKey() === "workerd";
+  const keepAlive = isWorker ? (work: Promise<unknown>): void => c.executionCtx.waitUntil(work) : undefined;
+  return { services, caller, defaults, budget, origin, catalog, keepAlive };
 }

@@ -14,6 +14,7 @@ import {
 import { refDrop, refList, refSetDefault } from "./refs.ts";
 import { sweepNow } from "./sweep-now.ts";
 import { tokenCreate, tokenList, tokenRevoke } from "./tokens.ts";
+import { trackIssue } from "./track-issue.ts";
 import { wellExport, wellImport } from "./wells-transfer.ts";
 import { whoami } from "./whoami.ts";
 
@@ -37,6 +38,7 @@ export const ADMIN_TOOLS = [
   refDrop,
   refSetDefault,
   closeTasks,
+  trackIssue,
   activityList,
   sweepNow,
   checkStores,

@@ -15,6 +15,7 @@ import { clip, oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { completion } from "./finish.ts";
+import { withGuesses } from "./guesses.ts";
 import { checkLinks } from "./links.ts";
 import { ACTIONS, commit, keyUse, lookUp, masked, retrying } from "./records.ts";
 
@@ -28,7 +29,9 @@ interface Step {
 }
 
 function written({ verdict }: Step): BoardRecord[] {
-  return verdict.outcome === "created" || verdict.outcome === "updated" ? [verdict.record] : [];
+  if (verdict.outcome === "skipped" || verdict.outcome === "unchanged") return [];
+  // An open task that is to be finished is written by its completion.
+  return verdict.outcome === "finished" && isTask(verdict.record) ? [] : [verdict.record];
 }
 
 /** In order, so that a subtask takes after a parent that the same request makes. */
@@ -98,6 +101,41 @@ export function renderImport({ created, updated, unchanged, finished, skipped }:
   ].join("\n");
 }
 
+/** All of the entries, or none. */
+export async function applyImport(context: Context, entries: unknown[], force: boolean): Promise<ImportReport> {
+  const checked = upgradeEntries(entries).map((entry, index) => parsePortable(entry, `entries.${index}`));
+  const imported = masked(context, checked);
+  const ids = imported.map(idOf);
+  const noteIds = imported.flatMap((given) =>
+    given.kind === "memory" ? [] : given.notes.flatMap(({ id }) => id ?? []),
+  );
+  requireDistinct([...ids, ...noteIds]);
+  return retrying(async () => {
+    const steps = await judgeAll(context, imported, force);
+    const releases = await settleKeys(context, steps);
+    const writes = await withGuesses(context, steps.flatMap(written));
+    for (const record of writes.filter(isEntry)) requireStorable(record);
+    const finished = steps.flatMap(({ verdict }) => (verdict.outcome === "finished" ? verdict.record : []));
+    const [notes, links] = await Promise.all([
+      missingNotes(context, steps),
+      checkLinks(context, writes.filter(isTask)),
+    ]);
+    // A task that has ended takes notes only in the write that ends it, and one record is written once.
+    const ended = steps.flatMap(({ verdict }) => (verdict.outcome === "unchanged" ? verdict.record : []));
+    const endedAgain = ended.filter((one) => isFinished(one) && notes.some((note) => note.task_id === one.id));
+    const parents = links.writes.filter((parent) => !finished.some(({ id }) => id === parent.id));
+    const result = report(steps);
+    const summary = `${result.created} created, ${result.updated} updated`;
+    const completions = finished.filter(isTask).flatMap((task) => completion(context, task, task.work?.outcome));
+    await commit(context, ...releases, ...completions, {
+      writes: [...writes, ...endedAgain, ...parents, ...notes],
+      unchanged: links.unchanged,
+      activity: [context.activity(ACTIONS.imported, context.projectId, summary)],
+    });
+    return result;
+  });
+}
+
 export const boardImport = defineTool({
   name: "kairos_board_import",
   description: "Restore tasks and memory from kairos_board_export, all or none of a request. Safe to repeat.",
@@ -111,39 +149,6 @@ export const boardImport = defineTool({
     force: z.boolean().default(false).describe("Let the entries win over later changes on the board"),
   },
 
-  async run({ entries, force }, context): Promise<ImportReport> {
-    const checked = upgradeEntries(entries).map((entry, index) => parsePortable(entry, `entries.${index}`));
-    const imported = masked(context, checked);
-    const ids = imported.map(idOf);
-    const noteIds = imported.flatMap((given) =>
-      given.kind === "memory" ? [] : given.notes.flatMap(({ id }) => id ?? []),
-    );
-    requireDistinct([...ids, ...noteIds]);
-    return retrying(async () => {
-      const steps = await judgeAll(context, imported, force);
-      const releases = await settleKeys(context, steps);
-      const writes = steps.flatMap(written);
-      for (const record of writes.filter(isEntry)) requireStorable(record);
-      const finished = steps.flatMap(({ verdict }) => (verdict.outcome === "finished" ? verdict.record : []));
-      const [notes, links] = await Promise.all([
-        missingNotes(context, steps),
-        checkLinks(context, writes.filter(isTask)),
-      ]);
-      // A task that has ended takes notes only in the write that ends it, and one record is written once.
-      const ended = steps.flatMap(({ verdict }) => (verdict.outcome === "unchanged" ? verdict.record : []));
-      const endedAgain = ended.filter((one) => isFinished(one) && notes.some((note) => note.task_id === one.id));
-      const parents = links.writes.filter((parent) => !finished.some(({ id }) => id === parent.id));
-      const result = report(steps);
-      const summary = `${result.created} created, ${result.updated} updated`;
-      const completions = finished.filter(isTask).flatMap((task) => completion(context, task, task.work?.outcome));
-      await commit(context, ...releases, ...completions, {
-        writes: [...writes, ...endedAgain, ...parents, ...notes],
-        unchanged: links.unchanged,
-        activity: [context.activity(ACTIONS.imported, context.projectId, summary)],
-      });
-      return result;
-    });
-  },
-
+  run: ({ entries, force }, context) => applyImport(context, entries, force),
   render: renderImport,
 });

@@ -15,6 +15,7 @@ import { ACTIONS, lookUp } from "./records.ts";
 
 /** Of a question, where it is only recalled. */
 const RECALLED_CHARS = 120;
+const DEEDS = { todo: "released", doing: "took over", review: "sent to review", done: "finished", removed: "removed" };
 
 /** A task after something was said on it, and what else that changes. The task itself is not among the writes. */
 export interface Exchange {
@@ -119,14 +120,13 @@ export async function converse(context: Context, task: Task, said: Said): Promis
 }
 
 /** Tells the holder, even one whose claim has lapsed, that another has moved its task. */
-export function takenOver(context: Context, task: Task, status: Status): Exchange {
+export function takenOver(context: Context, task: Task, status: Status | "removed"): Exchange {
   const { agent } = context;
   const holder = task.claim?.agent;
   // An agent that has the task again has no more need to hear that it lost it.
   const news = task.news?.filter(({ kind, to }) => kind !== "takeover" || to.label !== agent.label);
   if (!holder || holder.label === agent.label) return { task: { ...task, news }, changes: [] };
-  const deed = status === "doing" ? "took over" : status === "done" ? "finished" : `moved to ${status}`;
-  const text = `${agent.label} ${deed} your task ${task.id}. You no longer hold it, so stop working on it.`;
+  const text = `${agent.label} ${DEEDS[status]} your task ${task.id}. You no longer hold it, so stop working on it.`;
   const notice = { key: `takeover:${task.id}:${task.revision}`, kind: "takeover", text };
   return {
     task: withNews({ ...task, news }, { kind: "takeover", to: holder, from: agent.label }),

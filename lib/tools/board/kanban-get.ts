@@ -2,6 +2,7 @@ import { FIELDS } from "../../board/fields.ts";
 import { READERS } from "../../model/access.ts";
 import { cursorArgument } from "../paging.ts";
 import { defineTool } from "../tool.ts";
+import { withGuesses } from "./guesses.ts";
 import { requireTask } from "./records.ts";
 import { detailTask } from "./task-details.ts";
 import { renderTask } from "./task-view.ts";
@@ -17,6 +18,12 @@ export const kanbanGet = defineTool({
   roles: READERS,
   positional: ["task_id"],
   input: { task_id: FIELDS.id, cursor: cursorArgument },
-  run: async ({ task_id, cursor }, context) => detailTask(context, await requireTask(context, task_id), { cursor }),
+
+  async run({ task_id, cursor }, context) {
+    const stored = await requireTask(context, task_id);
+    const [task = stored] = await withGuesses(context, [stored]);
+    return detailTask(context, task, { cursor });
+  },
+
   render: ({ task }) => renderTask(task),
 });

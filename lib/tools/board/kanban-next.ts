@@ -13,14 +13,16 @@ import { defineTool } from "../tool.ts";
 import { type Anchored, anchoredTo, renderAnchored } from "./anchored.ts";
 import { type AnchoredCode, readAnchoredCode, renderAnchoredCode } from "./anchored-code.ts";
 import { adviseClaim, type ClaimOverlap } from "./claim-advice.ts";
+import { awaitsGuess, withGuesses } from "./guesses.ts";
 import { moveTo } from "./kanban-move.ts";
-import { preferLanded } from "./landing.ts";
+import { defaultRefOf, preferLanded } from "./landing.ts";
 import { commit, lookUp, Overtaken, openTasks, retrying } from "./records.ts";
 import { detailFirstPage } from "./task-details.ts";
 import { renderTask, type TaskView } from "./task-view.ts";
 
 const MEMORIES_SHOWN = 5;
 const LAPSED_NAMED = 5;
+const GUESSES_AHEAD = 5;
 
 export interface Next {
   task: TaskView | null;
@@ -70,12 +72,23 @@ function wasHandedOut(task: TaskSummary, { agent, now }: Context, key: string | 
   return key ? claim.untouched.key === key : isHolder(task, agent);
 }
 
+/** Tasks that were imported before the code was indexed get their guesses now, and the choice is made again. */
+async function saveGuesses(context: Context, tasks: TaskSummary[]): Promise<void> {
+  const ids = tasks.filter(awaitsGuess).map(({ id }) => id);
+  const stored = defaultRefOf(context) ? (await lookUp(context, ids.slice(0, 2 * GUESSES_AHEAD))).filter(isTask) : [];
+  const writes = (await withGuesses(context, stored)).filter((task) => !awaitsGuess(task));
+  if (writes.length === 0) return;
+  await commit(context, { writes });
+  throw new Overtaken();
+}
+
 /** Gives the task, claimed, or the reason why there is none. */
 async function claimBest(context: Context, tags: string[], key?: string): Promise<Claimed | string> {
   const open = await openTasks(context);
   const tagged = (task: TaskSummary): boolean => hasTags(task, tags);
   const earlier = open.find((task) => tagged(task) && wasHandedOut(task, context, key));
   const urgent = mostUrgent(readyTasks(open).filter(tagged), open, context.agent, context.now);
+  await saveGuesses(context, [...open.filter((task) => task.status === "doing"), ...urgent.slice(0, GUESSES_AHEAD)]);
   const best = earlier ?? (await preferLanded(context, urgent, open));
   if (!best) return whyNone(open, tags, context.now);
   const [before] = await lookUp(context, [best.id]);

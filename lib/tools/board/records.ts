@@ -33,6 +33,7 @@ export const ACTIONS = {
   asked: "task.asked",
   answered: "task.answered",
   finished: "task.finished",
+  removed: "task.removed",
   expired: "task.expired",
   restored: "task.restored",
   remembered: "memory.added",
