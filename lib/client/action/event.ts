@@ -4,6 +4,7 @@ import { HiveError } from "../../model/errors.ts";
 import { branchOf } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
 import type { LandedCommit } from "../closing.ts";
+import { type IssueWork, type Merge, mergeOf, workOnIssue } from "./issues.ts";
 
 const commitSchema = z.string().regex(/^[0-9a-f]{40,64}$/);
 const repositorySchema = z.object({ id: z.number() }).nullish();
@@ -38,15 +39,16 @@ export interface ForkWork {
   commit: string;
 }
 
-/** What started the job, and what that asks of the index. */
+/** What started the job, and what that asks of the index and the board. */
 export interface JobEvent {
   name: string;
-  work: Work | ForkWork;
+  work: Work | ForkWork | IssueWork;
   /** The run's id. It grows across all of a repository's workflows, and a re-run keeps it. */
   sequence: number;
   defaultBranch?: string;
   /** The commits that were pushed to the default branch. */
   landed: LandedCommit[];
+  merge?: Merge;
   /** GitHub gives no secrets and no OIDC token to the runs of a fork's pull request, or of Dependabot. */
   isOutsider: boolean;
 }
@@ -74,15 +76,17 @@ function workFor(name: string, payload: Payload, env: Environment): Work | ForkW
   if (["push", "schedule", "workflow_dispatch"].includes(name)) {
     return workOnBranch(env.GITHUB_REF, commitSchema.parse(env.GITHUB_SHA));
   }
-  return { kind: "skip", reason: `The event ${name} changes no index. Use push, pull_request and delete.` };
+  return { kind: "skip", reason: `The event ${name} changes no index. Use push, pull_request, delete and issues.` };
 }
 
-export function readEvent(env: Environment): JobEvent {
+/** `label` marks the issues that are to be tasks. */
+export function readEvent(env: Environment, label = "kairos"): JobEvent {
   const { GITHUB_EVENT_NAME: name, GITHUB_EVENT_PATH: file } = env;
   if (!name || !file) throw new HiveError("invalid", "This runs in GitHub Actions. Elsewhere, use `kairos ingest`.");
-  const payload = payloadSchema.parse(JSON.parse(readFileSync(file, "utf8")));
+  const sent: unknown = JSON.parse(readFileSync(file, "utf8"));
+  const payload = payloadSchema.parse(sent);
   const { pull_request: pull, commits = [] } = payload;
-  const work = workFor(name, payload, env);
+  const work = name === "issues" ? workOnIssue(sent, label) : workFor(name, payload, env);
   const defaultBranch = payload.repository?.default_branch;
   const lands = name === "push" && work.kind === "index" && work.ref === defaultBranch;
   return {
@@ -91,6 +95,7 @@ export function readEvent(env: Environment): JobEvent {
     sequence: Number(env.GITHUB_RUN_ID),
     defaultBranch,
     landed: lands ? commits.map(({ id = work.commit, message }) => ({ commit: id, message })) : [],
+    merge: mergeOf(sent, defaultBranch, env.GITHUB_REPOSITORY),
     isOutsider: pull?.head.repo?.id !== pull?.base.repo?.id || env.GITHUB_ACTOR === "dependabot[bot]",
   };
 }

@@ -8,7 +8,9 @@ import { HiveError, messageOf } from "../../model/errors.ts";
 import { projectIdFrom, projectIdSchema } from "../../model/names.ts";
 import type { Environment } from "../../model/services.ts";
 import { MINUTE } from "../../model/time.ts";
+import { closeTasks } from "../../tools/admin/close-tasks.ts";
 import { refDrop } from "../../tools/admin/refs.ts";
+import { trackIssue } from "../../tools/admin/track-issue.ts";
 import { closeNamed } from "../closing.ts";
 import { Session } from "../session.ts";
 import { serverUrlSchema } from "../settings.ts";
@@ -83,10 +85,10 @@ async function changeIndex(
 }
 
 async function act(env: Environment): Promise<Report> {
-  const event = readEvent(env);
+  const event = readEvent(env, core.getInput("label") || undefined);
   const work = event.work.kind === "fork" ? await workOnFork(event.work, env) : event.work;
   if (work.kind === "skip") return { outcome: "skipped", reason: work.reason };
-  const { ref } = work;
+  const ref = work.kind === "issue" ? undefined : work.ref;
 
   const token = core.getInput("token");
   if (token) core.setSecret(token);
@@ -100,13 +102,21 @@ async function act(env: Environment): Promise<Report> {
 
   const workspace = await jobWorkspace(env);
   const send = openSession(token).sender(workspace);
+  const { project } = workspace;
+  if (work.kind === "issue") {
+    const { task_id, outcome } = await send(trackIssue, { issue: work.issue, intent: work.intent });
+    return { outcome: "tracked", project, task_id, change: outcome, closed: outcome === "finished" ? [task_id] : [] };
+  }
+  // Before the pull request's ref is dropped, since that has the definitions that it changed.
+  const mayClose = token !== "" || event.name === "pull_request";
+  const merged = event.merge && mayClose ? (await send(closeTasks, event.merge)).completed : [];
   const report = await changeIndex(work, event, { folder: workspace.root, scratch: env.RUNNER_TEMP ?? tmpdir() }, send);
   // Even when a later run has written the index, these commits have landed.
-  const closed = await closeNamed(event.landed, ref, send);
-  return { ...report, project: workspace.project, ref, closed };
+  const closed = await closeNamed(event.landed, work.ref, send);
+  return { ...report, project, ref, closed: [...merged, ...closed] };
 }
 
-/** The GitHub Action: brings the index into line with the event that started the job. */
+/** The GitHub Action: brings the index and the board into line with the event that started the job. */
 export async function runAction(env: Environment): Promise<void> {
   try {
     await publishReport(await act(env));
