@@ -8,6 +8,8 @@ const common = {
   // These only stop a hang. Speed is measured in bench/.
   testTimeout: 120_000,
   hookTimeout: 240_000,
+  // Each worker, and each later run, takes the source as another has compiled it.
+  experimental: { fsModuleCache: true },
   tags: [{ name: "installs", description: "Installs packages, so `npm run test:installs` runs it.", timeout: 400_000 }],
 };
 
