@@ -53,6 +53,8 @@ export const LOOKUPS = [
   "overloads",
   /** Types of one name and scope are different types, if their type parameters differ. */
   "overloaded-types",
+  /** Of a file's functions with one qualified name, a condition of the build or a trait chooses, and not their order. */
+  "rival-definitions",
   /** Among the members of any module or type of the same qualified name: a namespace, a partial class. */
   "reopened-types",
   /** Among the members that the project adds to types that are not its own. Such an edge is `by_name`. */

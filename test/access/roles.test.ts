@@ -27,6 +27,7 @@ const OPERATIONS = {
   kairos_upload_report: [UPLOAD, { upload_id: "$upload" }],
   kairos_status: [READ],
   kairos_browse: [READ],
+  kairos_definition: [READ, { path: "a.py", line: 1, column: 1 }],
   kairos_file_hashes: [READ],
   kairos_well_create: [WRITE, { name: "new" }],
   kairos_well_add_member: [WRITE, { name: "$well", id: "$span" }],

@@ -70,6 +70,8 @@ const FILES = filesOf(`
   func start() -> Basket { return .empty() }
   func typed() { let basket: Basket = .empty() }
   func passed() { show(.empty()) }
+  enum Tint { case red }
+  func painted() { paint(.red) }
   //- Crane.cs
   namespace Depot;
   public class Crane { public void Hoist(int kg) { } }
@@ -124,6 +126,11 @@ const FILES = filesOf(`
   //- Winch.More.cs
   partial class Winch<T> { public void Wind(string rope) { } }
   class Deck { void Haul(Winch<int> winch) { winch.Wind(3); new Winch<int>.Drum(); } }
+  //- Rope.cs
+  static class Ropes { public static T Tie<T>(this T rope, int knots) => rope; public static int Tie(int knots) => 0; }
+  class Sail { Hue Hue { get; } void Set() { Ropes.Tie(this, 2); var hue = new Hue(); } }
+  //- Hue.cs
+  class Hue { }
   //- table.cc
   namespace db {
   class Table { struct Rep; Rep* rep; void Open(); };
@@ -201,6 +208,9 @@ const USES = {
   "Winch.Wind": ["Winch.More.cs:2 Deck.Haul calls Winch.cs Winch.Wind (type)"],
   Drum: ["Winch.More.cs:2 Deck.Haul calls Winch.cs Winch.Drum (scope)"],
   "Rep::Load": ["table.cc:4 db.Table.Open calls table.cc db.Table.Rep.Load (type)"],
+  "Tint.red": ["Sources/Shop/Basket.swift:8 painted references Sources/Shop/Basket.swift Tint.red (member, by name)"],
+  "Rope.cs:Tie": ["Rope.cs:2 Sail.Set calls Rope.cs Ropes.Tie (scope)"],
+  "Hue.cs:Hue": ["Rope.cs:2 Sail.Hue references Hue.cs Hue (package)", "Rope.cs:2 Sail.Set calls Hue.cs Hue (package)"],
   "Desk.lamp": ["Desk.php:4 Desk.open references Desk.php Desk.lamp (self)"],
   "Berth.depth": ["Berth.scala:2 Port.fits references Berth.scala Berth.depth (type)"],
 };

@@ -173,6 +173,26 @@ test("an alias is followed from any file that a tsconfig extends", async () => {
   );
 });
 
+test("a scoped package that no manifest lists may be an alias", async () => {
+  await check(
+    "seed",
+    `
+    //- a.ts
+    import { seed } from "@farm/field"; «import?»
+    //- b.ts
+    import { seed } from "@faker/core"; «elsewhere»
+    //- package.json
+    {
+      "dependencies": {
+        "@faker/core": "1"
+      }
+    }
+    //- seeds.ts
+    export function seed() {} «definition»
+    `,
+  );
+});
+
 test("a path and a name mean a method too, and a name that the file has lost is still looked for", async () => {
   const hive = await check(
     "src/cart.py:total",

@@ -158,7 +158,11 @@ export class Evaluator {
   }
 
   #evaluateName(place: Node, name: string, sense: Sense): Value {
-    return this.#onSelf(place, name, sense) ?? this.names.inFile(place.file, name, sense);
+    const value = this.#onSelf(place, name, sense) ?? this.names.inFile(place.file, name, sense);
+    if (sense !== "callee" || value.is !== "definition" || value.node.kind !== "property") return value;
+    // `new Color()` beside the property `Color Color`.
+    const type = this.#evaluateName(place, name, "type");
+    return type.is === "definition" && (type.node.kind === "class" || type.node.kind === "struct") ? type : value;
   }
 
   /** What a name means as it is written, or else under another spelling. A getter comes before the field behind it. */
@@ -173,7 +177,8 @@ export class Evaluator {
   #evaluateMember(place: Node, { of, name }: Expression & { kind: "member" }, sense: Sense): Value {
     if (!isParameter(name) || of.kind !== "member" || !isParameter(of.name)) {
       const holder = this.#evaluate(place, of, "value");
-      const member = this.#respelt(place.file, name, (each) => this.member(holder, each, sense));
+      const isField = sense === "value" && holder.is === "instance" && place.file.looksUp("methods-apart");
+      const member = this.#respelt(place.file, name, (each) => this.member(holder, each, isField ? "field" : sense));
       return of.kind === "within" && member.is !== "definition"
         ? this.#evaluate(place, { kind: "name", name }, sense)
         : member;
@@ -264,8 +269,7 @@ export class Evaluator {
     }
     const { node } = holder;
     return this.#guarded(() => {
-      const isRead = holder.is === "instance" && sense === "value";
-      const own = holder.is === "bases" ? undefined : this.#ownMember(node, name, sense, isRead);
+      const own = holder.is === "bases" ? undefined : this.#ownMember(node, name, sense);
       return own ?? this.#findInAny(standsForItsValue(node) ? [this.#held(node)] : this.basesOf(node), name, sense);
     });
   }
@@ -283,14 +287,15 @@ export class Evaluator {
     return members.length > 0 ? either(members.flatMap(optionsOf)) : best(found);
   }
 
-  #ownMember(type: Node, name: string, sense: Sense, isRead: boolean): Value | undefined {
+  #ownMember(type: Node, name: string, sense: Sense): Value | undefined {
     // The methods of an unnamed class are reached through the type of the variable that holds it.
     const isHidden = (node: Node): boolean => node.implemented !== undefined && standsForItsValue(type) && !node.owner;
     const declared = this.declaredIn(type, name).filter((node) => !isNamedAfterType(node) && !isHidden(node));
     const field = type.fields?.get(name);
     const fitting = declared.filter((node) => hasSense(node, sense));
     // Where methods are apart, a field does not hide an inherited method, nor a method a field.
-    const isApart = type.file.looksUp("methods-apart") && (field !== undefined || sense === "callee" || isRead);
+    const isApart =
+      type.file.looksUp("methods-apart") && (field !== undefined || sense === "callee" || sense === "field");
     const candidates = isApart ? declared.filter((node) => fitting.includes(node) || isType(node)) : declared;
     const member = definitionValue(candidates, sense, "type");
     return member ?? (field && !(isApart && sense === "callee") ? this.evaluate(type, field) : undefined);
@@ -304,7 +309,7 @@ export class Evaluator {
       kind !== "module" && file.looksUp("qualified-names") ? of.stored.references.modules?.[0] : undefined;
     return (this.names.definers(name) ?? [])
       .filter((node) => node.label === `${label}.${name}` && node.file.family === file.family)
-      .filter((node) => namespace(node.file) === namespace(file));
+      .filter((node) => namespace(node.file) === namespace(file) || file.looksUp("globals"));
   }
 
   #guarded<Result extends Value | undefined>(work: () => Result): Result | Value {

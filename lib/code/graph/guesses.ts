@@ -16,6 +16,11 @@ function isTestCode({ path }: File): boolean {
   return servesTests(path);
 }
 
+/** Where enums are open, a constant of one is a plain name and no member. */
+function isVariant({ kind, parent, file }: Node): boolean {
+  return kind === "constant" && parent?.kind === "enum" && !file.looksUp("open-enums");
+}
+
 /** Finds by its name what a call may mean, where the files do not say. */
 export class Guesses {
   readonly #sights: Memo<File, Set<File>>;
@@ -38,11 +43,11 @@ export class Guesses {
     const { file } = use.user;
     const fits = (node: Node): boolean =>
       node.file.family === file.family &&
-      (isOfMember ? isMember(node) : node.parent === node.file.root && !isMember(node)) &&
+      (isOfMember ? isMember(node) || isVariant(node) : node.parent === node.file.root && !isMember(node)) &&
       takesArguments(node, argumentCount) &&
       (!node.hidden || shareModule(node.file, file)) &&
       (node.file === file || !isTestCode(node.file) || (isTestCode(file) && this.#inSight(file).has(node.file))) &&
-      !this.#holdsData(node) &&
+      (use.predicate !== "calls" || !this.#holdsData(node)) &&
       (!receiver || this.hierarchy.canHave(receiver, node));
     const isCommonplace = file.stored.references.commonplace?.includes(name);
     const { names } = this.evaluator;

@@ -1,4 +1,5 @@
 import type { Expression } from "../../model/expressions.ts";
+import { parseSignature } from "../../model/signatures.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { type Hierarchy, signatureOf } from "./hierarchy.ts";
 import type { Node, StatedUse } from "./nodes.ts";
@@ -43,9 +44,11 @@ export class Overloads {
   /** A function with its overloads: those beside it, and those that its type inherits and does not override. */
   of(node: Node): Node[] {
     const { file, kind } = node;
-    // `Task` and `Task<T>` are different types, and two macros of one name stand in different branches of an `#if`.
-    const hasRivals = kind === "macro" || (isType(node) && file.looksUp("overloaded-types"));
-    if (hasRivals) return node.parent?.childrenNamed(node.name).filter((each) => each.kind === kind) ?? [node];
+    if (hasRivals(node)) {
+      const rivals = file.named(node.name).filter((each) => each.kind === kind && each.label === node.label);
+      // A type's own method comes before those of its traits.
+      return orAll(rivals, ({ implemented }) => !implemented);
+    }
     if (!isFunction(node) || !file.looksUp("overloads")) return [node];
     const holder = this.hierarchy.holderOf(node);
     if (!holder) {
@@ -61,9 +64,34 @@ export class Overloads {
     return distinct.length > 0 ? distinct : [node];
   }
 
+  /** The overloads that a call may mean, where its name leads to `node`. */
+  calledBy(use: StatedUse, node: Node): Node[] {
+    const { parent } = node;
+    const isExtensible =
+      parent &&
+      isType(parent) &&
+      isFunction(node) &&
+      node.file.looksUp("overloads") &&
+      node.file.looksUp("extension-methods");
+    const beside = isExtensible && !this.#isOnValue(use) ? this.evaluator.declaredIn(parent, node.name) : [];
+    const { argumentCount: count } = use;
+    if (count === undefined || !beside.some(hasReceiver)) return this.choose(this.of(node), use);
+    // An extension method that is called as a plain one takes its receiver as one more argument.
+    return orAll(beside, (each) => takesArguments(each, hasReceiver(each) ? count - 1 : count));
+  }
+
+  #isOnValue({ user, target }: StatedUse): boolean {
+    if (target.kind !== "member") return false;
+    const holder = this.evaluator.evaluate(user, target.of);
+    return holder.is !== "definition" || !isType(holder.node);
+  }
+
   /** Those that the call may mean. It never rules out all, since a default or a conversion may be out of sight. */
   choose(functions: Node[], { user, argumentCount, argumentValues }: StatedUse): Node[] {
-    const counted = orAll(functions, (node) => takesArguments(node, argumentCount));
+    const counted = orAll(
+      functions,
+      (node) => takesArguments(node, argumentCount) || mayHaveDefaults(node, argumentCount),
+    );
     if (counted.length < 2 || !argumentValues) return counted;
     const passed = argumentValues.map((argument) => this.#valueOf(user, argument));
     const candidates = counted.map((node): Candidate => {
@@ -100,6 +128,22 @@ export class Overloads {
     if (parameter.is === "foreign") return foreignFit(argument, parameter);
     return plainness(argument) >= 0 ? NO_FIT : undefined;
   }
+}
+
+/** `Task` and `Task<T>` are different types, and two macros of one name stand in different branches of an `#if`. */
+function hasRivals(node: Node): boolean {
+  if (isFunction(node)) return node.file.looksUp("rival-definitions");
+  return node.kind === "macro" || (isType(node) && node.file.looksUp("overloaded-types"));
+}
+
+function hasReceiver({ file, index }: Node): boolean {
+  const [, signature = ""] = file.stored.references.signatures?.find(([of]) => of === index) ?? [];
+  return parseSignature(signature).hasReceiver;
+}
+
+/** In C++, the defaults of a method that is defined outside its class stand in the class. */
+function mayHaveDefaults({ owner, parameters, file }: Node, count = 0): boolean {
+  return owner !== undefined && !file.looksUp("extension-methods") && count < (parameters?.least ?? 0);
 }
 
 function orAll<Item>(items: Item[], test: (item: Item) => boolean): Item[] {

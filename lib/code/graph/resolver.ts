@@ -112,7 +112,10 @@ export class Resolver {
 
     const meaning = meaningOf(value);
     const isWaiting = loaded.misses > misses;
-    const guessed = predicate === "calls" && "name" in target ? this.#guess(use, value, isWaiting) : [];
+    // A parser states a read of an unknown value's member only where that is worth a guess, as Swift's `.red` is.
+    const isGuessable =
+      predicate === "calls" ? "name" in target : target.kind === "member" && target.of.kind === "unknown";
+    const guessed = isGuessable ? this.#guess(use, value, isWaiting) : [];
     // A guess that the next round may overturn would send the walk the wrong way.
     const nodes = isWaiting && !this.isLastRound ? [] : guessed;
     return { meaning, nodes, rule: target.kind === "member" ? "member" : "global" };
@@ -140,8 +143,7 @@ export class Resolver {
     if (use.predicate === "calls" && use.argumentCount === 0 && this.#isPlainData(node)) {
       return { meaning: "project", nodes: [], rule };
     }
-    const overloads = this.overloads.of(node);
-    const chosen = use.predicate === "calls" ? this.overloads.choose(overloads, use) : overloads;
+    const chosen = use.predicate === "calls" ? this.overloads.calledBy(use, node) : this.overloads.of(node);
     if (chosen.length > 1) return { meaning: "project", nodes: chosen.slice(0, MAX_OVERLOADS), rule: "overload" };
     const isDispatched = use.predicate === "calls" && isMember(node) && confidenceOf(rule) === "resolved";
     const nodes = chosen.flatMap((each) => this.#variantsOf(each, use.user.file));

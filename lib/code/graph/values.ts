@@ -23,8 +23,8 @@ export type Value =
 export const UNKNOWN_VALUE: Value = { is: "unknown" };
 export const FOREIGN_VALUE: Value = { is: "foreign" };
 
-/** One name can be a type, a value and something to call; this says which is meant. */
-export type Sense = "type" | "value" | "callee";
+/** One name can be a type, a value and something to call; this says which is meant. A `field` is a value that is no method. */
+export type Sense = "type" | "value" | "field" | "callee";
 
 export function isType({ kind }: Node): boolean {
   return kind !== "file" && TYPE_KINDS.has(kind);

@@ -23,6 +23,7 @@ export type Meaning = "target" | "unknown" | "outside" | "other";
 /** The keys of `./cart` and of `@/cart`. Those of npm's and Go's packages start with a folder that no project has. */
 const KEY_OF_PATH = /^\/(?!node_modules\/|go\.mod\/)/;
 const KEY_OF_ALIAS = /^\/node_modules\/(?:[~#$]|@\/)/;
+const KEY_OF_SCOPED_PACKAGE = /^\/node_modules\/(@[^/]+(?:\/[^/]+)?)/;
 
 /** How many variables that only pass a value on are looked through. */
 const MAX_HOPS = 3;
@@ -84,8 +85,12 @@ export class Meanings {
     const [first] = imports;
     if (first) return imports.find((meaning) => meaning !== "outside" && meaning !== "other") ?? first;
     // A name that neither the file nor its language provides gets there in a way that is not known.
-    const isUnaccounted = file.stored.references.builtins?.includes(name) === false && !this.target.mayBeMember;
+    const isUnaccounted = file.stored.references.builtins?.includes(name) === false && this.#sharesFamily(file);
     return this.target.isUndefined || this.#seesUnnamedModules(file) || isUnaccounted ? "unknown" : "outside";
+  }
+
+  #sharesFamily({ family }: File): boolean {
+    return this.target.inCode.some((root) => root.file.family === family);
   }
 
   #ofMember(place: Node, { of, name }: Expression & { kind: "member" }, value: Value, sense: Sense): Meaning {
@@ -102,7 +107,7 @@ export class Meanings {
     if (known === "other" && this.#passesThroughUnion(place, of)) return "unknown";
     if (known) return known;
     // `$this->copy` is a property, even one that nothing declares.
-    const isRead = sense === "value" && holder.is === "instance" && holder.node.file.looksUp("methods-apart");
+    const isRead = sense === "value" && holder.is === "instance" && place.file.looksUp("methods-apart");
     if (isRead && !this.target.isUndefined && this.target.inCode.every(isFunction)) return "other";
     if (raw.is === "module" && modules.files(raw.keys, raw.importer).length > 0) {
       return value.is === "unknown" || this.target.isUndefined ? "unknown" : "other";
@@ -153,11 +158,19 @@ export class Meanings {
     // Where every module is named from the top, as Java's are, a leading slash is no sign of a path.
     if (keys.every((key) => KEY_OF_PATH.test(key)) && !importer.looksUp("qualified-names")) return true;
     if (keys.some((key) => KEY_OF_ALIAS.test(key))) return true;
+    if (keys.some((key) => this.#isUndeclaredPackage(key))) return true;
     // `import static ferry.SignalsKt.horn` starts in the target's package.
     const packages = this.target.inCode.flatMap(({ file }) => file.stored.references.modules ?? []);
     if (keys.some((key) => packages.includes(key.slice(0, key.lastIndexOf("/"))))) return true;
     const last = new Set(keys.map((key) => key.slice(key.lastIndexOf("/") + 1)));
     return packages.some((own) => last.has(own.slice(own.lastIndexOf("/") + 1)));
+  }
+
+  /** `@shop/cart` is some tool's alias, if the project lists its dependencies and that is none of them. */
+  #isUndeclaredPackage(key: string): boolean {
+    const name = KEY_OF_SCOPED_PACKAGE.exec(key)?.[1];
+    const isListed = (each: string): boolean => this.resolver.evaluator.names.definers(each)?.length !== 0;
+    return name !== undefined && !isListed(name) && (isListed("dependencies") || isListed("devDependencies"));
   }
 
   /** Whether a name can reach this file from the target's without an import that names it. */

@@ -36,6 +36,7 @@ const INSIDE_BRACKETS = /[([][^()[\]{}]*$/;
 
 function mayBeKey(before: string, after: string, namesArguments: boolean): boolean {
   if (/^=(?!=)/.test(after)) return true;
+  if (namesArguments && /[(,]\s*$/.test(before) && /^\s+=(?![=>])/.test(after)) return true;
   const isArgument = INSIDE_BRACKETS.test(before) && !(namesArguments && after.startsWith(":"));
   return !isArgument && AFTER_SEPARATOR.test(before) && BEFORE_VALUE.test(after);
 }

@@ -28,6 +28,7 @@
  *   @whole             with @local: the value that it is one part of, within which its name still means another thing
  *   @local             the name of a parameter or variable, with @type or @value if known, or with @each, the list of
  *                      which it is an element. With `@via.NAME`, it is what that method of the value returns.
+ *                      With @after, it takes part of that value, and is not seen inside it.
  *   @local.type        a type parameter, with its bound as @type
  *   @local.not         a name that the function assigns to but does not own: Python's `global`
  *   @field             a field of the enclosing type that is no definition, with @type or @value. With @receiver, it
@@ -48,7 +49,7 @@
  *   @reference         any other use of a name or path, or a node with @receiver and @name; `@reference.type` of types
  *                      The members that follow a name in the text are uses too, and a name that follows a dot or
  *                      stands in an import is passed over. So `(identifier) @reference` finds every use of a value.
- *   @reference.annotation, @reference.inferred   a type that annotates; a member of the type that is expected
+ *   @reference.annotation   a type that annotates. `@reference.member` and `@reference.inferred` are as for calls.
  *   @reference.not     a name that is no use, such as the label of an argument
  *   @tokens            code that the grammar leaves unparsed, as in a macro. Its calls and names are read as text.
  *   @extends, @implements   a base of the enclosing definition or extension

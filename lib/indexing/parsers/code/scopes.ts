@@ -39,7 +39,9 @@ export class Scopes {
     const near = same.slice(Math.max(0, last + 1 - MAX_ASSIGNMENTS), last + 1 + MAX_ASSIGNMENTS);
     const visible = near.filter((binding) => this.isVisible(binding, region, offset, sense));
     const complete = visible.findLast(
-      ({ match }) => (match.parts.value ?? match.parts.each ?? match.parts.whole ?? nameOf(match)).end <= offset,
+      ({ match }) =>
+        (match.parts.value ?? match.parts.each ?? match.parts.after ?? match.parts.whole ?? nameOf(match)).end <=
+        offset,
     );
     const isHoisted = ({ index }: Binding): boolean =>
       index !== undefined || sense === "type" || !!this.language.hoistsLocals;
@@ -56,6 +58,15 @@ export class Scopes {
     const inType = region.definition ? TYPE_KINDS.has(region.definition.kind) : region.match?.parts.base !== undefined;
     if (!inType) return !isMember;
     // Without an implicit `this`, only the body of the class itself sees its members by name.
-    return this.hasImplicitSelf || (sense !== "callee" || !isMember ? this.outline.regionAt(offset) === region : false);
+    return this.hasImplicitSelf || ((sense !== "callee" || !isMember) && this.isInBodyOf(region, offset));
+  }
+
+  /** A field's value and a method's decorators stand in the body of their class. */
+  private isInBodyOf(type: Region, offset: number): boolean {
+    const region = this.outline.regionAt(offset);
+    const { outer, definition, match } = region;
+    if (region === type) return true;
+    if (outer !== type || !match || !this.language.hoistsLocals) return false;
+    return definition?.kind === "property" || definition?.kind === "constant" || offset < nameOf(match).start;
   }
 }

@@ -148,12 +148,14 @@ export class UseReader {
   private readReference(match: Match): void {
     const name = nameOf(match);
     if (match.variant === "not" || this.taken.has(name.end)) return;
-    const isWhole = match.parts.receiver !== undefined || match.variant === "word" || match.variant === "inferred";
+    const isWhole = match.parts.receiver !== undefined || ["word", "member", "inferred"].includes(match.variant);
     if (!isWhole && (this.followsSeparator(name) || this.isInImport(name))) return;
     if (match.variant === "word" && this.expressions.localAt(this.file.source.of(name), name.start, "value")) return;
     if (isWhole) {
       const target = this.expressions.target(match);
-      this.addReference(name, target, match.variant === "type" ? "type" : "value");
+      if (match.variant === "inferred") this.add("references", name, target, AS_VALUE);
+      else this.addReference(name, target, match.variant === "type" ? "type" : "value");
+      if (match.variant === "type") this.respell("call", target);
       this.readMembers(name.end, target);
     } else this.readName(name, senseOf(match) === "type" ? "type" : "value", undefined, match);
   }
@@ -181,8 +183,10 @@ export class UseReader {
       if (word === undefined || this.taken.has(at)) return;
       const start = at - word.length;
       // `Self::total` may be a method, where `self.total` can only be a field.
-      const sense = holder.kind === "instance" && source.text[start - 1] === ":" ? "type" : "value";
+      const isScoped = source.text[start - 1] === ":";
+      const sense = holder.kind === "instance" && isScoped ? "type" : "value";
       holder = this.expressions.member(holder, word);
+      if (isScoped) this.respell("call", holder);
       this.addReference({ start, end: at, line: source.lineAt(at - 1) }, holder, sense);
     }
   }

@@ -22,7 +22,8 @@ const FIELD = [
 ]
   .map(pointerTo)
   .join(" ");
-const FILLER = "[(identifier) @slot (pointer_expression argument: (identifier) @slot)]";
+const FILLER =
+  "[(identifier) @slot (pointer_expression argument: (identifier) @slot) (cast_expression value: (identifier) @slot)]";
 const MEMBER = "(field_expression argument: (_) @receiver field: (_) @name)";
 const VARIABLE = `${pointerTo("(identifier) @name")} ${pointerTo("(array_declarator declarator: (identifier) @name)")}`;
 
@@ -87,6 +88,6 @@ export const c = codeParser({
   language: "c",
   grammar: "c",
   query: query + COMMON_QUERY,
-  lookups: ["globals", "transitive-imports", "open-enums"],
+  lookups: ["globals", "transitive-imports", "open-enums", "rival-definitions"],
   parameterStyle: "type name",
 });

@@ -55,7 +55,7 @@ const query = `
   (member_access_expression expression: _ @receiver name: [${NAME}])
   (conditional_access_expression condition: (_) @receiver (member_binding_expression name: [${NAME}]))
 ]) @call
-(object_creation_expression type: (_) @name) @call
+(object_creation_expression type: (_) @name) @call.type
 (implicit_object_creation_expression "new" @name) @call.inferred
 (constructor_initializer "this" @name) @call
 (constructor_initializer "base" @name) @call.base

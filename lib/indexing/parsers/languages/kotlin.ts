@@ -49,13 +49,14 @@ const query = `
 (infix_expression . (_) @receiver . (simple_identifier) @name) @call
 (delegation_specifier (constructor_invocation (user_type) @extends))
 (delegation_specifier [(user_type) @implements (explicit_delegation (user_type) @implements)])
+; The name of an argument may be that of a property.
+(value_argument . (simple_identifier) @reference.member . "=")
 (user_type) @reference.type
 [(simple_identifier) (this_expression)] @reference
 (navigation_expression . [(call_expression) (indexing_expression) (postfix_expression) (parenthesized_expression)] @receiver
   (navigation_suffix (simple_identifier) @name)) @reference
 (callable_reference (type_identifier) @receiver (simple_identifier) @name) @reference.type
 (interpolated_identifier) @reference.word
-(value_argument . (simple_identifier) @reference.not . "=")
 
 (import_header (identifier) @import.all (wildcard_import))
 (import_header (identifier) @import.member (import_alias (_) @alias))
@@ -84,6 +85,11 @@ function capitalised(name: string): string {
   return name.replace(/^./u, (first) => first.toUpperCase());
 }
 
+/** A short name may be an acronym: `url` reads `getURL()`. */
+function gettersOf(name: string): string[] {
+  return [`get${capitalised(name)}`, ...(/^[a-z]{2,4}$/.test(name) ? [`get${name.toUpperCase()}`] : [])];
+}
+
 /** Java finds a file's top-level functions in a class that is named after the file: `SignalsKt.horn()`. */
 function withFileClass(references: FileReferences, { path }: Place, text: string): FileReferences {
   const { modules = [], imports = [] } = references;
@@ -109,7 +115,7 @@ export const kotlin = codeParser({
   transparentMethods: "apply also takeIf takeUnless",
   // A Java getter and setter are read and written as a property: `hull.draught`, `door.isOpen = true`.
   respell: {
-    read: (name) => (/^\p{Ll}/u.test(name) ? [`get${capitalised(name)}`] : []),
+    read: (name) => (/^\p{Ll}/u.test(name) ? gettersOf(name) : []),
     write: (name) => [`set${capitalised(name.slice(0, -1).replace(/^is(?=\p{Lu})/u, ""))}`],
   },
   respelt: ["property", "variable", "constant"],

@@ -42,6 +42,9 @@ ${FUNCTION} @definition.function
 [(global_statement (identifier) @local.not) (nonlocal_statement (identifier) @local.not)]
 (assignment left: (attribute object: (identifier) @receiver attribute: (_) @field) type: (_)? @type right: (_) @value)
 (return_statement (_) @return)
+((decorated_definition
+  (decorator (call function: (_) @_mark arguments: (_ (keyword_argument name: (_) @_key value: (string) @alias))))
+  definition: (function_definition name: (_) @export)) (#match? @_mark "fixture$") (#eq? @_key "name"))
 
 (call function: [(identifier) @name (attribute object: (_) @receiver attribute: (_) @name)]) @call
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @extends))
@@ -88,7 +91,7 @@ function callingOf(head: string, isMethod: boolean): Calling {
 
 /** pytest fills a parameter of a test or a fixture, unless `parametrize` names it. */
 function isInjected(parameter: string, functionName: string, head: string): boolean {
-  if (!functionName.startsWith("test") && !/@[\w.]*fixture\b/.test(head)) return false;
+  if (!functionName.startsWith("test") && !/@(?:[\w.]*fixture\b|(?:given|when|then)\()/.test(head)) return false;
   if (parameter === "self" || parameter === "cls") return false;
   const named = head.match(/(?<=parametrize\(\s*)(?:"[^"]*"|'[^']*'|[[(][^\])]*)/g) ?? [];
   return /\bindirect\b/.test(head) || !named.some((list) => list.split(/\W+/).includes(parameter));

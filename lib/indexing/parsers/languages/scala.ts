@@ -59,6 +59,8 @@ export const scala = codeParser({
   lookups: ["implicit-self", "qualified-names", "overloads"],
   parameterStyle: "name: type",
   argumentNameMark: "=",
+  respell: { write: (setter) => [setter.replace(/=$/, "_=")] },
+  respelt: ["method"],
   callOperator: "apply",
   commonMembers: JVM_MEMBERS,
   selfNames: ["this"],

@@ -48,6 +48,7 @@ const query = `
 (protocol_declaration (inheritance_specifier) @extends)
 (user_type) @reference.type
 (prefix_expression "." target: (simple_identifier) @name) @reference.inferred
+(pattern . "." . (simple_identifier) @name) @reference.inferred
 [(simple_identifier) (self_expression)] @reference
 (value_argument_label (simple_identifier) @reference.not)
 (parameter external_name: (_) @reference.not)
