@@ -83,7 +83,8 @@ test("what a Worker runs touches no Node API, and only the libSQL store has SQL"
     imports.some((name) => name.startsWith("node:") && !ON_EVERY_RUNTIME.includes(name)) ||
     /\b(process\.\w|Buffer\.)/.test(text);
   // A Worker opens its database by itself.
-  const isForNode = ({ folder, path }) => ON_NODE.includes(folder) || path === "lib/stores/libsql/open.ts";
+  const isForNode = ({ folder, path }) =>
+    ON_NODE.includes(folder) || /^lib\/stores\/libsql\/(open|embedded)\.ts$/.test(path);
   expect(sources.filter((file) => !isForNode(file) && usesNode(file)).map(({ path }) => path)).toEqual([]);
   const withSql = sources.filter(({ imports }) => imports.includes("sql-template-tag")).map(({ path }) => path);
   expect(withSql.filter((path) => !path.startsWith("lib/stores/libsql/"))).toEqual([]);

@@ -43,7 +43,11 @@ async function measure(language: string, repository: string, options: Options): 
   // Both tools write their index into the repository.
   const root = join(scratch, basename(resolve(repository)));
   try {
-    cpSync(repository, root, { recursive: true, verbatimSymlinks: true, filter: (path) => !path.endsWith(".kairos") });
+    cpSync(repository, root, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => !/\.(git\/)?kairos$/.test(path),
+    });
     const truth = truthOf(language, root, options);
     const ours = await kairosEdges(root, truth.paths, truth.uses ? ["calls", "references"] : ["calls"]);
     const tools: Record<string, CallEdge[]> = { kairos: ours.calls };

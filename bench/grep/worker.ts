@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { startHrana } from "../../test/support/hrana.ts";
 import { bundleWorker, startWorker } from "../../test/support/worker.ts";
+import { storeOf } from "../speed/corpus.ts";
 import { TOKEN } from "../speed/measure.ts";
 import { labelOf, SELECTIVE, WORST } from "./searches.ts";
 
@@ -12,7 +13,7 @@ const TERMS = ["RotatingFileHandler", "shutil.copyfileobj", "json.load", "Path.e
 
 const root = resolve(process.argv[2] ?? ".cache/grep/library1");
 const scratch = mkdtempSync(join(tmpdir(), "kairos-grep-"));
-const hrana = await startHrana(join(root, ".kairos/index.db"));
+const hrana = await startHrana(join(storeOf(root), "index.db"));
 const worker = await startWorker(bundleWorker(scratch), { LIBSQL_URL: hrana.url, KAIROS_ADMIN_TOKEN: TOKEN });
 
 /** The peak of the whole workerd process, garbage included. It needs Linux. */

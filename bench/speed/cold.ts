@@ -8,7 +8,8 @@ import { type Ingest, milliseconds, percentile, report, timeIngest } from "./mea
 export async function benchColdIngest(cwd: string, runs: number, peer?: Peer): Promise<number> {
   const [ours, theirs]: [Ingest[], number[]] = [[], []];
   for (let run = 0; run < runs; run++) {
-    for (const index of [".kairos", ".codegraph"]) rmSync(join(cwd, index), { recursive: true, force: true });
+    for (const index of [".kairos", ".git/kairos", ".codegraph"])
+      rmSync(join(cwd, index), { recursive: true, force: true });
     ours.push(await timeIngest(cwd));
     if (!peer) continue;
     const options = { cwd, env: peer.env, stdio: "ignore" } as const;

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { createClient } from "@libsql/client";
@@ -59,8 +59,13 @@ export function edit({ root, paths }: Corpus, count: number): number {
   return bytes;
 }
 
+/** The folder of a corpus's store, whether or not it is a repository. */
+export function storeOf(root: string): string {
+  return join(root, existsSync(join(root, ".git")) ? ".git/kairos" : ".kairos");
+}
+
 export function databaseFile({ root }: Corpus): string {
-  return join(root, ".kairos/index.db");
+  return join(storeOf(root), "index.db");
 }
 
 export function fileBytes(corpus: Corpus): number {

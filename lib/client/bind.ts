@@ -33,6 +33,8 @@ export function bind<T extends Tool | LocalTool>(tool: T): ToolFunction<T> {
       return { status: "error", code: "invalid", error };
     }
     const given = names.flatMap((name, index) => (leading[index] === undefined ? [] : [[name, leading[index]]]));
+    // It starts with the first call, so that a mere import does nothing.
+    session.syncWhenIdle();
     return session.call(tool, { ...(hasOptions && last), ...Object.fromEntries(given) });
   };
 }

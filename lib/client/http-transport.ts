@@ -4,6 +4,7 @@ import { gzip } from "node:zlib";
 import pRetry from "p-retry";
 import { type Envelope, HiveError, messageOf } from "../model/errors.ts";
 import { MINUTE, SECOND } from "../model/time.ts";
+import { PROTOCOL, VERSION } from "../model/version.ts";
 import type { Defaults } from "../tools/scope.ts";
 import type { Tool } from "../tools/tool.ts";
 import { proxyAgent } from "./proxy.ts";
@@ -34,6 +35,7 @@ export function addressOf({ url }: Server, tool: Tool, { checkout, ...defaults }
     branch: checkout?.branch,
     digest: checkout?.digest,
     budget,
+    protocol: PROTOCOL,
   })) {
     if (value !== undefined) address.searchParams.set(name, String(value));
   }
@@ -44,8 +46,37 @@ function isEnvelope(body: unknown): body is Envelope<object> {
   return typeof body === "object" && body !== null && "status" in body && (body.status === "ok" || "code" in body);
 }
 
-/** Calls a tool over REST. It repeats a request only where that cannot do the same thing twice. */
+/** Calls a tool over REST. An older server still answers reads, but cannot be brought up to date. */
 export async function callServer(
+  server: Server,
+  tool: Tool,
+  args: unknown,
+  defaults: Defaults,
+  budget?: number,
+): Promise<Envelope<object>> {
+  const { protocol = 0, ...rest } = (await request(server, tool, args, defaults, budget)) as { protocol?: number };
+  const reply = rest as Envelope<object>;
+  if (protocol >= PROTOCOL) return reply;
+  const upgrade = `${server.url} runs an older Kairos Hive, which cannot follow these files. Upgrade the server to ${VERSION}.`;
+  if (reply.status === "ok")
+    return { ...reply, warnings: [`This answer may be stale. ${upgrade}`, ...(reply.warnings ?? [])] };
+  if (reply.behind && defaults.checkout) {
+    return callServer(
+      server,
+      tool,
+      args,
+      { ...defaults, checkout: { ...defaults.checkout, digest: undefined } },
+      budget,
+    );
+  }
+  if (!["invalid", "not_found"].includes(reply.code)) return reply;
+  return reply.error.startsWith("There is no tool")
+    ? { status: "error", code: "unavailable", error: upgrade }
+    : { ...reply, error: `${reply.error} ${upgrade}` };
+}
+
+/** It repeats a request only where that cannot do the same thing twice. */
+async function request(
   server: Server,
   tool: Tool,
   args: unknown,
@@ -64,7 +95,7 @@ export async function callServer(
       ...(compressed && { "content-encoding": "gzip" }),
     };
     // A redirect is not followed: the token goes to the address that it was meant for and no other.
-    const request = {
+    const options = {
       method: "POST",
       headers,
       body,
@@ -72,7 +103,7 @@ export async function callServer(
       signal: AbortSignal.timeout(REQUEST_TIMEOUT),
       dispatcher: await proxyAgent(),
     } as RequestInit;
-    const response = await fetch(addressOf(server, tool, defaults, budget), request).catch((error: Error) => {
+    const response = await fetch(addressOf(server, tool, defaults, budget), options).catch((error: Error) => {
       throw new Lost(
         "unavailable",
         `${server.url} is not answering (${messageOf(error.cause ?? error)}). Check the URL and the server.`,

@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { resolve } from "node:path";
 import type { Progress } from "../indexing/upload/delivery.ts";
 import type { Send } from "../indexing/upload/send.ts";
 import { FIRST_ADMIN } from "../model/access.ts";
@@ -11,7 +9,6 @@ import { EVERY_PROJECT } from "../model/names.ts";
 import { fromFileUrl } from "../model/paths.ts";
 import type { Environment, Services } from "../model/services.ts";
 import type { Database } from "../stores/libsql/database.ts";
-import { openDatabase } from "../stores/libsql/open.ts";
 import { createServices } from "../stores/services.ts";
 import { parseArguments, type ScopeArguments } from "../tools/arguments.ts";
 import { invoke } from "../tools/invoke.ts";
@@ -19,12 +16,16 @@ import type { Defaults } from "../tools/scope.ts";
 import { sweep } from "../tools/sweep.ts";
 import type { Declaration, ResultOf, Tool } from "../tools/tool.ts";
 import { fileHashes } from "../tools/upload/hashes.ts";
+import { uploadStanding } from "../tools/upload/standing.ts";
 import { savedToken } from "./credentials.ts";
 import type { Server } from "./http-transport.ts";
 import { serverUrlSchema } from "./settings.ts";
+import { Databases } from "./store/databases.ts";
+import { adoptStrays } from "./store/strays.ts";
 import { callBesideFiles } from "./sync/beside-files.ts";
+import { IdleSync } from "./sync/idle.ts";
 import { Sync, type SyncOptions } from "./sync/sync.ts";
-import { dataFolder, ensureDataFolder, findWorkspace, type Workspace } from "./workspace.ts";
+import { findWorkspace, isInUse, type Workspace, workspaceAt } from "./workspace.ts";
 
 /** A workspace that is never served has no timer, so now and then a sync clears up the snapshots that edits leave. */
 const UPLOADS_PER_SWEEP = 17;
@@ -80,11 +81,15 @@ export class Session {
   #cwd?: string;
   readonly env: Environment;
   readonly #sync: Sync;
-  readonly #databases = new Map<string, Promise<Database>>();
+  #idle?: IdleSync;
+  readonly #databases: Databases;
+  /** The roots whose stray stores have been looked for. */
+  readonly #adopted = new Set<string>();
 
   constructor(readonly options: SessionOptions = {}) {
     this.#cwd = options.cwd;
     this.env = options.env ?? process.env;
+    this.#databases = new Databases(this.env);
     this.#sync = new Sync(this.env, options);
   }
 
@@ -98,8 +103,25 @@ export class Session {
   }
 
   /** Looked up for every call, since a long-lived session sees the branch change. */
-  workspace(): Promise<Workspace> {
-    return findWorkspace(this.cwd);
+  async workspace(from = this.cwd): Promise<Workspace> {
+    return this.#settled(await findWorkspace(from));
+  }
+
+  /** The workspace whose root is exactly this folder. */
+  async workspaceAt(root: string): Promise<Workspace> {
+    return this.#settled(await workspaceAt(root));
+  }
+
+  /** Where the index is the repository's own, it is in its place, and knows the project's id. */
+  async #settled(workspace: Workspace): Promise<Workspace> {
+    const { root, git, store } = workspace;
+    if (this.isShared(workspace)) return workspace;
+    if (git && !this.#adopted.has(root)) {
+      const hadStrays = await adoptStrays(git, store);
+      this.#adopted.add(root);
+      if (hadStrays) return this.workspaceAt(root);
+    }
+    return { ...workspace, project: store.project };
   }
 
   /** The workspace of a call's `directory`, if that is a folder on this machine. */
@@ -107,7 +129,7 @@ export class Session {
     if (typeof directory !== "string" || directory.trim() === "") return undefined;
     const folder = resolve(this.cwd, fromFileUrl(directory.trim()));
     const found = await stat(folder).catch(() => undefined);
-    return found?.isDirectory() ? findWorkspace(folder) : undefined;
+    return found?.isDirectory() ? this.workspace(folder) : undefined;
   }
 
   /** The server in use, if any. A cloned kairos.toml may name any URL, so `KAIROS_TOKEN` never goes to that one. */
@@ -126,21 +148,13 @@ export class Session {
     return { url, token: (given && this.options.token) || token };
   }
 
-  /** The database that `LIBSQL_URL` names, else the workspace's own file. */
-  databaseUrl({ dataRoot }: Workspace): string {
-    return this.env.LIBSQL_URL || pathToFileURL(join(ensureDataFolder(dataRoot), "index.db")).href;
+  /** The database that `LIBSQL_URL` names, else the repository's own file. */
+  databaseUrl({ store }: Workspace): string {
+    return this.#databases.urlOf(store);
   }
 
-  database(workspace: Workspace): Promise<Database> {
-    const url = this.databaseUrl(workspace);
-    const opening = this.#databases.get(url) ?? openDatabase({ ...this.env, LIBSQL_URL: url });
-    this.#databases.set(url, opening);
-    return opening.catch((error: unknown) => {
-      this.#databases.delete(url);
-      throw error instanceof HiveError
-        ? error
-        : new HiveError("unavailable", `The index cannot be opened: ${messageOf(error)}`);
-    });
+  database({ store }: Workspace): Promise<Database> {
+    return this.#databases.open(store);
   }
 
   async services(workspace: Workspace): Promise<Services> {
@@ -149,12 +163,13 @@ export class Session {
 
   /** Whether others use the same index: it is a server's, or the one that `LIBSQL_URL` names. */
   isShared(workspace: Workspace): boolean {
-    return Boolean(this.server(workspace) || this.env.LIBSQL_URL);
+    const url = this.options.url || this.env.KAIROS_URL || workspace.url;
+    return Boolean(this.env.LIBSQL_URL || (url && !this.options.direct));
   }
 
-  /** Whether there is anything to call. An unmarked folder gets no `.kairos/` from a mere read. */
+  /** Whether there is anything to call. An unmarked folder gets no store from a mere read. */
   isSetUp(workspace: Workspace): boolean {
-    return this.isShared(workspace) || workspace.marked || existsSync(dataFolder(workspace.dataRoot));
+    return this.isShared(workspace) || isInUse(workspace);
   }
 
   /** Calls any tool. One that reads code answers from the files as they are now. It never throws. */
@@ -175,6 +190,24 @@ export class Session {
     }
   }
 
+  /** From now on, edits are synced once the files rest. It does not keep the process alive. */
+  syncWhenIdle(): IdleSync {
+    const routeTo = async (directory: string): Promise<Route> => ({
+      ...(await this.#route(await this.workspace(), { directory })),
+      quiet: true,
+    });
+    this.#idle ??= new IdleSync({
+      roots: async () => [...new Set([(await this.workspace()).root, ...this.#sync.roots])],
+      unsent: async (root) => {
+        const { checkout, stores } = await routeTo(root);
+        return this.isSetUp(stores) ? this.#sync.unsent(checkout, stores, this.isShared(stores)) : undefined;
+      },
+      // Any read of a project syncs. This one is small, and never a reason for a first ingest.
+      sync: async (root) => void (await this.#follow(await routeTo(root), uploadStanding)),
+    });
+    return this.#idle;
+  }
+
   /** For a local tool that makes many calls in one workspace. Nothing is synced, and a failure is thrown. */
   sender(workspace: Workspace, agent_id?: string, { quiet = true } = {}): Send {
     return async (tool, args) => {
@@ -190,7 +223,7 @@ export class Session {
     // Links start from the root, also for an agent that works in a subfolder.
     const args = (scope.project || there.project) === there.project ? { ...scope, directory: there.root } : sent;
     // A folder with no settings or data of its own uses this session's.
-    const hasOwn = there.marked || there.dataRoot !== there.root || !this.isSetUp(here);
+    const hasOwn = isInUse(there) || !this.isSetUp(here);
     return { checkout: there, stores: hasOwn ? there : here, args };
   }
 
@@ -198,7 +231,7 @@ export class Session {
     const { checkout, stores } = route;
     if (!this.isSetUp(stores)) {
       if (!this.#sync.mayIndex(stores)) return this.#operate(route, tool);
-      // This makes `.kairos/`, as `kairos init` would.
+      // This makes the store, as `kairos init` would.
       await (await this.services(stores)).catalog.ensureProject(stores.project, Date.now());
     }
     const isShared = this.isShared(stores);
@@ -207,10 +240,8 @@ export class Session {
     if (args.project === EVERY_PROJECT && !isShared)
       await this.#follow({ ...route, args: { limit: 1 }, quiet: true }, fileHashes);
     const isOnServer = this.server(stores) !== undefined;
-    // The folder holds the sync's lock too, so it must be there first.
-    if (!isShared) ensureDataFolder(stores.dataRoot);
     // A command opens its database while git looks at the files. The call reports a failure to open it.
-    if (!isOnServer && this.#databases.size === 0) setImmediate(() => this.database(stores).catch(() => {}));
+    if (!isOnServer && this.#databases.isEmpty) setImmediate(() => this.database(stores).catch(() => {}));
     const showIfLong = (progress: Progress): void => {
       if (progress.totalFiles >= FILES_WORTH_PROGRESS) this.options.onProgress?.(progress);
     };

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Tree } from "../indexing/upload/walk.ts";
@@ -8,8 +8,15 @@ import type { Environment } from "../model/services.ts";
 import type { Checkout } from "../tools/scope.ts";
 import { nearestWith, type Repository, repositoryOf } from "./repository.ts";
 import { readSettings, SETTINGS_FILE } from "./settings.ts";
-
-const DATA_FOLDER = ".kairos";
+import {
+  databaseFile,
+  firstCheckout,
+  MARKER_FOLDER,
+  rememberedProjects,
+  type StorePlace,
+  storeFolder,
+  storePlace,
+} from "./store/place.ts";
 
 export interface Workspace extends Tree {
   /** Whether the root has `.kairos/` or kairos.toml, and so is more than a guess. */
@@ -21,32 +28,26 @@ export interface Workspace extends Tree {
   /** False when kairos.toml turns sync off. */
   sync: boolean;
   git?: Repository;
-  /** The folder whose `.kairos/` it uses. A worktree without one shares its first checkout's, and so its board. */
-  dataRoot: string;
+  /** Where its index and board are kept, unless a server or `LIBSQL_URL` has them. */
+  store: StorePlace;
   /** The other repository inside it that the client is in. Its files are not the workspace's. */
   nested?: string;
 }
 
-export function dataFolder(root: string): string {
-  return join(root, DATA_FOLDER);
-}
-
-/** It holds the index and a token, so it is private and ignores itself in git. */
-export function ensureDataFolder(root: string): string {
-  const folder = dataFolder(root);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (!existsSync(join(folder, ".gitignore"))) writeFileSync(join(folder, ".gitignore"), "*\n");
-  return folder;
-}
-
 function markedRoot(folder: string): string | undefined {
-  return nearestWith(folder, DATA_FOLDER, SETTINGS_FILE);
+  return nearestWith(folder, MARKER_FOLDER, SETTINGS_FILE);
 }
 
-function dataRootOf(root: string, repository?: Repository): string {
-  if (!repository || basename(repository.commonFolder) !== ".git" || existsSync(dataFolder(root))) return root;
-  const first = resolve(repository.commonFolder, "..", repository.prefix);
-  return existsSync(dataFolder(first)) ? first : root;
+/** The same folder in the repository's first checkout. */
+function inFirstCheckout(repository?: Repository): string | undefined {
+  const first = repository && firstCheckout(repository);
+  return first && resolve(first, repository.prefix);
+}
+
+/** Whether it was set up, here or in another of the repository's checkouts. */
+export function isInUse({ marked, store, git }: Workspace): boolean {
+  const first = inFirstCheckout(git);
+  return marked || existsSync(databaseFile(store.folder)) || (first !== undefined && markedRoot(first) === first);
 }
 
 /** Whether a folder is the user's home or above it. An agent's host often starts there, and nobody means it as a project. */
@@ -58,19 +59,20 @@ export function isHomeOrAbove(folder: string, env: Environment): boolean {
 /** The workspace whose root is exactly this folder. */
 export async function workspaceAt(root: string): Promise<Workspace> {
   const repository = await repositoryOf(root);
-  const dataRoot = dataRootOf(root, repository);
   // A worktree lacks its first checkout's kairos.toml until that is committed.
-  const { project, url, exclude, sync } = readSettings(existsSync(join(root, SETTINGS_FILE)) ? root : dataRoot);
+  const settled = existsSync(join(root, SETTINGS_FILE)) ? root : (inFirstCheckout(repository) ?? root);
+  const { project, url, exclude, sync } = readSettings(settled);
   const remoteName = repository?.remote
     ?.replace(/(\/?\.git)?\/*$/, "")
     .split(/[/:\\]/)
     .at(-1);
   const folderName = repository?.prefix === "" ? repository.name : basename(root);
+  const candidates = [remoteName ?? "", folderName, "project"].map(projectIdFrom).filter((id) => id !== "");
   const place = sha256Hex(`${hostname()} ${root}`).slice(0, 6);
   return {
     root,
     marked: markedRoot(root) === root,
-    project: project ?? (projectIdFrom(remoteName ?? "") || projectIdFrom(folderName) || "project"),
+    project: project ?? candidates[0] ?? "",
     checkout: {
       name: `${basename(root)
         .replace(/[^\w.-]+/g, "-")
@@ -82,15 +84,23 @@ export async function workspaceAt(root: string): Promise<Workspace> {
     exclude,
     sync,
     git: repository,
-    dataRoot,
+    store: storePlace(root, repository, { set: project, candidates }),
   };
+}
+
+/** `git clean` takes a marker away, but the store remembers which folders were workspaces. */
+function unmarkedRoot(repository?: Repository): string | undefined {
+  if (!repository) return undefined;
+  const prefixes = [...rememberedProjects(storeFolder(repository.top, repository)).keys()];
+  const above = prefixes.filter((prefix) => repository.prefix.startsWith(prefix));
+  return resolve(repository.top, above.sort().at(-1) ?? "");
 }
 
 /** The nearest marked folder upward, else the git root, else the folder itself. */
 export async function findWorkspace(from: string): Promise<Workspace> {
   const folder = realpathSync.native(from);
   const marked = markedRoot(folder);
-  if (!marked) return workspaceAt((await repositoryOf(folder))?.top ?? folder);
+  if (!marked) return workspaceAt(unmarkedRoot(await repositoryOf(folder)) ?? folder);
   const workspace = await workspaceAt(marked);
   const inner = nearestWith(folder, ".git");
   if (!workspace.git || !inner || inner.length <= marked.length) return workspace;

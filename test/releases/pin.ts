@@ -6,6 +6,8 @@ import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import Sqlite from "libsql";
+import { databaseFile } from "../../lib/client/store/place.ts";
+import { workspaceAt } from "../../lib/client/workspace.ts";
 import { VERSION } from "../../lib/model/version.ts";
 import { createApp } from "../../lib/server/app.ts";
 import { openDatabase } from "../../lib/stores/libsql/open.ts";
@@ -61,7 +63,10 @@ const { token } = kairos("token", "create", "pinned", "--role", "admin");
 mkdirSync(target, { recursive: true });
 kairos("export", join(target, "export.json"));
 
-const env = { KAIROS_ADMIN_TOKEN: "unused", LIBSQL_URL: pathToFileURL(join(root, ".kairos/index.db")).href };
+const env = {
+  KAIROS_ADMIN_TOKEN: "unused",
+  LIBSQL_URL: pathToFileURL(databaseFile((await workspaceAt(root)).store.folder)).href,
+};
 const [db, now] = [await openDatabase(env), Date.now()];
 const app = createApp({ open: () => ({ env, services: createServices(db, { clock: () => now, log() {} }) }) });
 const questions = [
@@ -97,6 +102,6 @@ writeFileSync(
   join(target, "answers.json"),
   `${JSON.stringify({ now, token: token.slice("khv_".length), answers }, null, 1)}\n`,
 );
-writeFileSync(join(target, "index.db.gz"), gzipSync(readFileSync(join(root, ".kairos/index.db"))));
+writeFileSync(join(target, "index.db.gz"), gzipSync(readFileSync(new URL(env.LIBSQL_URL))));
 writeFileSync(join(target, "surface.txt"), `${publicSurface().join("\n")}\n`);
 rmSync(dirname(root), { recursive: true });

@@ -1,5 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { serve } from "@hono/node-server";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -156,6 +159,49 @@ describe("the steps that init prints", () => {
     const { root, token, settings } = await followSteps(["--hosted"], (KAIROS_TOKEN) => ({ KAIROS_TOKEN }));
     const client = await connectMcp(settings.url, { token });
     expect(await textOf(client, { query: "alpha", directory: root })).toMatch(/shop@~ann\/.*app\.py/s);
+  });
+});
+
+test("kairos mcp sends an edit with no read, and its last one as it ends", async () => {
+  const { hive, root, url, tokenOf } = await team();
+  const env = cleanEnv({ KAIROS_URL: url, KAIROS_TOKEN: await tokenOf("ann", "member") });
+  const agent = spawn(process.execPath, [CLI, "mcp"], { cwd: root, env, stdio: ["pipe", "ignore", "inherit"] });
+  onTestFinished(() => agent.kill());
+  const changed = async () => (await hive.ok("kairos_work_in_progress")).refs.flatMap(({ files }) => files);
+  writeFiles(root, { "app.py": defining("omega"), "customers.csv": "Ann" });
+  await expect.poll(changed, { timeout: 30_000, interval: 200 }).toEqual(["app.py"]);
+  writeFiles(root, { "last.py": defining("last") });
+  agent.stdin.end();
+  await once(agent, "exit");
+  expect(await changed()).toEqual(["app.py", "last.py"]);
+});
+
+describe("releases that differ", () => {
+  test("a client from before the protocol was named is told to upgrade", async () => {
+    const { hive } = await team();
+    expect(await hive.call("kairos_upload_begin?checkout=shop&branch=main", { parser_version: 2 })).toMatchObject({
+      error: expect.stringContaining("Upgrade Kairos Hive"),
+    });
+  });
+
+  test("an older server still answers, and each reply says to upgrade it", async () => {
+    const { hive, root } = await team();
+    const older = serve({
+      hostname: "127.0.0.1",
+      port: 0,
+      fetch(request) {
+        const address = new URL(request.url.replace("kairos_upload_standing", "kairos_unknown"));
+        address.searchParams.delete("protocol");
+        return hive.app.fetch(new Request(address, request));
+      },
+    });
+    onTestFinished(() => older.close());
+    await once(older, "listening");
+    const env = { KAIROS_URL: `http://127.0.0.1:${older.address().port}`, KAIROS_TOKEN: ADMIN_TOKEN };
+    const upgrade = expect.stringContaining("Upgrade the server");
+    writeFiles(root, { "app.py": defining("omega") });
+    expect(await clientIn(root, { env }).search("alpha")).toMatchObject({ hits: [{}], warnings: [upgrade] });
+    expect(await clientIn(root, { env }).call("kairos_ingest")).toMatchObject({ error: upgrade });
   });
 });
 

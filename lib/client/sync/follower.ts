@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Progress } from "../../indexing/upload/delivery.ts";
 import { indexedFiles } from "../../indexing/upload/indexed-files.ts";
@@ -12,10 +11,10 @@ import { branchOfRef, isPersonalRef } from "../../model/names.ts";
 import { clip } from "../../model/text.ts";
 import { MINUTE } from "../../model/time.ts";
 import type { Behind } from "../../tools/freshness.ts";
-import { dataFolder, type Workspace } from "../workspace.ts";
+import { Turns } from "../turns.ts";
+import type { Workspace } from "../workspace.ts";
 import { StatCache } from "./stat-cache.ts";
 import { Surveyor } from "./surveyor.ts";
-import { Turns } from "./turns.ts";
 
 /** A sync is repeated when another client moves the ref between it and the read. */
 const MAX_SYNCS = 3;
@@ -39,6 +38,10 @@ class SyncFailure extends Error {
   constructor(cause: unknown) {
     super(`The sync failed: ${clip(messageOf(cause), REASON_CHARS)}`);
   }
+}
+
+function stateOf({ checkout }: Workspace, { digest }: Survey): string {
+  return `${checkout.branch} ${digest}`;
 }
 
 function failSync(cause: unknown): never {
@@ -98,6 +101,7 @@ export class Follower {
   readonly #listeners = new Set<Read>();
   /** The last survey that the ref was seen to have. */
   #indexed?: Survey;
+  #indexedState?: string;
   #failure?: { reason: string; until: number };
   #compared?: { key: string; paths: Promise<string[] | undefined> };
   #warmingUp?: NodeJS.Timeout | "done";
@@ -106,10 +110,8 @@ export class Follower {
     workspace: Workspace,
     private readonly watches: boolean,
   ) {
-    const { root, git } = workspace;
-    // A checkout whose index is elsewhere may have no `.kairos/`, and making one would change what
-    // it is.
-    const folder = existsSync(dataFolder(root)) || !git ? dataFolder(root) : git.ownFolder;
+    const { root, git, store } = workspace;
+    const folder = git?.ownFolder ?? store.folder;
     this.#surveyor = new Surveyor(root, new StatCache(join(folder, "kairos-hashes.json")), watches);
     this.#turns = new Turns(join(folder, "kairos-sync.lock"));
   }
@@ -117,6 +119,13 @@ export class Follower {
   close(): void {
     if (this.#warmingUp !== "done") clearTimeout(this.#warmingUp);
     this.#surveyor.close();
+  }
+
+  /** Stands for the files that a sync would send. Undefined when the ref was last seen to have them. */
+  async unsent(workspace: Workspace, isShared: boolean): Promise<string | undefined> {
+    const whole = await this.#surveyor.current(workspace, { isIdle: true });
+    const state = stateOf(workspace, isShared ? this.#untracked.sendable(workspace, whole) : whole);
+    return state === this.#indexedState ? undefined : state;
   }
 
   async answer(read: Read): Promise<Reply> {
@@ -171,6 +180,7 @@ export class Follower {
     const reply = await read.call(survey.digest);
     if (reply.status === "ok") {
       this.#indexed = survey;
+      this.#indexedState = stateOf(read.workspace, survey);
       if (this.watches && !read.turnedOff) this.#warmUpWhenIdle(read.workspace.root, survey);
     }
     return withWarnings(reply, read.warns ? leftOutWarnings(survey) : []);

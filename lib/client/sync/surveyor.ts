@@ -12,6 +12,8 @@ import { canWatch, Watcher } from "./watcher.ts";
  * often.
  */
 const TRUST_WATCHER_FOR = 30 * SECOND;
+/** An idle process does so a little sooner, which spares a read the wait. */
+const TRUST_WHILE_IDLE_FOR = 25 * SECOND;
 
 /**
  * The files outside the watched folders that decide what git says: the commit, the index and the
@@ -63,10 +65,10 @@ export class Surveyor {
   }
 
   /** A survey that begins after this call. Calls that arrive during one share the next. */
-  current(workspace: Workspace): Promise<Survey> {
+  current(workspace: Workspace, { isIdle = false } = {}): Promise<Survey> {
     this.#waiting ??= this.#running.then(() => {
       this.#waiting = undefined;
-      return this.#survey(workspace);
+      return this.#survey(workspace, isIdle ? TRUST_WHILE_IDLE_FOR : TRUST_WATCHER_FOR);
     });
     this.#running = this.#waiting.catch(() => {
       // What the watcher heard went with the survey that failed.
@@ -81,11 +83,11 @@ export class Surveyor {
     this.#watching = undefined;
   }
 
-  async #survey(workspace: Workspace): Promise<Survey> {
+  async #survey(workspace: Workspace, trustFor: number): Promise<Survey> {
     const changed = await this.#changes(workspace);
     const gitState = changed || this.#mayWatch ? gitFiles(workspace).map(signatureAt).join() : "";
     const last = this.#last;
-    if (changed && last?.gitState === gitState && Date.now() - last.wholeAt < TRUST_WATCHER_FOR) {
+    if (changed && last?.gitState === gitState && Date.now() - last.wholeAt < trustFor) {
       if (changed.length > 0) last.survey = await updateSurvey(workspace, last.survey, changed, this.#hashes);
       return last.survey;
     }

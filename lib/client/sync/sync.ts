@@ -30,6 +30,10 @@ export interface Call extends Pick<Read, "workspace" | "call" | "send" | "isShar
   isRemote: boolean;
 }
 
+function isCheckout({ marked, repository }: Workspace): boolean {
+  return marked || repository !== undefined;
+}
+
 function turnedOffBy(env: Environment, { sync }: Workspace): string | undefined {
   if (/^(0|false|off|no)$/i.test(env.KAIROS_SYNC?.trim() ?? "")) return "KAIROS_SYNC=0";
   return sync ? undefined : `sync = false in ${SETTINGS_FILE}`;
@@ -78,9 +82,20 @@ export class Sync {
 
   /** Whether a read may be the first to index a folder. */
   mayIndex(workspace: Workspace): boolean {
-    const isProject = workspace.marked || workspace.repository !== undefined;
     const isWanted = this.options.indexesOnFirstRead && !turnedOffBy(this.env, workspace);
-    return Boolean(isWanted) && isProject && !isHomeOrAbove(workspace.root, this.env);
+    return Boolean(isWanted) && isCheckout(workspace) && !isHomeOrAbove(workspace.root, this.env);
+  }
+
+  /** The checkouts that reads have been about. */
+  get roots(): string[] {
+    return [...this.#followers.keys()];
+  }
+
+  /** As `Follower.unsent`, and undefined for a folder that is not synced. */
+  async unsent(workspace: Workspace, stores: Workspace, isShared: boolean): Promise<string | undefined> {
+    const isOff = turnedOffBy(this.env, workspace) ?? turnedOffBy(this.env, stores);
+    const isFollowed = isCheckout(workspace) && !isOff && !isHomeOrAbove(workspace.root, this.env);
+    return isFollowed ? this.#followerOf(workspace).unsent(workspace, isShared) : undefined;
   }
 
   async answer(call: Call): Promise<Envelope<object>> {
@@ -99,8 +114,7 @@ export class Sync {
   async #answerFresh(call: Call): Promise<Envelope<object>> {
     const { tool, args, workspace } = call;
     const isAboutCode = readsCode(tool, args);
-    const isCheckout = workspace.marked || workspace.repository !== undefined;
-    if (!(isAboutCode || mayMentionCode(tool)) || !isCheckout || !isAboutCheckout(call)) return call.call();
+    if (!(isAboutCode || mayMentionCode(tool)) || !isCheckout(workspace) || !isAboutCheckout(call)) return call.call();
     if (isHomeOrAbove(workspace.root, this.env)) {
       const reply = await answerInHome(call, isAboutCode);
       if (reply) return reply;

@@ -14,7 +14,8 @@ import { renderCounts } from "../../tools/upload/publish.ts";
 import { closeNamedInLog } from "../closing.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import type { Session } from "../session.ts";
-import { ensureDataFolder, findWorkspace, type Workspace, workspaceAt } from "../workspace.ts";
+import { ensureMarker } from "../store/place.ts";
+import { isInUse, type Workspace } from "../workspace.ts";
 
 /** The text names this many of the skipped files, and of those with diagnostics; the fields have more. */
 const RENDERED_FILES = 10;
@@ -24,7 +25,7 @@ const SWEEP_ROUNDS = 2;
 /** The workspace that holds a path, and the path within it. Outside any workspace, the path may have its own. */
 async function locate(path: string | undefined, outer: Workspace, session: Session): Promise<[Workspace, string]> {
   // In a repository inside the workspace, it is that repository that is meant: the workspace cannot index its files.
-  const here = outer.nested ? { ...(await workspaceAt(outer.nested)), marked: true } : outer;
+  const here = outer.nested ? { ...(await session.workspaceAt(outer.nested)), marked: true } : outer;
   if (path === undefined) return [here, ""];
   const typed = resolve(session.cwd, path);
   if (!existsSync(typed))
@@ -36,8 +37,8 @@ async function locate(path: string | undefined, outer: Workspace, session: Sessi
   };
   const subtree = within(here);
   if (here.marked && subtree !== undefined) return [here, subtree];
-  const there = await findWorkspace(statSync(target).isDirectory() ? target : dirname(target));
-  if (here.marked && !there.marked && there.dataRoot === there.root) {
+  const there = await session.workspace(statSync(target).isDirectory() ? target : dirname(target));
+  if (here.marked && !isInUse(there)) {
     throw new HiveError(
       "invalid",
       `${target} is outside the workspace ${here.root}. Run \`kairos ingest\` from there.`,
@@ -100,8 +101,9 @@ export const ingest = defineLocalTool({
     const ingested = await uploader.ingest(workspace, { ...options, subtree, isOwnDatabase, onProgress }, send);
     const isPipelineOnDefault = options.sequence !== undefined && ingested.ref === options.default_ref;
     const closed = isPipelineOnDefault ? await closeNamedInLog(workspace.root, ingested.ref, session.env, send) : [];
-    // Outside git, only this marks the folder as one whose edits to follow.
-    if (!workspace.repository) ensureDataFolder(workspace.root);
+    // The store is elsewhere, so only this makes a folder outside git, or a repository inside another, a workspace.
+    if (!workspace.repository || (isOwnDatabase && workspace.git?.ownFolder === workspace.git?.commonFolder))
+      ensureMarker(workspace.root);
     if (!session.server(workspace)) await sweep(await session.services(workspace), SWEEP_ROUNDS);
     return { project: workspace.project, ...ingested, ...(closed.length > 0 && { closed }), dry_run };
   },

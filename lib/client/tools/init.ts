@@ -9,7 +9,8 @@ import type { AttachedFile } from "../agents/attach.ts";
 import { savedToken } from "../credentials.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { readSettings, serverUrlSchema, writeSettings } from "../settings.ts";
-import { ensureDataFolder, workspaceAt } from "../workspace.ts";
+import { ensureMarker } from "../store/place.ts";
+import { workspaceAt } from "../workspace.ts";
 
 /** Where no client shows itself. Cursor and Copilot read some of this one's files too. */
 const FALLBACK_CLIENT: ClientId = "claude";
@@ -76,10 +77,10 @@ export const init = defineLocalTool({
     // A kairos.toml that cannot be read is reported before it is changed.
     readSettings(root);
     writeSettings(root, { project, url });
-    ensureDataFolder(root);
+    ensureMarker(root);
     session.cwd = root;
 
-    const workspace = await workspaceAt(root);
+    const workspace = await session.workspaceAt(root);
     const server = session.server(workspace);
     if (!server) await (await session.services(workspace)).catalog.ensureProject(workspace.project, Date.now());
     // A clone has no .kairos/, so it is kairos.toml that tells its agents of the workspace.

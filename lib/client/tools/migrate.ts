@@ -14,7 +14,7 @@ export const migrate = defineLocalTool({
 
   async run(_args, session) {
     const workspace = await session.workspace();
-    if (!session.env.LIBSQL_URL && (session.server(workspace) || !workspace.marked)) {
+    if (!session.env.LIBSQL_URL && (session.server(workspace) || !session.isSetUp(workspace))) {
       throw new HiveError("invalid", "A migration works on the database itself. Set LIBSQL_URL and LIBSQL_AUTH_TOKEN.");
     }
     const versions = await migrateSchema(await session.database(workspace));

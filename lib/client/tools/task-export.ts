@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import type { ExportedFinished, ExportedTask, PortableRecord } from "../../board/portable.ts";
@@ -30,10 +30,14 @@ export const taskExport = defineLocalTool({
   input: {
     file: z.string().optional().describe("By default, standard output"),
     format: z.enum(TASK_FORMATS).optional().describe("By default json for a .json file, else org"),
+    force: z.boolean().default(false).describe("Replace a file although there are no tasks"),
   },
   positional: ["file"],
 
-  async run({ file, format = /\.json$/i.test(file ?? "") ? "json" : "org", project }, session): Promise<Exported> {
+  async run(
+    { file, format = /\.json$/i.test(file ?? "") ? "json" : "org", project, force },
+    session,
+  ): Promise<Exported> {
     const workspace = await session.workspace();
     const send = session.sender(workspace);
     const read = (kind: ExportKind): Promise<PortableRecord[]> =>
@@ -51,8 +55,13 @@ export const taskExport = defineLocalTool({
     const exported = { project: project ?? workspace.project, format, count: tasks.length };
     if (file === undefined || file === "-") return { ...exported, tasks, finished };
     const path = resolve(session.cwd, file);
+    const text = writeTaskFile([...tasks, ...finished], format);
+    const sizeBefore = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    if (tasks.length === 0 && sizeBefore > Buffer.byteLength(text) && !force) {
+      throw new HiveError("conflict", `There are no open tasks, so ${file} stays as it is. To empty it, pass --force.`);
+    }
     try {
-      writeFileSync(path, writeTaskFile([...tasks, ...finished], format));
+      writeFileSync(path, text);
     } catch (error) {
       throw new HiveError("invalid", `${file} cannot be written (${messageOf(error)}).`);
     }

@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
 import type { Send } from "../../indexing/upload/send.ts";
@@ -13,7 +13,7 @@ import { wellExport } from "../../tools/admin/wells-transfer.ts";
 import { boardExport } from "../../tools/board/board-export.ts";
 import { defineLocalTool } from "../local-tool.ts";
 import { everyPage } from "../pages.ts";
-import { WORKSPACE_FORMAT, type WorkspaceFile } from "../workspace-file.ts";
+import { readWorkspaceFile, WORKSPACE_FORMAT, type WorkspaceFile } from "../workspace-file.ts";
 
 interface Exported {
   counts: Record<"projects" | "entries" | "wells" | "members", number>;
@@ -79,6 +79,38 @@ function fileAt(path: string): string | undefined {
   return statSync(path, { throwIfNoEntry: false })?.isFile() ? realpathSync(path) : undefined;
 }
 
+/** What a backup has that is worth keeping: the ids of entries that have yet to expire, and wells. */
+function contentsOf({ entries, wells }: WorkspaceFile["projects"][number]): string[] {
+  const kept = (entries as { id?: string; expires_at?: string }[]).filter(
+    ({ expires_at }) => !expires_at || Date.parse(expires_at) > Date.now(),
+  );
+  return [...kept.map(({ id }) => id ?? ""), ...wells.map(({ name }) => `well ${name}`)];
+}
+
+function backupAt(path: string): WorkspaceFile | undefined {
+  try {
+    const file = fileAt(path);
+    return file ? readWorkspaceFile(readFileSync(file, "utf8")) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A board that has nothing of what its backup has was lost, and the backup is all that is left of it. */
+function requireSameBoards(path: string, projects: WorkspaceFile["projects"]): void {
+  const entries = projects.flatMap((project) => project.entries as { id?: string }[]);
+  const present = new Set([...entries.map(({ id }) => id), ...projects.flatMap(contentsOf)]);
+  for (const project of backupAt(path)?.projects ?? []) {
+    const contents = contentsOf(project);
+    if (contents.length === 0 || contents.some((id) => present.has(id))) continue;
+    throw new HiveError(
+      "conflict",
+      `${path} holds ${plural(contents.length, "record")} of "${project.id}", and this export has none of them, so ` +
+        "the file stays as it is. `kairos import` restores them. To replace it all the same, pass --force.",
+    );
+  }
+}
+
 /** A file is written aside and renamed, so that a full disk does not cost the last backup too. */
 function save(path: string, text: string): void {
   try {
@@ -99,10 +131,11 @@ export const workspaceExport = defineLocalTool({
   input: {
     file: z.string().default("-").describe("The file, or - for standard output"),
     project: projectIdSchema.optional().describe("Only this project, and no members"),
+    force: z.boolean().default(false).describe("Replace a backup although the board has nothing of it"),
   },
   positional: ["file"],
 
-  async run({ file, project }, session): Promise<Exported> {
+  async run({ file, project, force }, session): Promise<Exported> {
     const send = session.sender(await session.workspace());
     const members = project ? [] : await readMembers(send);
     const projects = await readProjects(send, project);
@@ -116,6 +149,7 @@ export const workspaceExport = defineLocalTool({
     };
     if (file === "-") return { counts, workspace };
     const path = resolve(session.cwd, file);
+    if (!force) requireSameBoards(path, projects);
     save(path, `${inertJson(workspace, 2)}\n`);
     return { counts, path };
   },

@@ -1,5 +1,7 @@
-import { lstatSync } from "node:fs";
+import { hash } from "node:crypto";
+import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { LIMITS } from "../../model/limits.ts";
 import { entriesOf, git } from "./git.ts";
 import { listedName } from "./scan.ts";
 import { collapseInstalled, parentOf } from "./walk.ts";
@@ -36,6 +38,32 @@ export async function readStatus(root: string, prefix: string, scopes: string[])
   return status;
 }
 
+/** The id that git would give a regular file's bytes, unless they might be converted on the way. */
+function blobId(file: string, like: string): string | undefined {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  const bytes = stats?.isFile() && stats.size <= LIMITS.fileBytes ? readFileSync(file) : undefined;
+  if (!bytes || bytes.includes("\r\n") || bytes.includes("$Id")) return undefined;
+  return hash(like.length === 40 ? "sha1" : "sha256", Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
+}
+
+/**
+ * Whether all of these are files that a commit has, with other bytes. That is the usual save, and
+ * this tells it without git's index, which takes longer to read the larger the repository is.
+ */
+export async function areEdited(root: string, commit: string, paths: string[]): Promise<boolean> {
+  if (paths.length > LIMITS.pathsPerCommand) return false;
+  const entries = entriesOf(await git(root, "--literal-pathspecs", "ls-tree", "-z", commit, "--", ...paths));
+  const isEdited = (entry: string): boolean => {
+    const [, committed = "", path] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
+    return path !== undefined && (blobId(join(root, path), committed) ?? committed) !== committed;
+  };
+  try {
+    return entries.length === paths.length && entries.every(isEdited);
+  } catch {
+    return false;
+  }
+}
+
 function isOnDisk(file: string): boolean {
   try {
     return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
@@ -43,6 +71,9 @@ function isOnDisk(file: string): boolean {
     return false;
   }
 }
+
+/** About as many searches as cost what a map does. */
+const SEARCHES_BEFORE_MAP = 200;
 
 /** The paths in git's index. */
 export class Tracked {
@@ -52,6 +83,7 @@ export class Tracked {
   readonly absent: string[] = [];
   #files?: Map<string, string>;
   #folders?: Set<string>;
+  #searches = 0;
 
   /** Each entry of the listing is a tag, a space and a path. An ordinary file's tag is H. */
   private constructor(
@@ -71,8 +103,16 @@ export class Tracked {
     return entriesOf(this.listing).map((entry) => entry.slice(2));
   }
 
+  /** Whether git tracks a file, and looks at it. A search of the listing is far quicker than making a map of it. */
+  has(path: string): boolean {
+    return this.listing.startsWith(`H ${path}\0`) || this.listing.includes(`\0H ${path}\0`);
+  }
+
   /** The path on disk of the tracked file that a manifest would list under this name. */
   file(name: string): string | undefined {
+    if (this.#searches++ < SEARCHES_BEFORE_MAP && name === listedName(collapseInstalled(name)) && this.has(name)) {
+      return name;
+    }
     this.#files ??= new Map(this.paths().map((path) => [listedName(collapseInstalled(path)), collapseInstalled(path)]));
     return this.#files.get(name);
   }

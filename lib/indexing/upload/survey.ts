@@ -4,7 +4,7 @@ import { isWithin } from "../../model/paths.ts";
 import { mergeUncommitted, sourceSchema } from "../../model/upload.ts";
 import { folderKey } from "../../tools/scope.ts";
 import { type Filters, filtersOf, stateOfFiltered } from "./filters.ts";
-import { readStatus, type Status, Tracked } from "./git-state.ts";
+import { areEdited, readStatus, type Status, Tracked } from "./git-state.ts";
 import { type HashCache, listedName, type Scanned, scanner, sha256Of } from "./scan.ts";
 import { hasBinaryName } from "./skip-rules.ts";
 import { MASKING_VERSION, TEXT_VERSION } from "./versions.ts";
@@ -86,13 +86,19 @@ export async function takeSurvey(tree: Tree, hashes?: HashCache, scope = ""): Pr
 }
 
 /**
- * A new survey, given that nothing has changed since an earlier one but these files and folders.
+ * A new survey, given that nothing has changed since an earlier one but these files and folders: not
+ * the commit, nor git's index.
  */
 export async function updateSurvey(tree: Tree, earlier: Survey, paths: string[], hashes?: HashCache): Promise<Survey> {
   const at = Date.now();
   const { filters } = earlier;
   const isTouched = (path: string): boolean => paths.some((scope) => isWithin(path, scope));
-  const status = await statusOf(tree, paths);
+  const { commit, tracked } = earlier;
+  const isKnown = (path: string): boolean => !earlier.untracked.has(path) && tracked?.has(path) === true;
+  const isPlainSave = commit && paths.every(isKnown) && (await areEdited(tree.root, commit, paths));
+  const status = isPlainSave
+    ? { commit, changed: [...paths], untracked: [], dropped: [] }
+    : await statusOf(tree, paths);
   const newlyFiltered = status.untracked.length > 0 && (await filtersOf(tree, () => status.untracked)).size > 0;
   // Filtered files are part of the rules.
   const hasNewRules = newlyFiltered || [...filters.keys()].some(isTouched);

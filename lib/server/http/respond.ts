@@ -1,4 +1,5 @@
 import { type Envelope, ERROR_STATUS, type Failure } from "../../model/errors.ts";
+import { PROTOCOL } from "../../model/version.ts";
 import { oauthIssuer, RESOURCE_METADATA_PATH } from "../auth/oauth.ts";
 import type { RequestContext } from "./env.ts";
 
@@ -22,7 +23,8 @@ export function adviseOn(c: RequestContext, failure: Failure): void {
 }
 
 export function respond(c: RequestContext, envelope: Envelope<object>): Response {
-  if (envelope.status === "ok") return c.json(envelope);
+  const body = c.req.query("protocol") ? { ...envelope, protocol: PROTOCOL } : envelope;
+  if (envelope.status === "ok") return c.json(body);
   adviseOn(c, envelope);
-  return c.json(envelope, ERROR_STATUS[envelope.code]);
+  return c.json(body, ERROR_STATUS[envelope.code]);
 }

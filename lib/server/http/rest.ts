@@ -2,12 +2,21 @@ import { Hono } from "hono";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { clip } from "../../model/text.ts";
+import { PROTOCOL, VERSION } from "../../model/version.ts";
 import { invoke } from "../../tools/invoke.ts";
 import { findTool, TOOLS } from "../../tools/registry.ts";
+import { uploadBegin } from "../../tools/upload/begin.ts";
 import { bodyOf, callerOf, connect } from "./connect.ts";
-import type { AppEnv } from "./env.ts";
+import type { AppEnv, RequestContext } from "./env.ts";
 import { openApi } from "./openapi.ts";
 import { respond } from "./respond.ts";
+
+/** Only our own clients name a checkout. An older one may go on reading, but sends what it should not. */
+async function requireCurrentClient(c: RequestContext): Promise<void> {
+  if (!c.req.query("checkout") || Number(c.req.query("protocol")) >= PROTOCOL) return;
+  await callerOf(c);
+  throw new HiveError("invalid", `This client is too old to upload here. Upgrade Kairos Hive to ${VERSION}.`);
+}
 
 export const rest = new Hono<AppEnv>()
   .get("/openapi.json", async (c) => {
@@ -22,6 +31,7 @@ export const rest = new Hono<AppEnv>()
       const name = clip(c.req.param("name"), 100);
       throw new HiveError("not_found", `There is no tool "${name}" on a server. /api/v1/openapi.json lists them.`);
     }
+    if (tool === uploadBegin) await requireCurrentClient(c);
     if (tool.bulk) {
       // Nobody gets to send a large body before they are known.
       const connection = await connect(c);

@@ -27,6 +27,8 @@ export interface Driver {
   /** Set for a file, where a round trip costs next to nothing. */
   isLocal?: boolean;
   file?: FileUpkeep;
+  /** Whether the file that it has open is no longer the one at its path. */
+  isReplaced?(): boolean;
   batch(statements: Statement[], mode: Mode): Promise<{ rows: Rows }[]>;
   /** What its disk has left, where that can be known. */
   freeBytes?(): number;
@@ -153,6 +155,9 @@ function explain(error: unknown, statements: Statement[] = []): unknown {
   if (/SQLITE_CORRUPT|disk image is malformed/.test(message)) return new DamagedDatabase();
   if (/SQLITE_FULL|disk is full/.test(message)) {
     return new HiveError("unavailable", "The database's disk is full, so nothing was written. Make room there.");
+  }
+  if (/SQLITE_READONLY|readonly database/.test(message)) {
+    return new HiveError("unavailable", "The database is read-only here, as in a sandbox, so nothing was written.");
   }
   const [missing] = /no such (table|column): \S+/.exec(message) ?? [];
   if (missing) {

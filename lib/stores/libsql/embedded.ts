@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import Sqlite from "libsql";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { SECOND } from "../../model/time.ts";
@@ -5,27 +7,45 @@ import type { Driver, Rows } from "./database.ts";
 import { fileUpkeep } from "./file-upkeep.ts";
 
 /** How long a write waits for another process, such as the CLI beside `kairos serve`, to finish its own. */
-const BUSY_TIMEOUT = 15 * SECOND;
+export const BUSY_TIMEOUT = 15 * SECOND;
 
 /** A search reads more pages than SQLite's own cache holds. Mapped pages need no system call. */
 const MAPPED_BYTES = 128 * 1024 * 1024;
 /** Several times what one project needs. */
 const MAX_PREPARED_READS = 200;
 
-function connect(url: string): Sqlite.Database {
+function connect(url: string, setUp: string): Sqlite.Database {
+  // SQLite takes no host, so a Windows share goes in the path.
+  const connection = new Sqlite(url.replace(/^file:\/\/(?!\/|localhost\/)/, "file:////"), { timeout: BUSY_TIMEOUT });
   try {
-    const connection = new Sqlite(url, { timeout: BUSY_TIMEOUT });
-    // With a write-ahead log, readers and the writer do not block each other.
-    connection.exec("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 4194304");
-    connection.exec(`PRAGMA mmap_size = ${MAPPED_BYTES}`);
-    // Zeroes a deleted row within its page, which is being written anyway.
-    connection.exec("PRAGMA secure_delete = FAST");
+    connection.exec(`PRAGMA mmap_size = ${MAPPED_BYTES}; ${setUp}`);
     return connection;
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+/** In a sandbox the folder may be read-only. Without its log's index, the file is read as if nobody wrote it. */
+function connectSomehow(url: string): { connection: Sqlite.Database; isFrozen: boolean } {
+  // With a write-ahead log, readers and the writer do not block each other. A deleted row is zeroed within its page,
+  // which is being written anyway.
+  const forWriting = "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 4194304; PRAGMA secure_delete = FAST";
+  try {
+    return { connection: connect(url, `${forWriting}; PRAGMA schema_version`), isFrozen: false };
   } catch (error) {
     // The binding gives no reason when it cannot reach the file at all.
     const reason = error instanceof Sqlite.SqliteError ? error.message : "its folder must exist and be writable";
+    if (/readonly|unable to open|writable/.test(reason) && statOf(url)) {
+      return { connection: connect(`${url.replace(/\?.*/, "")}?immutable=1`, ""), isFrozen: true };
+    }
     throw new HiveError("unavailable", `The database ${url} cannot be opened: ${reason}.`);
   }
+}
+
+function statOf(url: string): { ino: bigint; mtimeNs: bigint } | undefined {
+  const file = fileURLToPath(new URL(url, pathToFileURL("./")));
+  return statSync(file, { bigint: true, throwIfNoEntry: false });
 }
 
 /**
@@ -33,7 +53,12 @@ function connect(url: string): Sqlite.Database {
  * `@libsql/client` wraps, because that client compiles each statement anew, which would be a quarter of a search.
  */
 export function openEmbedded(url: string): Driver & { close(): void } {
-  const connection = connect(url);
+  const { connection, isFrozen } = connectSomehow(url);
+  const opened = statOf(url);
+  const isReplaced = (): boolean => {
+    const now = statOf(url);
+    return now?.ino !== opened?.ino || (isFrozen && now?.mtimeNs !== opened?.mtimeNs);
+  };
   // Only reads are kept: a statement holds on to its last arguments, and those of a write may be megabytes.
   const reads = new Map<string, Sqlite.Statement<unknown[]>>();
 
@@ -53,12 +78,20 @@ export function openEmbedded(url: string): Driver & { close(): void } {
 
   return {
     isLocal: true,
+    isReplaced,
     file: fileUpkeep(connection),
     async batch(statements, mode) {
       try {
         connection.exec(mode === "read" ? "BEGIN TRANSACTION READONLY" : "BEGIN IMMEDIATE");
         const results = statements.map(({ sql, args }) => ({ rows: (mode === "read" ? read : write)(sql, args) }));
         connection.exec("COMMIT");
+        // A deleted file still takes writes, which no other process would ever see.
+        if (mode === "write" && isReplaced()) {
+          throw new HiveError(
+            "unavailable",
+            `${url} was deleted or moved, so nothing was saved. Start Kairos Hive again.`,
+          );
+        }
         return results;
       } catch (cause) {
         if (connection.open && connection.inTransaction) connection.exec("ROLLBACK");

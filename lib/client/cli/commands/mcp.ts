@@ -61,4 +61,6 @@ export function mcp(flags: McpFlags, command: Command): void {
     session.call(tool, args, report && rising(report), budget);
   const options = { tools, call, replies: repliesFor(flags.reply, flags.replyBytes), roots: rootsOf(session) };
   serveStdio(() => createMcpServer(options));
+  const idle = session.syncWhenIdle();
+  process.stdin.once("end", () => idle.stop());
 }

@@ -8,9 +8,10 @@ import { mcpEndpoint } from "../../../server/mcp/client-settings.ts";
 import { tokenCreate, tokenRevoke } from "../../../tools/admin/tokens.ts";
 import { renderEnvelope } from "../../../tools/render.ts";
 import type { Session } from "../../session.ts";
+import { ensureFolder, ensureMarker } from "../../store/place.ts";
 import { serveFolder } from "../../sync/served-folder.ts";
 import { ingest } from "../../tools/ingest.ts";
-import { ensureDataFolder, type Workspace } from "../../workspace.ts";
+import type { Workspace } from "../../workspace.ts";
 import { type Listener, type ListenOptions, listen } from "../listen.ts";
 import { endProgress } from "../progress.ts";
 import { print, sessionFor } from "../terminal.ts";
@@ -24,16 +25,16 @@ interface ServeFlags {
   ingest: boolean;
 }
 
-/** Kept with the index, so that settings pasted into an agent outlive a restart. */
+/** Kept in a file, so that it outlives a restart. */
 function localAdminToken(root: string): string {
-  const file = join(ensureDataFolder(root), "admin-token");
+  const file = join(ensureMarker(root), "admin-token");
   if (!existsSync(file)) writeFileSync(file, `${newToken()}\n`, { mode: 0o600 });
   return readFileSync(file, "utf8").trim();
 }
 
 /** The token in the settings that are printed. It is a member's, made anew if it was revoked or lost. */
 async function localAgentToken(session: Session, workspace: Workspace): Promise<string> {
-  const file = join(ensureDataFolder(workspace.root), "agent-token");
+  const file = join(ensureFolder(workspace.store.folder), "agent-token");
   const { access } = await session.services(workspace);
   const saved = existsSync(file) ? readFileSync(file, "utf8").trim() : "";
   if ((await access.find([tokenCredential(saved)])).length > 0) return saved;
@@ -71,7 +72,9 @@ function renderWelcome({ url, mcp_url, sign_in_url, agent_token }: Serving): str
   const settings = {
     mcpServers: { kairos: { type: "http", url: mcp_url, headers: { Authorization: authorization } } },
   };
-  const whose = agent_token ? "That token is for your own agents: it sees this folder's uncommitted edits.\n" : "";
+  const whose = agent_token
+    ? "That token is for your own agents: it sees this folder's uncommitted edits.\nThe admin's token is in .kairos/admin-token.\n"
+    : "";
   return `
 Kairos Hive is serving at ${url}
 
@@ -109,6 +112,7 @@ export async function serve(dir: string | undefined, flags: ServeFlags, command:
 
   const agent_token = token && (await localAgentToken(session, workspace));
   const servedFolder = ingested?.status === "ok" ? await serveFolder(session, LOCAL_AGENT) : undefined;
+  if (servedFolder) session.syncWhenIdle();
   const { close, ...listener } = await listenOn(flags.port, {
     env,
     services: { ...services, servedFolder },

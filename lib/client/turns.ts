@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "../../model/time.ts";
+import { SECOND } from "../model/time.ts";
 
 const POLL_INTERVAL = 10;
 const HEARTBEAT = SECOND;
