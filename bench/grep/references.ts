@@ -1,4 +1,4 @@
-/** Scores `kairos_references` against the TypeScript language service. docs/grep.md has the method and the command. */
+/** Scores `kairos_references` against the TypeScript language service. docs/benchmarks.md has the method and the command. */
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";

@@ -18,9 +18,8 @@ export interface Call {
 }
 
 /** Undefined where the parser could not tell. */
-export function signatureOfNode({ file, index, parameters }: Node): Signature | undefined {
-  const stored = file.stored.references.signatures?.find(([definition]) => definition === index);
-  if (stored) return parseSignature(stored[1]);
+export function signatureOfNode({ signature, parameters }: Node): Signature | undefined {
+  if (signature !== undefined) return parseSignature(signature);
   if (!parameters) return undefined;
   const { least, most } = parameters;
   const takesRest = !Number.isFinite(most);

@@ -69,6 +69,8 @@ export class Node {
   implemented?: Expression;
   fields?: Map<string, Expression>;
   parameters?: Parameters;
+  /** As lib/model/signatures.ts describes it. */
+  signature?: string;
   hidden = false;
   isPartial = false;
   #byName?: Map<string, Node[]>;
@@ -169,6 +171,7 @@ export class File {
       this.node(index).parameters = { least, most: bound, types: types?.map(parseExpression) };
     }
     for (const index of this.stored.references.partialTypes ?? []) this.node(index).isPartial = true;
+    for (const [index, text] of this.stored.references.signatures ?? []) this.node(index).signature = text;
     for (const index of hidden ?? []) this.node(index).hidden = true;
     for (const [index, name, text] of fields ?? []) {
       const type = this.node(index);

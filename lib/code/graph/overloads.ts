@@ -136,8 +136,7 @@ function hasRivals(node: Node): boolean {
   return node.kind === "macro" || (isType(node) && node.file.looksUp("overloaded-types"));
 }
 
-function hasReceiver({ file, index }: Node): boolean {
-  const [, signature = ""] = file.stored.references.signatures?.find(([of]) => of === index) ?? [];
+function hasReceiver({ signature = "" }: Node): boolean {
   return parseSignature(signature).hasReceiver;
 }
 

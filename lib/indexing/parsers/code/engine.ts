@@ -28,7 +28,6 @@
  *   @whole             with @local: the value that it is one part of, within which its name still means another thing
  *   @local             the name of a parameter or variable, with @type or @value if known, or with @each, the list of
  *                      which it is an element. With `@via.NAME`, it is what that method of the value returns.
- *                      With @after, it takes part of that value, and is not seen inside it.
  *   @local.type        a type parameter, with its bound as @type
  *   @local.not         a name that the function assigns to but does not own: Python's `global`
  *   @field             a field of the enclosing type that is no definition, with @type or @value. With @receiver, it

@@ -39,9 +39,7 @@ export class Scopes {
     const near = same.slice(Math.max(0, last + 1 - MAX_ASSIGNMENTS), last + 1 + MAX_ASSIGNMENTS);
     const visible = near.filter((binding) => this.isVisible(binding, region, offset, sense));
     const complete = visible.findLast(
-      ({ match }) =>
-        (match.parts.value ?? match.parts.each ?? match.parts.after ?? match.parts.whole ?? nameOf(match)).end <=
-        offset,
+      ({ match }) => (match.parts.value ?? match.parts.each ?? match.parts.whole ?? nameOf(match)).end <= offset,
     );
     const isHoisted = ({ index }: Binding): boolean =>
       index !== undefined || sense === "type" || !!this.language.hoistsLocals;

@@ -32,18 +32,18 @@ const query = `
 
 (parameter pattern: (identifier) @local type: (_) @type)
 (let_declaration pattern: (identifier) @local type: (_)? @type value: (_)? @value)
-(let_declaration pattern: (tuple_pattern [(identifier) @local (mut_pattern (identifier) @local)]) value: (_) @after)
 ; An Option or a Result is taken for what it holds.
 ([(let_condition pattern: ${UNWRAPPED} value: (_) @value) (let_declaration pattern: ${UNWRAPPED} value: (_) @value)
   (match_expression value: (_) @value body: (_ (match_arm pattern: (_ . ${UNWRAPPED}))))]
   (#any-of? @_variant "Some" "Ok") (#match? @local "^[a-z_]"))
 (closure_parameters (identifier) @local)
+; In a pattern, a name with a capital is a constant or a variant.
 ((let_condition pattern: (tuple_struct_pattern type: (_) (identifier) @local) value: (_) @whole) (#match? @local "^[a-z_]"))
+((let_declaration pattern: [
+  (tuple_pattern [(identifier) @local (mut_pattern (identifier) @local)]) (tuple_struct_pattern type: (_) (identifier) @local)
+] value: (_) @whole) (#match? @local "^[a-z_]"))
 ([(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local) (slice_pattern (identifier) @local)
   (match_pattern . (identifier) @local) (captured_pattern . (identifier) @local)] (#match? @local "^[a-z_]"))
-; In a pattern, a name with a capital is a constant or a variant.
-((let_declaration pattern: [(tuple_pattern (identifier) @local) (tuple_struct_pattern type: (_) (identifier) @local)]
-  value: (_) @whole) (#match? @local "^[a-z_]"))
 (for_expression pattern: (identifier) @local value: (_) @each)
 [(ref_pattern (identifier) @local) (reference_pattern (identifier) @local) (mut_pattern (identifier) @local)]
 (field_pattern [(shorthand_field_identifier) (identifier)] @local)
@@ -108,6 +108,7 @@ export const rust = codeParser({
     "methods-apart",
     "imported-members",
     "extension-methods",
+    "rival-definitions",
   ],
   parameterStyle: "name: type",
   builtins: `Some Ok Err drop size_of size_of_val align_of align_of_val Fn FnMut FnOnce
