@@ -104,6 +104,8 @@ export interface CodeStore {
    * and `shop/cart.py` both find `src/shop/Cart.py`. For each name, the 50 with the shortest paths.
    */
   filesNamed(view: View, names: string[]): Promise<ListedFile[]>;
+  /** Gives `take` every file below a folder, some at a time and in no order. It reads a row for 500 of them. */
+  eachFile(view: View, folder: string, take: (files: ListedFile[]) => void): Promise<void>;
   /** The first files that a filter admits, by path, from the path `from` on. */
   listFiles(view: View, filter: FileFilter, page: { from?: string; limit: number }): Promise<ListedFile[]>;
   /** The files that the view has under these artifact ids, skipped ones included. */

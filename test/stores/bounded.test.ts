@@ -157,6 +157,48 @@ test("what a request reads does not grow with the number of projects", async () 
   expect(await hive.call("kairos_status", {}, token)).toMatchObject({ project: "shop", projects: ["shop"] });
 });
 
+test("a project adds nothing to the schema, which sqld reads for every batch", async () => {
+  const hive = await hiveWith({ "a.txt": "needle" });
+  const objects = () => hive.db.read(sql`SELECT name FROM sqlite_master`);
+  const before = await objects();
+  await hive.ingest(folderWith({ "b.txt": "needle" }, "other"));
+  expect(await objects()).toEqual(before);
+  const { hits } = await hive.ok("kairos_search", { query: "needle", project: "other" });
+  expect(hits.map(({ provenance }) => provenance.source_path)).toEqual(["b.txt"]);
+});
+
+test("paths that add up to more than the 5 MB of one of sqld's values are read", async () => {
+  const hrana = await startHrana();
+  onTestFinished(hrana.close);
+  const hive = await openHive({ env: { LIBSQL_URL: hrana.url } });
+  await migrate(hive.db);
+  await hive.ingest(folderWith({ "a.py": "def needle(): pass\n" }));
+  // Copies of the one file's row stand for an ingest of 6,000 empty files.
+  hrana.db.exec(`
+    WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 6000)
+    INSERT INTO versions (project, path, artifact_id, sha256, origin, parse_status, kind, language, diagnostics,
+                          size_bytes, line_count, span_count, definition_count, relation_count)
+    SELECT project, 'deep/' || hex(zeroblob(490)) || n || '.py', 'a_' || n, sha256, origin, parse_status, kind,
+           language, diagnostics, 0, 0, 0, 0, 0
+    FROM versions, numbers;
+    INSERT OR IGNORE INTO snapshot_files SELECT 1, id, 1 FROM versions;
+    DELETE FROM snapshot_summaries;
+    DELETE FROM snapshot_pages;
+    UPDATE snapshots SET stamp = hex(randomblob(8))`);
+  const { entries } = await hive.ok("kairos_browse");
+  expect(entries).toMatchObject([{ name: "deep/", files: 6000 }, { name: "a.py" }]);
+  await hive.ok("kairos_sweep");
+  expect((await hive.ok("kairos_browse")).entries, "once the sweep has made the pages").toEqual(entries);
+  expect((await hive.ok("kairos_status")).counts.artifacts).toBe(6001);
+  expect((await hive.ok("kairos_search", { query: "needle", path: "*.py" })).hits).toHaveLength(1);
+  expect(await hive.ok("kairos_grep", { pattern: "ne" })).toMatchObject({ total: 1, complete: true });
+  expect((await hive.ok("kairos_references", { term: "needle" })).total).toBe(1);
+  for (const path of [".", "deep"]) {
+    await hive.ok("kairos_show", { artifact_id: path });
+    await hive.ok("kairos_browse", { path });
+  }
+});
+
 test("a glob that would backtrack for ever is answered", () => {
   const matches = (id, path) => pathFilter([{ kind: "glob", id }])(path);
   expect(matches(`${"*a".repeat(60)}*b`, `b${"a".repeat(250)}`)).toBe(false);

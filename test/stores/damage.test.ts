@@ -1,9 +1,13 @@
 import { closeSync, existsSync, openSync, readFileSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import fc from "fast-check";
 import sql, { raw } from "sql-template-tag";
 import { expect, test } from "vitest";
 import { HOUR } from "../../lib/model/time.ts";
 import { Database } from "../../lib/stores/libsql/database.ts";
+import { openEmbedded } from "../../lib/stores/libsql/embedded.ts";
 import { INDEXES } from "../../lib/stores/libsql/indexes/registry.ts";
 import { sweep } from "../../lib/tools/sweep.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
@@ -65,6 +69,24 @@ test("when the stored files are damaged, the board stays whole and an ingest res
   expect(await tasksOf(hive)).toEqual(["Count the crates"]);
   await hive.ingest(sound.root);
   expect(await firstHit(hive, "step_77")).toBe("step_77");
+  expect(await verdictOf(hive)).toBe("ok");
+});
+
+test("a cell that no longer inflates counts as damage to the stored files", async () => {
+  const hive = await shopWithATask();
+  await hive.db.write([sql`UPDATE graph_files SET uses = zeroblob(length(uses))`]);
+  expect((await hive.call("kairos_trace", { term: "step_7" })).error).toMatch(/damaged.*kairos ingest/);
+});
+
+test("a workspace of 0.2.0 whose indexes are damaged opens, and answers", async () => {
+  const stored = gunzipSync(readFileSync(join(import.meta.dirname, "../releases/0.2.0/index.db.gz")));
+  const file = join(folderWith({ "index.db": stored }), "index.db");
+  const LIBSQL_URL = pathToFileURL(file).href;
+  const old = { file, env: { LIBSQL_URL }, db: new Database(openEmbedded(LIBSQL_URL)) };
+  const hive = await zeroed(old, "words_*");
+  expect(await firstHit(hive, "tax")).toBe("tax");
+  expect(await tasksOf(hive)).not.toEqual([]);
+  await hive.ok("kairos_sweep");
   expect(await verdictOf(hive)).toBe("ok");
 });
 

@@ -71,6 +71,24 @@ test("files are found by the end of their path, with any extension and in any ca
   expect(await named("art")).toEqual([]);
 });
 
+test("a grep that the index cannot narrow goes through more files than one selection holds", async () => {
+  const hive = await hiveWith({ "a.txt": "x\n", "b.txt": "x\n", "c.py": "x = 1\n", "d.txt": "x\n", "e.py": "x\n" });
+  const { listFiles } = hive.services.code;
+  // Pads each page after its first file, as if thousands of empty files followed it.
+  hive.services.code.listFiles = async (view, filter, page) => {
+    const [first, next] = await listFiles(view, filter, page);
+    return next ? [first, ...Array(page.limit - 2).fill({ ...first, line_count: 0 }), next] : [first ?? []].flat();
+  };
+  const paths = (lines) => lines.map(({ source_path }) => source_path);
+  const { matches, complete } = await hive.ok("kairos_grep", { pattern: "x" });
+  expect({ paths: paths(matches), complete }).toEqual({
+    paths: ["a.txt", "b.txt", "c.py", "d.txt", "e.py"],
+    complete: true,
+  });
+  const { references } = await hive.ok("kairos_references", { term: "x" });
+  expect(paths(references)).toEqual(["c.py", "e.py", "a.txt", "b.txt", "d.txt"]);
+});
+
 test("the totals that edits and sweeps leave are those that the files add up to", async () => {
   const hive = await hiveWith(SHOP);
   for (const edit of [{ "web/page.ts": null }, { "src/cart.py": "x = 1\n" }, SHOP, { "README.md": null }]) {

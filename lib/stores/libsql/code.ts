@@ -1,10 +1,12 @@
 import sql, { raw, type Sql } from "sql-template-tag";
-import type { Artifact, CodeStore, FolderEntry, SkippedFile, Span } from "../../model/code.ts";
+import type { Artifact, CodeStore, SkippedFile, Span } from "../../model/code.ts";
 import { splitSpanId } from "../../model/ids.ts";
 import type { View } from "../../model/view.ts";
 import { type Database, json, list } from "./database.ts";
 import { listFiles as everyFile } from "./file-lists.ts";
-import { fileSet, filesNamed, filesOf, listFiles } from "./files.ts";
+import { eachFile } from "./file-pages.ts";
+import { filesOf } from "./file-rows.ts";
+import { entriesOf, fileSet, filesNamed, listFiles } from "./files.ts";
 import { below, SPAN_COLUMNS, spanOf, visible } from "./rows.ts";
 import { summaryOf } from "./summaries.ts";
 import { readLines } from "./text.ts";
@@ -35,6 +37,10 @@ export function codeStore(db: Database): CodeStore {
     fileSet: (view, filter) => fileSet(db, view, filter),
     filesOf: (view, versions) => filesOf(db, view, versions),
     filesNamed: (view, names) => filesNamed(db, view, names),
+    eachFile(view, folder, take) {
+      const prefix = folder && `${folder}/`;
+      return eachFile(db, view, [prefix], (files) => take(files.filter(({ path }) => path.startsWith(prefix))));
+    },
     listFiles: (view, filter, page) => listFiles(db, view, filter, page),
 
     artifacts: (view, ids) => artifactsWhere(sql`${inView(view)} AND v.artifact_id IN ${list(ids)}`),
@@ -47,17 +53,7 @@ export function codeStore(db: Database): CodeStore {
     folder: (view, folder, after, limit) =>
       artifactsWhere(sql`${inView(view)} AND ${below(folder, after)} ORDER BY v.path LIMIT ${limit}`),
 
-    entries: (view, folder, offset, limit) =>
-      db.read<FolderEntry>(sql`
-        SELECT iif(instr(rest, '/'), substr(rest, 1, instr(rest, '/')), rest) AS name,
-               count(*) AS files, sum(size_bytes) AS size_bytes
-        FROM (
-          SELECT substr(v.path, length(${folder && `${folder}/`}) + 1) AS rest, v.size_bytes
-          FROM versions v
-          WHERE ${inView(view)} AND ${below(folder)})
-        GROUP BY name
-        ORDER BY name NOT LIKE '%/', name
-        LIMIT ${limit} OFFSET ${offset}`),
+    entries: async (view, folder, offset, limit) => (await entriesOf(db, view, folder)).slice(offset, offset + limit),
 
     spans: (view, ids) =>
       db.read<Span>(sql`

@@ -1,5 +1,6 @@
 /** For cells that SQL never looks into. Workers and Deno have this Node module too, and it is native there. */
 import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { DamagedDatabase } from "../../model/damage.ts";
 
 /** Within a twelfth of the default's size, in half the time. */
 const LEVEL = 1;
@@ -19,5 +20,11 @@ export function compress(text: string): Uint8Array {
 
 export function decompress(cell: Compressed | Uint8Array): string {
   const chunkSize = Math.max(SMALLEST_BUFFER, cell.byteLength * USUAL_RATIO);
-  return inflateRawSync(new Uint8Array(cell), { chunkSize }).toString();
+  try {
+    return inflateRawSync(new Uint8Array(cell), { chunkSize }).toString();
+  } catch (error) {
+    // SQLite does not notice when only the last page of a long cell is lost.
+    const isMalformed = error instanceof Error && "code" in error && /^Z_(DATA|BUF)_ERROR$/.test(String(error.code));
+    throw isMalformed ? new DamagedDatabase(["text_blocks"]) : error;
+  }
 }

@@ -1,63 +1,24 @@
 /** The ways to some of a view's files. None of them holds the whole list. */
 import { LRUCache } from "lru-cache";
-import sql, { raw, type Sql } from "sql-template-tag";
-import type { FileFilter } from "../../model/code.ts";
+import sql, { type Sql } from "sql-template-tag";
+import type { FileFilter, FolderEntry } from "../../model/code.ts";
 import { isTest } from "../../model/file-roles.ts";
 import { FileSet } from "../../model/file-set.ts";
 import { pathFilter, pathPrefixes } from "../../model/globs.ts";
 import { splitSpanId } from "../../model/ids.ts";
-import { chunks } from "../../model/lists.ts";
-import type { FileKind, ParseStatus } from "../../model/structure.ts";
-import type { FileList, ListedFile, View } from "../../model/view.ts";
+import { comparePaths } from "../../model/paths.ts";
+import type { ListedFile, View } from "../../model/view.ts";
 import type { Bounds } from "../../model/wells.ts";
 import { type Database, json, list } from "./database.ts";
-import { readPage, readPages } from "./pages.ts";
+import { eachFile } from "./file-pages.ts";
+import { END_OF_PATHS, FILE_ROW, FILES_PER_READ, type FileRow, filesOf, toFile } from "./file-rows.ts";
+import { readPage } from "./pages.ts";
 import { visible } from "./rows.ts";
 import { summaryOf } from "./summaries.ts";
 
-/** About 400 kB, and under the 5 MB that a value may have even if every path is at the limit. */
-const FILES_PER_PAGE = 4000;
 /** Where a filter admits most files, a first page of this size is enough for a short list. */
 const LEAST_FILES_PER_PAGE = 50;
 const FILES_PER_NAME = 50;
-/** Sorts after every character. */
-const END = raw("char(1114111)");
-
-export type FileRow = [
-  version: number,
-  path: string,
-  kind: FileKind,
-  language: string,
-  size_bytes: number,
-  line_count: number,
-  parse_status: ParseStatus,
-  definition_count: number,
-];
-
-/** A `FileRow` of `versions v`. */
-export const FILE_ROW = raw(`json_array(
-  v.id, v.path, v.kind, v.language, v.size_bytes, v.line_count, v.parse_status, v.definition_count)`);
-
-export function toFile(row: FileRow): ListedFile {
-  const [version, path, kind, language, size_bytes, line_count, parse_status, definition_count] = row;
-  return { version, path, kind, language, size_bytes, line_count, parse_status, definition_count };
-}
-
-export async function filesOf(db: Database, view: View, versions: Iterable<number>): Promise<FileList> {
-  const select = (some: number[]): Promise<FileRow[]> =>
-    readPages<FileRow>(
-      db,
-      FILES_PER_PAGE + 1,
-      (last, limit) => sql`
-        SELECT ${FILE_ROW} AS item
-        FROM json_each(${json(some)}) wanted CROSS JOIN versions v ON v.id = wanted.value
-        WHERE wanted.value > ${last?.[0] ?? 0}
-        LIMIT ${limit}`,
-    );
-  const rising = [...new Set(versions)].sort((a, b) => a - b);
-  const [{ files }, ...pages] = await Promise.all([summaryOf(db, view), ...chunks(rising, FILES_PER_PAGE).map(select)]);
-  return new Map(pages.flat().flatMap((row) => (files.has(row[0]) ? [[row[0], toFile(row)]] : [])));
-}
 
 export async function filesNamed(db: Database, view: View, names: string[]): Promise<ListedFile[]> {
   if (names.length === 0) return [];
@@ -132,44 +93,47 @@ function selectPage(view: View, { prefixes, condition }: Search, after: string, 
     SELECT ${FILE_ROW} AS item
     FROM json_each(${json(prefixes)}) prefix
     CROSS JOIN versions v INDEXED BY versions_by_path
-    WHERE v.project = ${view.project} AND v.path >= max(prefix.value, ${after}) AND v.path < prefix.value || ${END}
+    WHERE v.project = ${view.project} AND v.path >= max(prefix.value, ${after}) AND v.path < prefix.value || ${END_OF_PATHS}
       AND (v.path > ${after} OR v.id > ${version}) AND ${condition}
     LIMIT ${limit}`;
-}
-
-/** Gives the view's files that a search admits to `take`, a page at a time in order of path, until it says no more. */
-async function scan(
-  db: Database,
-  view: View,
-  search: Search,
-  { from = "", pageSize }: { from?: string; pageSize: number },
-  take: (files: ListedFile[]) => boolean,
-): Promise<void> {
-  let [after, version] = [from, 0];
-  for (let size = pageSize; ; size *= 4) {
-    size = Math.min(Math.max(size, LEAST_FILES_PER_PAGE), FILES_PER_PAGE);
-    const [{ files }, page] = await Promise.all([
-      summaryOf(db, view),
-      readPage<FileRow>(db, size, (limit) => selectPage(view, search, after, version, limit)),
-    ]);
-    const wantsMore = take(page.items.map(toFile).filter((file) => files.has(file.version) && search.admits(file)));
-    const last = page.items.at(-1);
-    if (!wantsMore || page.isLast || !last) return;
-    [version, after] = last;
-  }
 }
 
 export function listFiles(
   db: Database,
   view: View,
   filter: FileFilter,
-  { from, limit }: { from?: string; limit: number },
+  { from = "", limit }: { from?: string; limit: number },
 ): Promise<ListedFile[]> {
   return withSearch(db, view, filter, async (search) => {
     const found: ListedFile[] = [];
-    await scan(db, view, search, { from, pageSize: 2 * limit }, (files) => found.push(...files) < limit);
-    return found.slice(0, limit);
+    let [after, version] = [from, 0];
+    for (let size = Math.max(2 * limit, LEAST_FILES_PER_PAGE); ; size *= 4) {
+      size = Math.min(size, FILES_PER_READ);
+      const [{ files }, page] = await Promise.all([
+        summaryOf(db, view),
+        readPage<FileRow>(db, size, (most) => selectPage(view, search, after, version, most)),
+      ]);
+      found.push(...page.items.map(toFile).filter((file) => files.has(file.version) && search.admits(file)));
+      const last = page.items.at(-1);
+      if (found.length >= limit || page.isLast || !last) return found.slice(0, limit);
+      [version, after] = last;
+    }
   });
+}
+
+/** What is directly in a folder: its folders, then its files, each by name. */
+export async function entriesOf(db: Database, view: View, folder: string): Promise<FolderEntry[]> {
+  const prefix = folder && `${folder}/`;
+  const entries = new Map<string, FolderEntry>();
+  await eachFile(db, view, [prefix], (files) => {
+    for (const { path, size_bytes } of files.filter((file) => file.path.startsWith(prefix))) {
+      const name = path.slice(prefix.length, path.indexOf("/", prefix.length) + 1 || undefined);
+      const entry = entries.get(name) ?? { name, files: 0, size_bytes: 0 };
+      entries.set(name, { name, files: entry.files + 1, size_bytes: entry.size_bytes + size_bytes });
+    }
+  });
+  const isFile = ({ name }: FolderEntry): number => Number(!name.endsWith("/"));
+  return [...entries.values()].sort((a, b) => isFile(a) - isFile(b) || comparePaths(a.name, b.name));
 }
 
 /** What a filter made of the last snapshot that it was asked about. The next one on that base is nearly the same. */
@@ -180,18 +144,15 @@ export function fileSet(db: Database, view: View, filter: FileFilter = {}): Prom
   const key = `${view.base_stamp} ${JSON.stringify(filter)}`;
   const known = filtered.get(key);
   return withSearch(db, view, filter, async (search) => {
-    let admitted = new FileSet();
-    const take = (files: ListedFile[]): boolean => {
-      admitted = admitted.plus(FileSet.of(files.map(({ version }) => version)));
-      return true;
+    const found: number[] = [];
+    const take = (files: ListedFile[]): void => {
+      for (const file of files) if (search.admits(file)) found.push(file.version);
     };
-    if (!known) await scan(db, view, search, { pageSize: FILES_PER_PAGE }, take);
+    if (!known) await eachFile(db, view, search.prefixes, take);
     const { files: all } = await summaryOf(db, view);
     if (known?.all === all) return known.admitted;
-    if (known) {
-      admitted = known.admitted.minus(known.all.minus(all));
-      take([...(await filesOf(db, view, all.minus(known.all))).values()].filter(search.admits));
-    }
+    if (known) take([...(await filesOf(db, view, all.minus(known.all))).values()]);
+    const admitted = FileSet.of(found).plus(known?.admitted.minus(known.all.minus(all)) ?? new FileSet());
     filtered.set(key, { all, admitted });
     return admitted;
   });

@@ -51,7 +51,8 @@ export async function sweepSnapshots(db: Database, cutoffs: SweepCutoffs): Promi
     return index === 0 || rows <= SNAPSHOT_ROWS_PER_STEP;
   });
   const stillDead = sql`${dead} AND id IN ${list(doomed.map(({ id }) => id))}`;
-  const [, , deleted = []] = await db.write([
+  const [, , , deleted = []] = await db.write([
+    sql`DELETE FROM snapshot_pages WHERE snapshot IN (${stillDead})`,
     sql`DELETE FROM snapshot_summaries WHERE snapshot IN (${stillDead})`,
     sql`DELETE FROM snapshot_files WHERE snapshot IN (${stillDead})`,
     sql`DELETE FROM snapshots WHERE id IN (${stillDead}) RETURNING id`,

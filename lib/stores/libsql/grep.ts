@@ -5,7 +5,7 @@ import type { DefinitionRange, FoundBlock, GrepStore, Room } from "../../model/g
 import type { View } from "../../model/view.ts";
 import { type Compressed, decompress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
-import { FILE_ROW, type FileRow, toFile } from "./files.ts";
+import { FILE_ROW, type FileRow, toFile } from "./file-rows.ts";
 import { findStretches } from "./indexes/trigrams.ts";
 import { readPage } from "./pages.ts";
 import { visible } from "./rows.ts";

@@ -3,6 +3,7 @@ import { isPersonalRef } from "../../model/names.ts";
 import type { Publication, Upload, UploadCounts } from "../../model/upload-store.ts";
 import { insertActivity } from "./activity.ts";
 import { type Database, json } from "./database.ts";
+import { insertPages } from "./file-pages.ts";
 import { attachFork, recordFork } from "./forks.ts";
 import { inSubtree } from "./manifest.ts";
 import { visible } from "./rows.ts";
@@ -107,6 +108,7 @@ export async function publishUpload(db: Database, upload: Upload, publication: P
   const written = await db.writeIf(unchanged, [
     await summarizeUpload(db, upload),
     ...settleFiles(upload),
+    insertPages(id),
     sql`
       UPDATE snapshots SET state = 'published', parent = NULL, outcome = ${json(counts)}, touched_at = ${now}
       WHERE id = ${id}`,

@@ -14,6 +14,7 @@ const CODE_TABLES = [
   "snapshots",
   "snapshot_files",
   "snapshot_summaries",
+  "snapshot_pages",
   "versions",
   "text_blocks",
   "spans",
@@ -21,6 +22,7 @@ const CODE_TABLES = [
   "indexes",
 ];
 
+const isOfCode = (table: string): boolean => CODE_TABLES.includes(table);
 const indexWith = (table: string): string | undefined => INDEXES.find(({ name }) => table.startsWith(`${name}_`))?.name;
 
 /** Reads every page of a table or, without one, of the database. */
@@ -35,20 +37,28 @@ async function isSound(db: Database, table?: string): Promise<boolean> {
   }
 }
 
+/** Empty when the damage is in no table, and undefined when there is none. */
+async function findDamaged(db: Database, tables: string[], suspects: string[]): Promise<string[] | undefined> {
+  const named = tables.filter((table) => suspects.includes(table));
+  // A statement that fails in an index also names the tables that it joins.
+  if (named.length > 0) return named.some(indexWith) ? named.filter(indexWith) : named.filter(isOfCode);
+  if (await isSound(db)) return undefined;
+  const damaged: string[] = [];
+  for (const table of tables) if (!(await isSound(db, table))) damaged.push(table);
+  return damaged;
+}
+
 /** Checks the whole database, unless an error has named the tables. Undefined when nothing is damaged. */
 export async function repair(db: Database, suspects: string[] = []): Promise<Damage | undefined> {
   const rows = await db.read<{ name: string }>(sql`SELECT name FROM sqlite_master WHERE type = 'table'`);
   const tables = rows.map(({ name }) => name);
-  const damaged = tables.filter((table) => suspects.includes(table) && indexWith(table));
-  if (damaged.length === 0) {
-    if (await isSound(db)) return undefined;
-    for (const table of tables) if (!(await isSound(db, table))) damaged.push(table);
-  }
+  const damaged = await findDamaged(db, tables, suspects);
+  if (!damaged) return undefined;
 
   // A server's tables cannot be dropped once their pages are damaged.
-  const lost_code = db.driver.file !== undefined && damaged.some((table) => CODE_TABLES.includes(table));
+  const lost_code = db.driver.file !== undefined && damaged.some(isOfCode);
   const indexes = INDEXES.map(({ name }) => name).filter((name) => lost_code || damaged.map(indexWith).includes(name));
-  const beyond_repair = damaged.filter((table) => !indexWith(table) && !(lost_code && CODE_TABLES.includes(table)));
+  const beyond_repair = damaged.filter((table) => !indexWith(table) && !(lost_code && isOfCode(table)));
 
   if (lost_code) db.onFile((file) => file.cutOut(CODE_TABLES, { keepsThemEmpty: true }));
   else await db.write([sql`DELETE FROM indexes WHERE name IN ${list(indexes)}`]);

@@ -125,7 +125,7 @@ export async function summaryOf(db: Database, view: View): Promise<Summary> {
   return summary;
 }
 
-function insertSummary(snapshot: number, { files, totals }: Summary): Sql {
+export function insertSummary(snapshot: number, { files, totals }: Summary): Sql {
   return sql`
     INSERT OR REPLACE INTO snapshot_summaries (snapshot, files, totals)
     SELECT id, ${json(packFiles(files))}, ${json(totals)} FROM snapshots WHERE id = ${snapshot}`;
@@ -135,17 +135,4 @@ function insertSummary(snapshot: number, { files, totals }: Summary): Sql {
 export async function summarizeUpload(db: Database, { id, parent }: Upload): Promise<Sql> {
   const changes = sql`SELECT version, present FROM snapshot_files WHERE snapshot = ${id}`;
   return insertSummary(id, await changed(db, parent ? readSummary(db, parent) : NOTHING, changes));
-}
-
-/** Stores the summary of one ref or fork that lacks it. False when none does. */
-export async function restoreSummary(db: Database): Promise<boolean> {
-  const [lacking] = await db.read<Snapshot>(sql`
-    SELECT s.project, s.id AS snapshot, s.base
-    FROM refs r
-    JOIN snapshots held ON held.id = r.snapshot
-    JOIN snapshots s ON s.id IN (held.id, held.fork)
-    WHERE s.id NOT IN (SELECT snapshot FROM snapshot_summaries)
-    LIMIT 1`);
-  if (lacking) await db.write([insertSummary(lacking.snapshot, await readSummary(db, lacking))]);
-  return lacking !== undefined;
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Well, WellMember, WellStore } from "../../model/wells.ts";
 import { spansWithin } from "./bounds.ts";
 import type { Database } from "./database.ts";
-import { listFiles } from "./files.ts";
+import { fileSet } from "./files.ts";
 
 export type WellRow = Omit<Well, "members"> & { members: string };
 
@@ -59,7 +59,7 @@ export function wellStore(db: Database): WellStore {
 
     async reaches(view, member) {
       if (member.kind === "span") return (await spansWithin(db, view, [member])).length > 0;
-      return (await listFiles(db, view, { bounds: [[member]] }, { limit: 1 })).length > 0;
+      return (await fileSet(db, view, { bounds: [[member]] })).size > 0;
     },
 
     async delete(project, name) {

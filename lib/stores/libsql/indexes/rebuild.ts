@@ -6,7 +6,10 @@
 import sql, { raw, type Sql } from "sql-template-tag";
 import { DamagedDatabase } from "../../../model/damage.ts";
 import { chunks } from "../../../model/lists.ts";
+import type { Snapshot } from "../../../model/view.ts";
 import { type Database, list } from "../database.ts";
+import { insertPages } from "../file-pages.ts";
+import { insertSummary, readSummary } from "../summaries.ts";
 import type { Index } from "./index.ts";
 import { type Cursor, readPieces } from "./pieces.ts";
 import { addToIndexes, INDEXES, removeFromIndexes } from "./registry.ts";
@@ -61,6 +64,20 @@ export async function replaceOutdated(db: Database): Promise<void> {
   for (const index of INDEXES) {
     if ((stored.get(index.name) ?? 0) < index.version) await startAnew(db, index);
   }
+}
+
+/** Makes the summary and the pages of one snapshot that a ref needs and that lacks them. False when none does. */
+export async function restoreSummary(db: Database): Promise<boolean> {
+  const [lacking] = await db.read<Snapshot>(sql`
+    SELECT s.project, s.id AS snapshot, s.base
+    FROM refs r
+    CROSS JOIN snapshots held ON held.id = r.snapshot
+    CROSS JOIN snapshots s ON s.id IN (held.id, held.base, held.fork)
+    WHERE s.id NOT IN (SELECT snapshot FROM snapshot_summaries)
+    LIMIT 1`);
+  if (!lacking) return false;
+  await db.write([insertSummary(lacking.snapshot, await readSummary(db, lacking)), insertPages(lacking.snapshot)]);
+  return true;
 }
 
 function isAt({ next_version, next_line, last_version }: Cursor): Sql {

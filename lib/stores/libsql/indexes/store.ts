@@ -5,8 +5,7 @@ import { SECOND } from "../../../model/time.ts";
 import type { Database } from "../database.ts";
 import { compactIndexes, eraseDeleted } from "../erasure.ts";
 import { repair } from "../repair.ts";
-import { restoreSummary } from "../summaries.ts";
-import { rebuildStep } from "./rebuild.ts";
+import { rebuildStep, restoreSummary } from "./rebuild.ts";
 import { INDEXES } from "./registry.ts";
 import { mergeSegments } from "./segments.ts";
 

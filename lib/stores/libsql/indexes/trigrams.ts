@@ -12,7 +12,7 @@ import type { GrepStore, Literals, Stretch } from "../../../model/grep.ts";
 import { chunks } from "../../../model/lists.ts";
 import type { ListedFile, View } from "../../../model/view.ts";
 import { type Database, json, list, ReplyTooLarge } from "../database.ts";
-import { FILE_ROW, type FileRow, toFile } from "../files.ts";
+import { FILE_ROW, type FileRow, toFile } from "../file-rows.ts";
 import { createFullText, type Index, type Piece, termPrefix } from "./index.ts";
 
 /** A statement may have only so many values. */

@@ -66,6 +66,13 @@ export const SHARED_INDEXES = [
    ) WITHOUT ROWID`,
 
   "CREATE TABLE snapshot_summaries (snapshot INTEGER PRIMARY KEY, totals TEXT NOT NULL, files TEXT NOT NULL)",
+  `CREATE TABLE snapshot_pages (
+     snapshot   INTEGER NOT NULL,
+     first_path TEXT NOT NULL,
+     last_path  TEXT NOT NULL,
+     files      TEXT NOT NULL,
+     UNIQUE (snapshot, last_path)
+   )`,
 
   // The last segment of the path, in lower case and with a dot after it: "cart.py.".
   `ALTER TABLE versions ADD COLUMN file_name TEXT
