@@ -83,10 +83,17 @@ describe("a branch's ref is a commit", () => {
     expect(await seenOn(hive, "main", "alpha")).toEqual({ paths: ["app.py"] });
   });
 
+  test("naming it does not give it the commit of another branch", async () => {
+    const { hive, root } = await team();
+    git(root, "switch", "-qc", "topic");
+    commitAll(root);
+    await expect(hive.ingest(root, { ref: "main" })).rejects.toThrow('not on the branch "main"');
+  });
+
   test("the server refuses uncommitted edits for it, whatever a client does", async () => {
     const { hive } = await team();
     const source = { commit: "a".repeat(40), uncommitted: ["app.py"] };
-    expect(await hive.call("kairos_upload_begin", { parser_version: 1, ref: "main", source })).toMatchObject({
+    expect(await hive.call("kairos_upload_begin", { ref: "main", source })).toMatchObject({
       error: expect.stringContaining("no uncommitted edits"),
     });
   });

@@ -179,9 +179,10 @@ test("kairos mcp sends an edit with no read, and its last one as it ends", async
 describe("releases that differ", () => {
   test("a client from before the protocol was named is told to upgrade", async () => {
     const { hive } = await team();
-    expect(await hive.call("kairos_upload_begin?checkout=shop&branch=main", { parser_version: 2 })).toMatchObject({
-      error: expect.stringContaining("Upgrade Kairos Hive"),
-    });
+    for (const tool of ["kairos_upload_begin", "kairos_status"]) {
+      const reply = await hive.call(`${tool}?checkout=shop&branch=main&digest=0`);
+      expect(reply.error).toContain("Upgrade Kairos Hive");
+    }
   });
 
   test("an older server still answers, and each reply says to upgrade it", async () => {

@@ -1,4 +1,6 @@
 import type { Forge } from "../../model/catalog.ts";
+import { HiveError } from "../../model/errors.ts";
+import { isBranchRef } from "../../model/names.ts";
 import type { Selection } from "../../model/paths.ts";
 import { plural } from "../../model/text.ts";
 import type { UploadCounts } from "../../model/upload-store.ts";
@@ -7,6 +9,7 @@ import type { Checkout } from "../../tools/scope.ts";
 import { nothingToIndex } from "../../tools/upload/publish.ts";
 import { type Standing, uploadStanding } from "../../tools/upload/standing.ts";
 import { type CheckoutUploads, uploadCheckout } from "./checkout.ts";
+import { mergeBase, tipsOf } from "./history.ts";
 import { pathsIn, statesOf } from "./manifest.ts";
 import type { Send } from "./send.ts";
 import { isExactlyCommitted, type Survey, takeSurvey, withoutUntracked } from "./survey.ts";
@@ -56,6 +59,16 @@ function requireFiles(tree: Tree, survey: Survey, selection: Selection): void {
   throw nothingToIndex(selection.subtree || tree.root, skipped);
 }
 
+/** A branch that git knows takes only its own commits. A pipeline is trusted, since its clone may lag. */
+async function requireCommitOfBranch({ root }: Tree, { commit }: Survey, options: IngestOptions): Promise<void> {
+  const { ref, sequence } = options;
+  if (!ref || !commit || !isBranchRef(ref) || sequence !== undefined) return;
+  const tips = await tipsOf(root, ref);
+  if (tips.length === 0 || (await mergeBase(root, commit, tips)) === commit) return;
+  const advice = `Check "${ref}" out, or leave out --ref. --force writes it all the same.`;
+  throw new HiveError("conflict", `The commit that is checked out is not on the branch "${ref}". ${advice}`);
+}
+
 /** What two uploads changed together, where the second started from the first. */
 function together(first: UploadCounts, second: UploadCounts): UploadCounts {
   const { total } = second;
@@ -90,6 +103,7 @@ export async function ingest(
   const standing = await send(uploadStanding, {});
   const survey = await surveyToIngest(tree, options, { standing, send });
   if (!force) requireFiles(tree, survey, options);
+  if (!force && standing.role !== "member") await requireCommitOfBranch(tree, survey, options);
   const plan = { ref, subtree: subtree || undefined, recursive, force, sequence, default_ref };
   const job = {
     tree,

@@ -11,12 +11,12 @@ import type { AppEnv, RequestContext } from "./env.ts";
 import { openApi } from "./openapi.ts";
 import { respond } from "./respond.ts";
 
-/** Only our own clients name a checkout. An older one may go on reading, but sends what it should not. */
-async function requireCurrentClient(c: RequestContext): Promise<void> {
-  if (!c.req.query("checkout") || Number(c.req.query("protocol")) >= PROTOCOL) return;
-  await callerOf(c);
-  throw new HiveError("invalid", `This client is too old to upload here. Upgrade Kairos Hive to ${VERSION}.`);
+/** Only our own clients name a checkout. An older one would send what it should not, so it may not upload. */
+function isOlderClient(c: RequestContext): boolean {
+  return Boolean(c.req.query("checkout")) && Number(c.req.query("protocol") ?? 0) < PROTOCOL;
 }
+
+const UPGRADE = `This client is too old to sync or upload here. Upgrade Kairos Hive to ${VERSION}.`;
 
 export const rest = new Hono<AppEnv>()
   .get("/openapi.json", async (c) => {
@@ -31,7 +31,10 @@ export const rest = new Hono<AppEnv>()
       const name = clip(c.req.param("name"), 100);
       throw new HiveError("not_found", `There is no tool "${name}" on a server. /api/v1/openapi.json lists them.`);
     }
-    if (tool === uploadBegin) await requireCurrentClient(c);
+    if (tool === uploadBegin && isOlderClient(c)) {
+      await callerOf(c);
+      throw new HiveError("invalid", UPGRADE);
+    }
     if (tool.bulk) {
       // Nobody gets to send a large body before they are known.
       const connection = await connect(c);
@@ -39,5 +42,7 @@ export const rest = new Hono<AppEnv>()
       return respond(c, await invoke(tool, args, connection));
     }
     const args = await bodyOf(c, LIMITS.requestBytes);
-    return respond(c, await invoke(tool, args, await connect(c, { tool, args })));
+    const reply = await invoke(tool, args, await connect(c, { tool, args }));
+    if ("behind" in reply && isOlderClient(c)) throw new HiveError("invalid", UPGRADE);
+    return respond(c, reply);
   });

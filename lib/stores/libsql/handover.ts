@@ -36,7 +36,6 @@ export function handOver(file: string, copy: string, keep: () => void): void {
       INSERT OR IGNORE INTO schema_migrations VALUES (${SCHEMA_VERSION});
       ALTER TABLE board_records RENAME TO moved_board_records;
       ALTER TABLE activity RENAME TO moved_activity;
-      ALTER TABLE well_members RENAME TO moved_well_members;
       COMMIT`);
   });
 }
