@@ -27,6 +27,10 @@ async function open(asker: Asker): Promise<{ session: Session; workspace: Worksp
   return session.isSetUp(workspace) ? { session, workspace } : undefined;
 }
 
+export async function isInWorkspace(asker: Asker): Promise<boolean> {
+  return (await open(asker)) !== undefined;
+}
+
 /** How the next run can ask for news without a sync. */
 function shortcutOf(session: Session, workspace: Workspace): Pick<LastCheck, "address" | "store"> {
   const { project, root: directory, checkout } = workspace;

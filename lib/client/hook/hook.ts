@@ -52,6 +52,8 @@ async function readNews(
   const cwd = folderOf(event);
   const top = topOf(cwd);
   const { last } = notebook.read();
+  // Git may take long over a repository that has nothing to do with Kairos, such as a home folder.
+  if (!last && !(await (await import("./calls.ts")).isInWorkspace({ cwd, env, agent_id }))) return undefined;
   const checkout = top && (await stateOfCheckout(top, agent_id, env));
   const isUnchanged = last !== undefined && last.checkout === checkout && cwd.startsWith(last.root);
   const quick = isUnchanged && mayBeQuick ? await newsIfUnchanged(last, env) : undefined;

@@ -48,7 +48,7 @@ export function collisionNotice(same: [Collision, ...Collision[]], defaultRef: s
 }
 
 export function moreNotice(kind: string, count: number): Notice {
-  const what = plural(count, kind === "broken" ? "more broken use" : "more collision");
+  const what = plural(count, `more ${kind === "broken" ? "broken use" : kind}`);
   return { kind, text: `And ${what}, which kairos_changes lists.` };
 }
 
