@@ -28,17 +28,39 @@ const modules = await build({
   outdir: "dist",
 });
 
-// The CLI is one script, because V8 can cache the code of a script and not of a module.
-const program = await build({
+/**
+ * A command reads the whole of its script before it starts. So what is large and seldom needed is a
+ * script of its own: these packages, and the part of the hook that syncs and calls tools.
+ */
+const SELDOM_NEEDED = ["undici", "chromadb", "re2js", "yaml"];
+function leaveApart({ path, kind, importer }) {
+  if (kind !== "entry-point" && SELDOM_NEEDED.includes(path)) return { path: `./${path}.cjs`, external: true };
+  if (path === "./calls.ts" && importer.endsWith("hook.ts")) return { path: "./hook-calls.cjs", external: true };
+  return undefined;
+}
+const apart = {
+  name: "leave-apart",
+  setup: ({ onResolve }) => onResolve({ filter: /^(\w+|\.\/calls\.ts)$/ }, leaveApart),
+};
+
+// The CLI is a script, because V8 can cache the code of a script and not of a module.
+const scripts = await build({
   ...common,
-  entryPoints: ["functions/cli.ts"],
-  outfile: "dist/program.cjs",
+  entryPoints: {
+    program: "functions/cli.ts",
+    hook: "lib/client/hook/hook.ts",
+    "hook-calls": "lib/client/hook/calls.ts",
+    ...Object.fromEntries(SELDOM_NEEDED.map((name) => [name, name])),
+  },
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
   format: "cjs",
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "moduleUrl" },
+  plugins: [apart, ...common.plugins],
 });
 copyFileSync("scripts/launcher.cjs", "dist/cli.cjs");
-writeLicences([modules, program], "dist/LICENSES.txt");
+writeLicences([modules, scripts], "dist/LICENSES.txt");
 
 if (process.argv.includes("--types") && existsSync("node_modules/typescript")) {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {

@@ -6,9 +6,7 @@ const { readFileSync, renameSync, writeFileSync } = require("node:fs");
 const { pathToFileURL } = require("node:url");
 const { Script } = require("node:vm");
 
-const filename = require.resolve("./program.cjs");
 const command = process.argv.slice(2).find((word) => /^[a-z]+$/.test(word)) ?? "help";
-const cacheFile = `${filename}.${command}.cache`;
 
 /** The cache only saves time, so a missing one or a read-only folder is no error. */
 function attempt(work) {
@@ -19,13 +17,7 @@ function attempt(work) {
   }
 }
 
-const cachedData = attempt(() => readFileSync(cacheFile));
-const script = new Script(`(function (require, moduleUrl) {${readFileSync(filename, "utf8")}\n})`, {
-  filename,
-  cachedData,
-});
-
-if (!cachedData || script.cachedDataRejected) {
+function saveAtExit(script, cacheFile) {
   process.once("exit", (code) => {
     if (code !== 0) return;
     attempt(() => {
@@ -34,4 +26,21 @@ if (!cachedData || script.cachedDataRejected) {
     });
   });
 }
-script.runInThisContext()(require, pathToFileURL(filename).href);
+
+/** As `require`, with the cache for the bundles in this folder. */
+function load(name) {
+  if (!name.startsWith("./")) return require(name);
+  const filename = require.resolve(name);
+  const cacheFile = `${filename}.${command}.cache`;
+  const cachedData = attempt(() => readFileSync(cacheFile));
+  const source = `(function (require, module, moduleUrl) {${readFileSync(filename, "utf8")}\n})`;
+  const script = new Script(source, { filename, cachedData });
+  if (!cachedData || script.cachedDataRejected) saveAtExit(script, cacheFile);
+  const bundle = { exports: {} };
+  script.runInThisContext()(load, bundle, pathToFileURL(filename).href);
+  return bundle.exports;
+}
+
+// The hook runs after most of an agent's tools, and most often has nothing to do, so it has a small bundle.
+if (process.argv[2] === "hook" && process.argv.length === 3) load("./hook.cjs").hook();
+else load("./program.cjs");

@@ -1,23 +1,24 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import * as z from "zod";
 import { HiveError } from "../model/errors.ts";
 import type { Environment } from "../model/services.ts";
 
 /** The tokens that `kairos login` saved, by origin. */
-const credentialsSchema = z.record(z.string(), z.object({ token: z.string() }));
+type Credentials = Record<string, { token: string }>;
 
 export function credentialsFile(env: Environment): string {
   return join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), "kairos-hive", "credentials.json");
 }
 
-function readCredentials(file: string): z.infer<typeof credentialsSchema> {
+/** Checked by hand, since the hook reads this on a path too short to load zod. */
+function readCredentials(file: string): Credentials {
   try {
-    return existsSync(file) ? credentialsSchema.parse(JSON.parse(readFileSync(file, "utf8"))) : {};
-  } catch {
-    throw new HiveError("invalid", `${file} is damaged. Delete it and run \`kairos login\` again.`);
-  }
+    const saved: Credentials = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+    if (saved.constructor === Object && Object.values(saved).every(({ token }) => typeof token === "string"))
+      return saved;
+  } catch {}
+  throw new HiveError("invalid", `${file} is damaged. Delete it and run \`kairos login\` again.`);
 }
 
 export function savedToken(url: string, env: Environment): string | undefined {

@@ -1,9 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { askGit, git } from "../indexing/upload/git.ts";
 import { HiveError, messageOf } from "../model/errors.ts";
 import { branchOf } from "../model/names.ts";
 import { oneLine } from "../model/text.ts";
+import { SECOND } from "../model/time.ts";
 
 export interface Repository {
   top: string;
@@ -97,6 +98,13 @@ async function ask(folder: string): Promise<Answer> {
 }
 
 const answers = new Map<string, Answer & { state: string }>();
+/** The coarsest among file systems, which is FAT's. */
+const CLOCK_TICK = 2 * SECOND;
+
+function stateOf(folder: string, sources?: string[]): string {
+  const texts = sources?.map((file) => existsSync(file) && (file.endsWith("lfs") || readFileSync(file, "utf8")));
+  return JSON.stringify([nearestWith(folder, ".git"), texts]);
+}
 
 /**
  * The repository that tracks a folder. One that ignores the folder, such as a home directory's, does not count.
@@ -104,10 +112,14 @@ const answers = new Map<string, Answer & { state: string }>();
  */
 export async function repositoryOf(folder: string): Promise<Repository | undefined> {
   const known = answers.get(folder);
-  const texts = known?.sources.map((file) => existsSync(file) && (file.endsWith("lfs") || readFileSync(file, "utf8")));
-  const state = JSON.stringify([nearestWith(folder, ".git"), texts]);
+  const state = stateOf(folder, known?.sources);
   if (known?.state === state) return known.repository;
+  const settledBefore = Date.now() - CLOCK_TICK;
   const answer = await ask(folder);
-  answers.set(folder, { ...answer, state });
+  // The first answer names its sources only afterwards. They read as they did if none was written meanwhile.
+  const after = stateOf(folder, answer.sources);
+  const isSettled = (file: string): boolean =>
+    (statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) < settledBefore;
+  answers.set(folder, { ...answer, state: answer.repository && answer.sources.every(isSettled) ? after : state });
   return answer.repository;
 }

@@ -110,7 +110,7 @@ export const fileSchema = z.object({
   references: fileReferencesSchema.optional(),
 });
 /** Compiled at its first use, since an ingest checks millions of values. A Worker may not compile, and interprets it. */
-export const uploadedFileSchema = z.lazy(() => z.compile(fileSchema));
+export const uploadedFileSchema = z.lazy(() => (z.config().jitless ? fileSchema : z.compile(fileSchema)));
 export type UploadedFile = z.infer<typeof uploadedFileSchema>;
 
 /** What is wrong with the spans of a file that has `lineCount` lines, if anything. Their own text must lie in `text`. */

@@ -1,6 +1,7 @@
 /** The part of the hook that syncs and calls tools. It is loaded only when there is something to do. */
 
 import { fileURLToPath } from "node:url";
+import * as z from "zod";
 import type { Environment } from "../../model/services.ts";
 import { oneLine } from "../../model/text.ts";
 import { catchup } from "../../tools/memory/catchup.ts";
@@ -9,8 +10,11 @@ import { renderEnvelope } from "../../tools/render.ts";
 import { addressOf } from "../http-transport.ts";
 import { proxyEveryRequest } from "../proxy.ts";
 import { Session } from "../session.ts";
-import type { Workspace } from "../workspace.ts";
+import { isInUse, type Workspace } from "../workspace.ts";
 import { type LastCheck, type News, staleWarnings, stateOfFiles } from "./unchanged.ts";
+
+// Compiling a schema pays only in a process that uses it many times.
+z.config({ jitless: true });
 
 /** Who asks, and from where. */
 export interface Asker {
@@ -64,7 +68,7 @@ export async function unfinished(asker: Asker, stopping: "agent" | "subagent"): 
 /** Nothing for a folder that merely has a server in its environment. */
 export async function briefing(asker: Asker, isIndexed: boolean): Promise<string | undefined> {
   const opened = await open(asker);
-  if (!opened || !(isIndexed || opened.workspace.marked)) return undefined;
+  if (!opened || !(isIndexed || isInUse(opened.workspace))) return undefined;
   const reply = await opened.session.call(catchup, {});
   if (reply.status === "error") return undefined;
   return [

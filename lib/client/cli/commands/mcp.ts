@@ -10,7 +10,7 @@ import { createMcpServer } from "../../../server/mcp/server.ts";
 import { toolsIn } from "../../../server/mcp/toolsets.ts";
 import { CLIENT_TOOLS } from "../../registry.ts";
 import type { Session } from "../../session.ts";
-import { findWorkspace } from "../../workspace.ts";
+import { findWorkspace, isInUse } from "../../workspace.ts";
 import { sessionFor } from "../terminal.ts";
 
 /** MCP requires each notification's progress to be greater than the last. */
@@ -28,14 +28,14 @@ function rootsOf(session: Session): RootsWanted {
   const started = session.cwd;
   let hasAsked = false;
   return {
-    isWanted: async () => !hasAsked && !(await findWorkspace(started)).marked,
+    isWanted: async () => !hasAsked && !isInUse(await findWorkspace(started)),
     async use(urls) {
       hasAsked = true;
       const found = await Promise.all(urls.map((url) => session.workspaceOf(url).catch(() => undefined)));
       const workspaces = found.filter((workspace) => workspace !== undefined);
       const here = await session.workspace();
       if (workspaces.some(({ root }) => root === here.root)) return;
-      const likeliest = workspaces.find(({ marked }) => marked) ?? workspaces.find(({ git }) => git) ?? workspaces[0];
+      const likeliest = workspaces.find(isInUse) ?? workspaces.find(({ git }) => git) ?? workspaces[0];
       if (likeliest) session.cwd = likeliest.root;
     },
     onChanged() {
