@@ -23,8 +23,9 @@ export function judgeArguments(use: StatedUse, evidence: Evidence): Problem | un
     // Every object has an `equals`, beside which the project's may be one more overload.
     return problem && evidence.file.looksUp("overloads") && OF_EVERY_OBJECT.test(use.name) ? maybe(problem) : problem;
   }
-  const twin = brokenTwin(use, evidence);
-  if (twin) return sureIf(now.isResolved, causeOf(twin));
+  const twin = editedTwin(use, evidence);
+  if (twin && breaksCall(twin, now.call)) return sureIf(now.isResolved && (now.call !== undefined || isUnnamed(twin)), causeOf(twin));
+  if (twin && !isNew && isNarrowed(twin) && gainsParameters(twin)) return maybe(causeOf(twin));
   if (isNew) return undefined;
   const doubted = brokenAlternative(use, evidence) ?? fates.find((fate) => mayNoLongerFit(use, evidence, fate));
   return doubted && maybe(causeOf(doubted));
@@ -66,14 +67,14 @@ function isUnnamed({ before, after }: Fate): boolean {
 }
 
 /** A type may have a static member and another of one name, which the graph does not tell apart. */
-function brokenTwin({ name }: StatedUse, { code, file, now }: Evidence): Fate | undefined {
+function editedTwin({ name }: StatedUse, { code, file, now }: Evidence): Fate | undefined {
   if (now.holder !== "type" || file.looksUp("overloads")) return undefined;
   return code.fatesNamed(name).find((fate) => {
     const { before } = fate.change;
     const twins = before?.parent?.children.filter(({ span }) => span.name === name) ?? [];
     const isOneOfTwo = twins.length === 2 && twins.filter(({ signature }) => STATIC.test(signature)).length === 1;
     const isMeant = fate.before.label === now.nodes[0]?.label && STATIC.test(before?.signature ?? "") === now.isOnType;
-    return isOneOfTwo && isMeant && breaksCall(fate, now.call);
+    return isOneOfTwo && isMeant;
   });
 }
 
@@ -92,7 +93,7 @@ function brokenAlternative({ target }: StatedUse, { code, file, now, was }: Evid
   const variadic = was?.callees.filter((node) => signatureOfNode(node)?.takesRest) ?? [];
   return [...meantBy(was), ...variadic]
     .flatMap((node) => code.fateOf(node) ?? [])
-    .find((fate) => breaksCall(fate, now.call) && !hasHeir(fate));
+    .find((fate) => breaksCall(fate, isOfUnion && !file.looksUp("overloads") ? undefined : now.call) && !hasHeir(fate));
 }
 
 /** For a function that takes fewer calls than it did, and a use that its parameters do not rule out. */
