@@ -5,7 +5,7 @@ import { filesAt, git, openWorkbench } from "./workbench.ts";
 const CODE = /\.(py|go|[cm]?[jt]sx?)$/;
 /** The benchmark's own rule, so that the truth does not depend on what it measures. */
 const TEST = /(^|\/)test_[^/]*\.py$|_test\.go$|\.(test|spec)\.[cm]?[jt]sx?$/;
-const TEST_SUPPORT = /(^|\/)(tests?|__tests__|testdata|runtime[-_]tests|examples?|docs|benchmarks?)\//;
+const TEST_SUPPORT = /(^|\/)(tests?|__tests__|test-dts|testdata|runtime[-_]tests|examples?|docs|benchmarks?)\//;
 /** What a runner or a bundler reads. A commit that changes no other code says nothing about which test goes with what. */
 const SETTINGS = /(^|\/)[\w.-]*(config|setup|workspace|rc)\.\w+$|(^|\/)scripts\//;
 const INDEXED = /\.(py|go|[cm]?[jt]sx?|vue|toml)$|(package|tsconfig)\.json$|go\.mod$/;

@@ -197,6 +197,28 @@ const CASES = {
     edits: { "scale.ts": ["  use(", "  oil(): void;\n  rest?(): void;\n  use("] },
     broken: ["shop.ts:6 oil signature"],
   },
+  "Python: a dataclass's new field": {
+    files: { "a.py": "@dataclass\nclass Box:\n    size: int\n\nBox(1)\n" },
+    edits: { "a.py": ["size: int", "size: int\n    lid: bool"] },
+    broken: ["maybe a.py:6 Box signature"],
+  },
+  "Python: a renamed property that is read on an unknown value": {
+    files: {
+      "a.py": "class Box:\n    @property\n    def girth(self): ...\n\ndef f(box):\n    return box.girth, 'a.girth'\n",
+    },
+    edits: { "a.py": ["girth", "width"] },
+    broken: ["maybe a.py:6 girth renamed"],
+  },
+  "TypeScript: an instance's method beside a static one": {
+    files: { "a.ts": "class A {\n  run() {}\n  static run() { new A().run(); }\n}\nA.run();\n" },
+    edits: { "a.ts": ["  run", "  walk"] },
+    broken: ["a.ts:3 run renamed"],
+  },
+  "Kotlin: a class's new field": {
+    files: { "Box.kt": "class Box(val size: Int)\n", "Use.kt": "fun make() = Box(1)\n" },
+    edits: { "Box.kt": ["Int", "Int, val lid: Int"] },
+    broken: ["maybe Use.kt:1 Box signature"],
+  },
   "JavaScript: a new parameter, which nothing enforces": {
     files: { "a.js": "function f(a) {}\nf(1);\n" },
     edits: { "a.js": ["f(a)", "f(a, b)"] },
@@ -262,6 +284,35 @@ const CASES = {
 
 test.each(Object.entries(CASES))("%s", async (_title, { files, edits, broken }) => {
   expect(dangling(await changesOf(files, edits))).toEqual(broken);
+});
+
+/** In each language: a file that defines `weigh` and calls it on its last line, and another that calls it there too. */
+const NEIGHBOURS = {
+  cs: [
+    "namespace P; partial class A { static int weigh(int n) => n;\nint F() => weigh(1); }",
+    "namespace P;\npartial class A { int G() => weigh(1); }",
+  ],
+  kt: ["package p; fun weigh(n: Int) = n\nfun f() = weigh(1)", "package p\nfun g() = weigh(1)"],
+  scala: ["package p; def weigh(n: Int) = n\ndef f() = weigh(1)", "package p\ndef g() = weigh(1)"],
+  swift: ["func weigh(_ n: Int) -> Int { return n }\nfunc f() { weigh(1) }", "\nfunc g() { weigh(1) }"],
+  cpp: ["int weigh(int n) { return n; }\nint f() { return weigh(1); }", "\nint g() { return weigh(1); }"],
+  php: ["<?php namespace P; function weigh($n) { return $n; }\nweigh(1);", "<?php namespace P;\nweigh(1);"],
+  rb: ["def weigh(n) = n\nweigh(1)", "\nweigh(1)"],
+  dart: ["int weigh(int n) => n;\nint f() => weigh(1);", "import 'a.dart';\nint g() => weigh(1);"],
+  lua: ["function weigh(n) return n end\nweigh(1)", "\nweigh(1)"],
+  sh: ["weigh() { echo $1; }\nweigh 1", "source a.sh\nweigh 1"],
+};
+
+test("in every other language too, a renamed function dangles in its own file and beside it", async () => {
+  const entries = Object.entries(NEIGHBOURS);
+  const files = entries.flatMap(([type, [a, b]]) => [
+    [`${type}/a.${type}`, `${a}\n`],
+    [`${type}/b.${type}`, `${b}\n`],
+  ]);
+  const edits = entries.map(([type]) => [`${type}/a.${type}`, ["weigh", "measure"]]);
+  const report = await changesOf(Object.fromEntries(files), Object.fromEntries(edits));
+  const places = report.dangling.map(({ source_path, line, reason }) => `${source_path}:${line} ${reason}`);
+  expect(places.sort()).toEqual(files.map(([path]) => `${path}:2 renamed`).sort());
 });
 
 test("the text opens with what is broken, what may be, and what was not checked", async () => {

@@ -194,7 +194,7 @@ test("a test that reaches the change only through a fixture is listed, and says 
   expect(report.tests).toEqual([
     {
       source_path: "tests/test_pages.py",
-      reason: "may load it: tests/conftest.py → server → Server → Server.__call__",
+      reason: "may use it: test_home → server → Server → Server.__call__",
     },
   ]);
 });

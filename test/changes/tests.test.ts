@@ -125,6 +125,14 @@ const CASES = {
     edits: { "server.js": ["3", "4"] },
     tests: ["e2e/pages.test.js"],
   },
+  "a message that it expects": {
+    files: {
+      "cli.py": 'print("the basket has no items")\n',
+      "test_run.py": 'def test_run():\n    assert "the basket has no" in run()\n',
+    },
+    edits: { "cli.py": ["has no items", "is empty"] },
+    tests: ["test_run.py"],
+  },
   "a Rails action": {
     files: {
       "config/routes.rb":

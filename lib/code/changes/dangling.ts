@@ -161,16 +161,17 @@ async function checkMerge(stores: Stores, edit: Edit, other: Edit): Promise<Gaps
     const successor = code.successorOf(node);
     return successor?.name === node.name ? successor : undefined;
   };
-  const owns = (node: Node): boolean => otherCode.added.includes(node);
+  const owns = (node: Node): boolean => otherCode.added.has(node);
   const sites = addedSites(otherCode, suspects.result);
   const { findings, isSettled } = await check({ before: theirs.after, after: ours.after }, code, sites, {
     latest,
     owns,
   });
   // What the other has added or reshaped itself is missing from this side for that reason alone.
+  const addedIds = new Set([...otherCode.added].map(({ id }) => id));
   const isTheirs = ({ definition }: Finding): boolean =>
     definition !== undefined &&
-    (otherCode.added.some(({ id }) => id === definition.id) ||
+    (addedIds.has(definition.id) ||
       otherCode.fates.some(
         ({ after, change }) => after?.id === definition.id && (change.change !== "changed" || !code.fateOf(definition)),
       ));

@@ -43,7 +43,7 @@ export function isGone({ before, after }: Fate): boolean {
 export class EditedCode {
   readonly fates: Fate[];
   /** The definitions that are new. */
-  readonly added: Node[];
+  readonly added: ReadonlySet<Node>;
   readonly #byEarlierPath: Map<string | undefined, EditedFile>;
   readonly #byLaterPath: Map<string | undefined, EditedFile>;
   readonly #byEarlierId: Map<string, Fate>;
@@ -66,7 +66,7 @@ export class EditedCode {
     }));
     // Nothing names a test.
     this.fates = sides.flatMap(({ before, ...rest }) => (before && !before.isTest ? [{ before, ...rest }] : []));
-    this.added = sides.flatMap(({ after, change }) => (after && change.change === "added" ? [after] : []));
+    this.added = new Set(sides.flatMap(({ after, change }) => (after && change.change === "added" ? [after] : [])));
     this.#byEarlierId = new Map(this.fates.map((fate) => [fate.before.id, fate]));
     this.#byLaterNode = new Map(this.fates.map((fate) => [fate.after, fate]));
     this.#byName = groupBy(this.fates, ({ before }) => before.name);
@@ -89,6 +89,12 @@ export class EditedCode {
   /** The fate of the first of some earlier definitions that is gone. */
   goneAmong(earlier: Node[]): Fate | undefined {
     return earlier.flatMap((node) => this.fateOf(node) ?? []).find(isGone);
+  }
+
+  /** What a later definition that kept its name and file was before. */
+  predecessorOf(later: Node): Node | undefined {
+    const same = this.fileThatIs(later.file.path)?.before?.named(later.name);
+    return this.originOf(later)?.before ?? same?.find(({ id }) => id === later.id);
   }
 
   originOf(later: Node): Fate | undefined {

@@ -1,19 +1,18 @@
 /** What a change does to the rest of its project: what it leaves dangling, what depends on it, and what to test. */
 
-import { artifactId } from "../../model/ids.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Services } from "../../model/services.ts";
 import type { View } from "../../model/view.ts";
 import { CodeGraph } from "../graph/code-graph.ts";
-import { fileWithId } from "../graph/roots.ts";
 import { type Comparison, codeIn } from "./compare.ts";
 import { type Breakage, type DanglingPlace, findDangling } from "./dangling.ts";
 import type { DefinitionChange } from "./definitions.ts";
 import { type Dependent, findDependents, type Start, trailOf } from "./dependents.ts";
 import { findImporters, type Importer } from "./importers.ts";
 import { findMentions, findRequests, type Mention } from "./mentions.ts";
-import { hasTests, isTestByFolder, testFilesIn } from "./test-files.ts";
-import { type RankedTest, rankTests, scoreByWords } from "./tests.ts";
+import { hasTests, testFilesIn } from "./test-files.ts";
+import { scoreByWords } from "./test-words.ts";
+import { type RankedTest, rankTests } from "./tests.ts";
 
 /** The definitions that a walk starts from. */
 const MAX_STARTS = 500;
@@ -86,17 +85,6 @@ function nearestFirst(reached: Dependent[]): Dependent[] {
   return ordered.filter((each) => !hasTests(each.node.file) || byFile.get(each.node.file)?.[0] === each);
 }
 
-/** Leaves out the scripts that only lie among the tests. */
-async function runnable(graph: CodeGraph, tests: RankedTest[]): Promise<RankedTest[]> {
-  const { result } = await graph.solve(1, ({ loaded }) =>
-    tests.filter(({ source_path }) => {
-      const file = isTestByFolder(source_path) ? fileWithId(loaded, artifactId(source_path)) : undefined;
-      return !file || hasTests(file);
-    }),
-  );
-  return result;
-}
-
 export async function impactOf(services: Services, base: View, view: View, comparison: Comparison): Promise<Impact> {
   const graph = new CodeGraph(services.graph, view);
   const [files, breakage, mentions, wordScores] = await Promise.all([
@@ -123,7 +111,7 @@ export async function impactOf(services: Services, base: View, view: View, compa
     graph,
     breakage,
     affected: nearestFirst(dependents.reached),
-    tests: await runnable(graph, rankTests({ comparison, tests, ...evidence })),
+    tests: await rankTests(graph, { comparison, tests, ...evidence }),
     incomplete: (["affected", "tests"] as const).filter((name) => !completeness[name]),
   };
 }

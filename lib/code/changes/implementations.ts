@@ -74,7 +74,7 @@ export function findDuties(resolver: Resolver, code: EditedCode): Duty[] {
       ...(mayOverrideForeign(resolver, fate) ? [{ ...duty(same), isPossible: true }] : []),
     ];
   });
-  const ofAdded = code.added.filter(isRequired).flatMap((added) => {
+  const ofAdded = [...code.added].filter(isRequired).flatMap((added) => {
     const holders = code.fileThatIs(added.file.path)?.before?.named(added.parent?.name ?? "") ?? [];
     return holders
       .filter(isType)

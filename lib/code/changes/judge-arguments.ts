@@ -7,6 +7,7 @@ import type { Fate } from "./edit.ts";
 import { type Cause, causeOf, maybe, type Problem, sureIf } from "./finding.ts";
 import { breaksCall, gainsParameters, isNarrowed, mayFit, OF_EVERY_OBJECT, signatureOfNode } from "./fit.ts";
 import { type Evidence, isWellKnown, type Meaning } from "./meaning.ts";
+import { needsOtherFields } from "./suspects.ts";
 
 const STATIC = /\bstatic\s/;
 
@@ -24,9 +25,15 @@ export function judgeArguments(use: StatedUse, evidence: Evidence): Problem | un
     return problem && evidence.file.looksUp("overloads") && OF_EVERY_OBJECT.test(use.name) ? maybe(problem) : problem;
   }
   const twin = editedTwin(use, evidence);
-  if (twin && breaksCall(twin, now.call)) return sureIf(now.isResolved && (now.call !== undefined || isUnnamed(twin)), causeOf(twin));
+  if (twin && breaksCall(twin, now.call))
+    return sureIf(now.isResolved && (now.call !== undefined || isUnnamed(twin)), causeOf(twin));
   if (twin && !isNew && isNarrowed(twin) && gainsParameters(twin)) return maybe(causeOf(twin));
   if (isNew) return undefined;
+  const [type] = use.predicate === "calls" && !now.isCounted ? now.nodes.filter(isType) : [];
+  const earlier = type && code.predecessorOf(type);
+  if (earlier && needsOtherFields(code, earlier, type)) {
+    return maybe({ reason: "signature", detail: "has other fields", definition: earlier });
+  }
   const doubted = brokenAlternative(use, evidence) ?? fates.find((fate) => mayNoLongerFit(use, evidence, fate));
   return doubted && maybe(causeOf(doubted));
 }
@@ -85,7 +92,7 @@ function editedTwin({ name }: StatedUse, { code, file, now }: Evidence): Fate | 
 function brokenAlternative({ target }: StatedUse, { code, file, now, was }: Evidence): Fate | undefined {
   const isOfUnion = target.kind === "member" && was !== undefined && was.holder !== "module" && was.nodes.length > 1;
   if (!file.looksUp("overloads") && !isOfUnion && !(isConstruction(now) && !now.isCounted)) return undefined;
-  if (meantBy(now).some((node) => code.added.includes(node) && mayFit(node, now.call))) return undefined;
+  if (meantBy(now).some((node) => code.added.has(node) && mayFit(node, now.call))) return undefined;
   const hasHeir = ({ before }: Fate): boolean =>
     file.looksUp("overloads") &&
     now.callees.some((node) => node.name === before.name && signatureOf(node) === signatureOf(before));

@@ -42,7 +42,7 @@ function judgeLostMember({ name }: StatedUse, evidence: Evidence, was: Meaning, 
   const isSameHolder =
     was.holderNode !== undefined && code.successorOf(was.holderNode)?.label === now.holderNode?.label;
   if (!gone && !isSameHolder && now.holder === "type" && now.kind !== "missing") return undefined;
-  const mayBeInSubtype = now.nodes.some((node) => isNew || code.added.includes(node));
+  const mayBeInSubtype = now.nodes.some((node) => isNew || code.added.has(node));
   // Each type has some members unasked, and a foreign trait may have a default.
   const mayBeProvided = isCommonplace(name, file) || gone?.before.implemented !== undefined;
   const mayBeElsewhere = now.isOpen || now.kind === "unknown" || mayBeInSubtype || mayBeProvided;

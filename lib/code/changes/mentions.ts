@@ -1,4 +1,4 @@
-/** Ties that are only text: code that names a data file, and tests that request a route by its path or name. */
+/** Ties that are only text: code that names a data file, and tests that spell a route or a message. */
 import { servesTests } from "../../model/file-roles.ts";
 import type { View } from "../../model/view.ts";
 import { grep } from "../grep/grep.ts";
@@ -9,6 +9,7 @@ import type { Comparison } from "./compare.ts";
 import { type Dependent, trailOf } from "./dependents.ts";
 import { controllerOf, type Route, routeOfFile, routeOfLine, routesAround } from "./routes.ts";
 import { nameOf } from "./test-files.ts";
+import { editedLines } from "./test-words.ts";
 
 /** What one search looks for, and the lines that it takes. */
 const MAX_PATTERNS = 40;
@@ -18,6 +19,10 @@ const MAX_HANDLER_DEPTH = 3;
 const MAX_HANDLERS = 60;
 /** How far above a line the route that it is a part of may start. */
 const LINES_ABOVE = 30;
+
+const STRING = /(["'`])(?:\\.|(?!\1).)*\1/g;
+const PHRASE = /\p{L}+(?: \p{L}+){2,3}/gu;
+const MAX_PHRASES = 10;
 
 export interface Mention {
   path: string;
@@ -30,8 +35,7 @@ export interface Request {
   /** Of a test. */
   path: string;
   weight: number;
-  /** The route, and the way from there to the change. */
-  trail: string[];
+  reason: string;
 }
 
 async function linesOfCode(stores: GrepStores, view: View, patterns: string[]): Promise<MatchedLine[]> {
@@ -70,7 +74,8 @@ export async function findMentions(stores: GrepStores, view: View, { files }: Co
   );
 }
 
-type Handled = Route & Pick<Request, "weight" | "trail">;
+/** `trail` is the way from the route to the change. */
+type Handled = Route & { weight: number; trail: string[] };
 
 /** The routes whose declarations stand on these definitions, or around the lines on which they use the change. */
 async function declaredRoutes({ code }: GrepStores, handlers: Dependent[]): Promise<Handled[]> {
@@ -135,7 +140,18 @@ async function conventionalRoutes(stores: GrepStores, view: View, handlers: Depe
   ];
 }
 
-/** The tests that request a route whose handler the change reaches. */
+/** Runs of words from the strings that the change has taken out of the source. A test often has only a part of one. */
+function lostPhrases(comparison: Comparison): { path: string; phrase: string }[] {
+  const edited = editedLines(comparison).filter(({ path }) => !servesTests(path));
+  const gained = edited.flatMap((each) => each.gained).join("\n");
+  return edited.flatMap(({ path, lost }) => {
+    const strings = lost.filter((line) => !/^\s*(?:\/\/|#|\*)/.test(line)).flatMap((line) => line.match(STRING) ?? []);
+    const phrases = strings.flatMap((text) => text.match(PHRASE) ?? []);
+    return phrases.filter((phrase) => !gained.includes(phrase)).map((phrase) => ({ path, phrase }));
+  });
+}
+
+/** The tests that request a route whose handler the change reaches, or that expect a text which it has taken out. */
 export async function findRequests(
   stores: GrepStores,
   view: View,
@@ -148,15 +164,25 @@ export async function findRequests(
     .slice(0, MAX_HANDLERS);
   const found = await Promise.all([declaredRoutes(stores, handlers), conventionalRoutes(stores, view, handlers)]);
   const routes = [...editedRoutes(comparison), ...found.flat()].sort((a, b) => b.weight - a.weight);
+  const sought = [
+    ...lostPhrases(comparison)
+      .slice(0, MAX_PHRASES)
+      .map(({ path, phrase }) => ({ patterns: [phrase], weight: 1, reason: `expects a text that ${path} had` })),
+    ...routes.slice(0, MAX_PATTERNS).map(({ label, patterns, weight, trail }) => ({
+      patterns,
+      weight,
+      reason: `may request it: ${[label, ...trail].join(" → ")}`,
+    })),
+  ];
   const lines = await linesOfCode(
     stores,
     view,
-    routes.flatMap(({ patterns }) => patterns),
+    sought.flatMap(({ patterns }) => patterns),
   );
   const inTests = lines.filter(({ path }) => servesTests(path));
-  return routes.slice(0, MAX_PATTERNS).flatMap(({ label, patterns, weight, trail }) => {
+  return sought.flatMap(({ patterns, weight, reason }) => {
     const pattern = new RegExp(patterns.join("|"));
     const paths = new Set(inTests.filter(({ text }) => pattern.test(text)).map(({ path }) => path));
-    return [...paths].map((path) => ({ path, weight: weight / Math.sqrt(paths.size), trail: [label, ...trail] }));
+    return [...paths].map((path) => ({ path, weight: weight / Math.sqrt(paths.size), reason }));
   });
 }

@@ -1,6 +1,5 @@
 /** The places to check: the uses of suspect names, and the uses that an edit adds. */
 import type { Term } from "../../model/graph.ts";
-import { groupBy } from "../../model/lists.ts";
 import { DEFAULT_EXPORT, EVERY_NAME, type Import } from "../../model/references.ts";
 import type { File, StatedUse } from "../graph/nodes.ts";
 import type { Resolver } from "../graph/resolver.ts";
@@ -92,27 +91,54 @@ const isCode = ({ predicate }: StatedUse): boolean => predicate !== "links_to" &
 const usesIn = (file: File): StatedUse[] => [file.root, ...file.definitions].flatMap((node) => file.usesBy(node));
 const statedImports = (file: File): Import[] => file.imports.filter(({ line }) => line !== undefined);
 
-/** Every use and import of an edited file, each with what it was. */
-export function sitesOfEdited(code: EditedCode, file: File, earlier?: File): Site[] {
-  const linesOf = (of: File): { use: StatedUse; line: number; text: string }[] =>
+interface WrittenUse {
+  use: StatedUse;
+  line: number;
+  /** Of its line. */
+  text: string;
+  /** What the definition around it is called after the edit. */
+  user?: string;
+}
+
+const argumentsOf = ({ use }: WrittenUse): string => `${use.argumentCount} ${use.argumentNames ?? ""}`;
+/** How a use is told to be an earlier one, the closest likeness first. By the first three it is unchanged. */
+const LIKENESSES: ((written: WrittenUse) => string)[] = [
+  (each) => `${each.text} ${argumentsOf(each)} ${each.user} ${each.use.text}`,
+  (each) => `${each.text} ${argumentsOf(each)} ${each.user}`,
+  (each) => `${each.text} ${argumentsOf(each)}`,
+  (each) => each.text,
+  (each) => `${each.user} ${each.use.text}`,
+  (each) => `${each.user}`,
+];
+const UNCHANGED_LIKENESSES = 3;
+
+function usesOfEdited(code: EditedCode, file: File, earlier?: File): Site[] {
+  const writtenIn = (of: File): WrittenUse[] =>
     usesIn(of)
       .filter(isCode)
-      .flatMap((use) => use.lines.map((line) => ({ use, line, text: code.lineOf(of, line) })));
-  const old = earlier ? linesOf(earlier) : [];
-  const byText = groupBy(old, ({ use, text }) => `${use.name} ${use.predicate} ${text}`);
-  const byUser = groupBy(old, ({ use }) => `${use.name} ${use.predicate} ${code.successorOf(use.user)?.label}`);
-  const argumentsOf = (use: StatedUse): string => `${use.argumentCount} ${use.argumentNames ?? ""}`;
-
-  const uses = linesOf(file).map(({ use, line, text }): Site => {
-    const sameText = byText.get(`${use.name} ${use.predicate} ${text}`) ?? [];
-    const sameUser = byUser.get(`${use.name} ${use.predicate} ${use.user.label}`) ?? [];
-    const alike = sameText.filter((each) => argumentsOf(each.use) === argumentsOf(use));
-    const inPlace = alike.filter((each) => code.successorOf(each.use.user)?.label === use.user.label);
-    const kept = inPlace.find((each) => each.use.text === use.text) ?? inPlace[0] ?? alike[0];
-    const was = (kept ?? sameText[0] ?? sameUser.find((each) => each.use.text === use.text) ?? sameUser[0])?.use;
-    return { now: { file, use }, line, was: was && earlier && { file: earlier, use: was }, isNew: !kept };
+      .flatMap((use) => {
+        const user = (of === file ? use.user : code.successorOf(use.user))?.label;
+        return use.lines.map((line) => ({ use, line, text: code.lineOf(of, line), user }));
+      });
+  const old = earlier ? writtenIn(earlier).reverse() : [];
+  const finders = LIKENESSES.map((likeness) => {
+    const keyOf = (each: WrittenUse): string => `${each.use.name} ${each.use.predicate} ${likeness(each)}`;
+    let byKey: Map<string, StatedUse> | undefined;
+    return (written: WrittenUse): StatedUse | undefined => {
+      byKey ??= new Map(old.map((each) => [keyOf(each), each.use]));
+      return byKey.get(keyOf(written));
+    };
   });
+  return writtenIn(file).map((written): Site => {
+    const { use, line } = written;
+    const closest = finders.findIndex((find) => find(written));
+    const was = finders[closest]?.(written);
+    const isNew = closest < 0 || closest >= UNCHANGED_LIKENESSES;
+    return { now: { file, use }, line, was: was && earlier && { file: earlier, use: was }, isNew };
+  });
+}
 
+function importsOfEdited(code: EditedCode, file: File, earlier?: File): Site[] {
   const keyOf = ({ module, name, alias }: Import): string => `${module} ${name} ${alias}`;
   const oldImports = new Map((earlier ? statedImports(earlier) : []).map((stated) => [keyOf(stated), stated]));
   // A file that has moved has the same line for another module.
@@ -120,13 +146,17 @@ export function sitesOfEdited(code: EditedCode, file: File, earlier?: File): Sit
   function lineKey(of: File, { line = 0, name, alias }: Import): string {
     return `${code.lineOf(of, line)} ${name} ${alias}`;
   }
-  const imports = statedImports(file).map((stated): Site => {
+  return statedImports(file).map((stated): Site => {
     const kept = oldImports.get(keyOf(stated));
     const was = kept ?? (earlier?.path === file.path ? undefined : oldLines.get(lineKey(file, stated)));
     const line = stated.line ?? 1;
     return { now: { file, stated }, line, was: was && earlier && { file: earlier, stated: was }, isNew: !kept };
   });
-  return [...imports, ...uses];
+}
+
+/** Every import and use of an edited file, each with what it was. */
+export function sitesOfEdited(code: EditedCode, file: File, earlier?: File): Site[] {
+  return [...importsOfEdited(code, file, earlier), ...usesOfEdited(code, file, earlier)];
 }
 
 /** A site in a file that the edit did not touch is its own counterpart. */

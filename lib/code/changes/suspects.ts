@@ -28,6 +28,27 @@ export function fieldsOf({ fields, file, index }: Node): string[] {
   return [...(fields?.keys() ?? []), ...untyped.map(([, name]) => name)];
 }
 
+/** Whether a type that is made from its fields, as a record or a dataclass is, may now need other arguments. */
+export function needsOtherFields(code: EditedCode, earlier: Node, later: Node): boolean {
+  const { file, children } = later;
+  if (file.looksUp("overloads")) {
+    // The fields are listed in brackets after the name.
+    const { before, after } = code.fateOf(earlier)?.change ?? {};
+    const listOf = (signature = ""): string | undefined =>
+      /^[^:(]*(\(.*?\))(?:$|\s*(?::|extends|implements))/.exec(signature)?.[1];
+    return listOf(before?.signature) !== listOf(after?.signature);
+  }
+  if (children.some(isConstructor)) return false;
+  // Rust has no defaults, where Go and C fill in zeros.
+  if (later.kind === "struct") {
+    const had = new Set(fieldsOf(earlier));
+    return file.looksUp("global-macros") && fieldsOf(later).some((name) => !had.has(name));
+  }
+  const isRequired = (field: Node): boolean =>
+    field.kind === "property" && !code.lineOf(file, field.line).includes("=");
+  return file.looksUp("top-level-modules") && children.some((child) => code.added.has(child) && isRequired(child));
+}
+
 /** The names under which a file exports a definition, beside its own. */
 export function exportedNames(node: Node): string[] {
   return [...node.file.exports].flatMap(([name, expression]) => {
@@ -75,7 +96,7 @@ class SuspectSearch {
       if (isGone(fate) || hasOtherHead || changesSignature(fate.change)) this.#addDefinition(fate.before);
     }
     // A first constructor takes the place of the one that the type had unasked, or inherited.
-    for (const { parent, file } of code.added.filter(isConstructor)) {
+    for (const { parent, file } of [...code.added].filter(isConstructor)) {
       const types = code.fileThatIs(file.path)?.before?.named(parent?.name ?? "") ?? [];
       for (const type of types.filter(isType)) this.#addConstructions(type);
     }
@@ -147,6 +168,7 @@ class SuspectSearch {
   #addLostMembers(type: Node): void {
     const later = this.code.successorOf(type);
     if (!later || later === type) return;
+    if (needsOtherFields(this.code, type, later)) this.#addConstructions(type);
     const kept = new Set(fieldsOf(later));
     for (const name of fieldsOf(type)) if (!kept.has(name)) this.#addName(name, type);
     const basesOf = (node: Node): string[] =>

@@ -1,19 +1,18 @@
 /** Ranks the test files that a change may break. */
 
 import { servesTests } from "../../model/file-roles.ts";
+import { artifactId } from "../../model/ids.ts";
 import { groupBy } from "../../model/lists.ts";
 import { comparePaths } from "../../model/paths.ts";
-import type { View } from "../../model/view.ts";
+import type { CodeGraph } from "../graph/code-graph.ts";
 import type { Node } from "../graph/nodes.ts";
-import { STOP_WORDS } from "../rank/matches.ts";
-import { tokenize } from "../rank/tokenizer.ts";
-import { scoreFiles, type VoteStores } from "../rank/votes.ts";
+import { fileWithId } from "../graph/roots.ts";
 import type { Comparison } from "./compare.ts";
-import { placeOf } from "./definitions.ts";
 import { type Dependent, trailOf } from "./dependents.ts";
 import { type Importer, importTrailOf } from "./importers.ts";
 import type { Request } from "./mentions.ts";
-import { folderOf, isRunnerSettings, subjectOfFile } from "./test-files.ts";
+import { folderOf, hasTests, isRunnerSettings, isTestByFolder, nameOf, subjectOfFile } from "./test-files.ts";
+import { scoreTexts, wordsOfChange } from "./test-words.ts";
 
 /** A test's score is the sum of these signals, each a measure of 0 to 1 times its weight. */
 const WEIGHTS = {
@@ -21,22 +20,25 @@ const WEIGHTS = {
   edited: 10,
   /** It uses what has changed, directly or through other code. */
   uses: 3,
-  /** It requests a route whose handler has changed, or uses what has. */
+  /** It requests a route whose handler the change reaches, or expects a text that is gone. */
   requests: 3,
   /** It has the name of a changed file, best in a like folder. */
   name: 2.5,
-  /** It has the words of the changed lines. This only orders the tests that another signal found. */
-  words: 2,
   /** It imports a changed file, directly or through others. */
   imports: 1,
+  /** These only order the tests that another signal found: the change's words in its text, its file's name and its titles. */
+  words: 2,
+  topic: 2,
+  titles: 1.5,
 } as const;
 type Signal = keyof typeof WEIGHTS;
 
-/** The signals that say why a test is listed, the most telling first. */
-const REASONS = ["edited", "uses", "requests", "name", "imports"] as const;
 /** What lies in such a folder is for the tests beside the folder. */
 const DATA_FOLDER = /(?<=^|\/)_*(?:fixtures?|test[-_]?data|snapshots)_*\/.*/;
-const MAX_WORDS = 80;
+/** The best tests so far, whose titles are read. */
+const MAX_TITLED = 60;
+/** A folder with more tests than this says little of which to run. */
+const MAX_NEIGHBOURS = 5;
 
 export interface RankedTest {
   source_path: string;
@@ -56,23 +58,6 @@ export interface TestEvidence {
 }
 
 type Finding = { path: string; measure: number; reason?: string };
-
-/** The words of the changed definitions' names, then those of the lines that were gained or lost. */
-function changedWords({ definitions }: Comparison): string[] {
-  const names = definitions.map((change) => placeOf(change).span.qualified_name);
-  const lines = definitions.flatMap(({ before, after }) => {
-    const [was, is] = [new Set(before?.ownText.split("\n")), new Set(after?.ownText.split("\n"))];
-    return [...was, ...is].filter((line) => was.has(line) !== is.has(line));
-  });
-  const tokens = [names, lines]
-    .map((texts) => tokenize(texts.join("\n")))
-    .flatMap(({ wholes, words }) => [...wholes, ...words]);
-  return [...new Set(tokens)].filter((token) => token.length > 2 && !STOP_WORDS.has(token)).slice(0, MAX_WORDS);
-}
-
-export function scoreByWords(stores: VoteStores, view: View, comparison: Comparison): Promise<Map<number, number>> {
-  return scoreFiles(stores, view, changedWords(comparison));
-}
 
 /** Rust keeps a file's tests in the file, in a module of that name. */
 const isInlineTest = (node?: Node): boolean =>
@@ -97,7 +82,7 @@ function byUse({ dependents, tests }: TestEvidence): Finding[] {
 function byRequest({ requests, tests }: TestEvidence): Finding[] {
   return requests
     .filter(({ path }) => tests.has(path))
-    .map(({ path, weight, trail }) => ({ path, measure: weight, reason: `may request it: ${trail.join(" → ")}` }));
+    .map(({ path, weight, reason }) => ({ path, measure: weight, reason }));
 }
 
 /** A test of a changed file, or one whose snapshot or data has changed. */
@@ -141,32 +126,102 @@ function byImport({ importers, tests }: TestEvidence): Finding[] {
   });
 }
 
-/** Best first. */
-export function rankTests(evidence: TestEvidence): RankedTest[] {
-  const { comparison, tests, wordScores } = evidence;
-  const edited = comparison.files.filter(({ path, after }) => after && tests.has(path));
-  const found: Record<(typeof REASONS)[number], Finding[]> = {
-    edited: edited.map(({ path, change }) => ({ path, measure: 1, reason: `is itself ${change}` })),
-    uses: byUse(evidence),
-    requests: byRequest(evidence),
-    name: byName(evidence),
-    imports: byImport(evidence),
-  };
-  const ranked = new Map<string, { score: number; reason?: string }>();
-  function add(signal: Signal, findings: Finding[]): void {
+/** For a change that nothing ties to a test: the few tests of the nearest folder that has any. */
+function byFolder({ comparison, tests }: TestEvidence): Finding[] {
+  return comparison.files.flatMap(({ path, after, before }) => {
+    if ((after ?? before)?.kind !== "code") return [];
+    for (let folder = folderOf(path); folder !== ""; folder = folderOf(folder.slice(0, -1))) {
+      const near = [...tests.keys()].filter((test) => test.startsWith(folder));
+      if (near.length > MAX_NEIGHBOURS) break;
+      if (near.length > 0) return near.map((test) => ({ path: test, measure: 1, reason: `is near ${path}` }));
+    }
+    return [];
+  });
+}
+
+class Ranking {
+  readonly #tests = new Map<string, { score: number; reason?: string }>();
+
+  /** Each measure counts as its share of the highest. A test keeps the first reason that it gets. */
+  add(weight: number, findings: Finding[]): void {
     const best = new Map(findings.toSorted((a, b) => a.measure - b.measure).map((finding) => [finding.path, finding]));
     const top = findings.reduce((most, { measure }) => Math.max(most, measure), Number.MIN_VALUE);
     for (const { path, measure, reason } of best.values()) {
-      const { score = 0, reason: earlier = reason } = ranked.get(path) ?? {};
-      ranked.set(path, { score: score + (WEIGHTS[signal] * measure) / top, reason: earlier });
+      const { score = 0, reason: earlier = reason } = this.#tests.get(path) ?? {};
+      this.#tests.set(path, { score: score + (weight * measure) / top, reason: earlier });
     }
   }
-  for (const signal of REASONS) add(signal, found[signal]);
-  add(
-    "words",
-    [...ranked.keys()].map((path) => ({ path, measure: wordScores.get(tests.get(path) ?? 0) ?? 0 })),
+
+  addScores(signal: Signal, paths: string[], scores: number[]): void {
+    this.add(
+      WEIGHTS[signal],
+      paths.map((path, at) => ({ path, measure: scores[at] ?? 0 })),
+    );
+  }
+
+  get tests(): RankedTest[] {
+    return [...this.#tests]
+      .sort(([path, one], [otherPath, other]) => other.score - one.score || comparePaths(path, otherPath))
+      .map(([source_path, { reason = "" }]) => ({ source_path, reason }));
+  }
+
+  get paths(): string[] {
+    return this.tests.map(({ source_path }) => source_path);
+  }
+}
+
+/** The more tests use a change about equally, the less it says that one of them does. */
+function weightOfUses(uses: Finding[]): number {
+  const measures = uses.map(({ measure }) => measure);
+  const top = measures.reduce((most, measure) => Math.max(most, measure), Number.MIN_VALUE);
+  return (
+    WEIGHTS.uses /
+    Math.sqrt(
+      Math.max(
+        1,
+        measures.reduce((sum, measure) => sum + measure / top, 0),
+      ),
+    )
   );
-  return [...ranked]
-    .sort(([path, one], [otherPath, other]) => other.score - one.score || comparePaths(path, otherPath))
-    .map(([source_path, { reason = "" }]) => ({ source_path, reason }));
+}
+
+/** Best first. */
+export async function rankTests(graph: CodeGraph, evidence: TestEvidence): Promise<RankedTest[]> {
+  const { comparison, tests, wordScores } = evidence;
+  const ranking = new Ranking();
+  const edited = comparison.files.filter(({ path, after }) => after && tests.has(path));
+  const uses = byUse(evidence);
+  // The most telling reasons come first.
+  ranking.add(
+    WEIGHTS.edited,
+    edited.map(({ path, change }) => ({ path, measure: 1, reason: `is itself ${change}` })),
+  );
+  ranking.add(weightOfUses(uses), uses);
+  ranking.add(WEIGHTS.requests, byRequest(evidence));
+  ranking.add(WEIGHTS.name, byName(evidence));
+  ranking.add(WEIGHTS.imports, byImport(evidence));
+  if (ranking.paths.length === 0) ranking.add(WEIGHTS.imports, byFolder(evidence));
+
+  const worth = wordsOfChange(comparison);
+  const found = ranking.paths;
+  const topics = found.map((path) => nameOf(path).replace(/\..*|^test_|_test\./g, " "));
+  ranking.addScores(
+    "words",
+    found,
+    found.map((path) => wordScores.get(tests.get(path) ?? 0) ?? 0),
+  );
+  ranking.addScores("topic", found, scoreTexts(topics, worth));
+
+  const wanted = ranking.paths.filter((path, at) => at < MAX_TITLED || isTestByFolder(path));
+  const { result: files } = await graph.solve(1, ({ loaded }) =>
+    wanted.flatMap((path) => fileWithId(loaded, artifactId(path)) ?? []),
+  );
+  const titles = files.map(({ definitions }) => definitions.map(({ name }) => name).join("\n"));
+  ranking.addScores(
+    "titles",
+    files.map(({ path }) => path),
+    scoreTexts(titles, worth),
+  );
+  const helpers = new Set(files.filter((file) => isTestByFolder(file.path) && !hasTests(file)).map(({ path }) => path));
+  return ranking.tests.filter(({ source_path }) => !helpers.has(source_path));
 }

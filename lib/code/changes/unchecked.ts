@@ -67,5 +67,10 @@ export function describeGaps({ code, findings, possibleOverrides, cut, isSettled
     retyped.map(({ after, before }) => `\`${(after ?? before).label}\``),
     (some) => `the types that are passed to and returned by ${some}`,
   );
+  const others = code.fates.filter(({ before, change }) => !isFunction(before) && changesSignature(change));
+  note(
+    others.map(({ after, before }) => `\`${(after ?? before).label}\``),
+    (some) => `the types where ${some} is used, whose declaration has changed`,
+  );
   return gaps;
 }
