@@ -1,6 +1,10 @@
 import { expect, test } from "vitest";
+import { serveFolder } from "../../lib/client/sync/served-folder.ts";
 import { DAY, HOUR } from "../../lib/model/time.ts";
-import { writeFiles } from "../support/files.ts";
+import { createApp } from "../../lib/server/app.ts";
+import { folderWith, repositoryWith, writeFiles } from "../support/files.ts";
+import { openHive } from "../support/hive.ts";
+import { ingested } from "../sync/checkout.ts";
 import { describeInChromium, open } from "./tab.ts";
 import { busyHive, FILES, signedIn } from "./workspace.ts";
 
@@ -94,4 +98,26 @@ test("a name is resolved where it stands: every use, under an alias, and a priva
   }
   expect(await definitionAt(6, "show")).toBe("web/total.ts#L1");
   expect(await definitionAt(6, "dispatch")).toBe("web/app.ts#L3");
+});
+
+test("a served folder's edit on disk shows in an open page and has a diff, and other projects' hits name their ref", async () => {
+  const root = repositoryWith(FILES);
+  const { session } = await ingested(root);
+  const hive = await openHive({ database: await session.database(await session.workspace()) });
+  const services = { ...hive.services, servedFolder: await serveFolder(session) };
+  await hive.ingest(folderWith({ "post.go": "package post\n" }, "blog"));
+  await hive.ok("mcp_mem_kanban_create", { project: "shop", title: "Lower the tax", anchors: ["src/tax.py"] });
+  const browser = await signedIn({ app: createApp({ open: () => ({ env: hive.env, services }) }) });
+  const refresh = (version) => browser.get("/p/shop/board", { headers: { "if-none-match": version } });
+  const version = (await refresh('"none"')).headers.get("etag");
+  expect((await refresh(version)).status).toBe(304);
+
+  writeFiles(root, { "src/tax.py": `import math\n${FILES["src/tax.py"]}` });
+  expect(await (await refresh(version)).text()).toContain("Code changed");
+  const [, link] = /href="([^"]+)">See the changes in 1 file/.exec(await browser.text("/p/shop/changes"));
+  expect(await browser.text(link)).toMatch(/class="line added".*import.*math/);
+
+  const found = await browser.text("/p/shop/search?q=with_tax&projects=true");
+  expect(found).toContain('href="/p/shop/source/src/tax.py?ref=main#L1-L2"');
+  expect(found).toContain('<option value="go">');
 });

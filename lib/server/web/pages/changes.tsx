@@ -22,6 +22,10 @@ import { workInProgressPage } from "./work-in-progress.tsx";
 const LINES_PER_PAGE = 10_000;
 const LINES_PER_FILE = 400;
 
+/** "See all" shows so many pages of these lists as one. */
+const PAGES_JOINED = 5;
+const LISTS = ["files", "symbols", "dangling", "affected", "tests", "overlaps"] as const;
+
 const PRIVATE = "This is someone's work in progress. Its text is private, so only paths and names are shown.";
 
 function Definition({ report, symbol }: { report: Reported; symbol: ChangedSymbol }): Html {
@@ -90,25 +94,35 @@ async function filesOf(report: Reported): Promise<Html[]> {
   return shown;
 }
 
+/** A later page of patches has nothing else. */
+function hasVerdict(found: Changes): boolean {
+  return "verdict" in found && found.totals.files > 0;
+}
+
 async function changeOf(visit: Visit, report: Reported): Promise<Html> {
   const { found } = report;
   const { path, ref } = visit.query;
-  // A later page of patches has nothing else.
-  const hasReport = "verdict" in found;
   return (
-    <>
-      {hasReport && <Verdict {...report} />}
-      <div class="change">
-        {hasReport && <Consequences {...report} />}
-        <div class="stack">
-          {path && found.files.length === 0 && <p class="vacant">{`${path} has not changed on ${ref}.`}</p>}
-          {await filesOf(report)}
-          {path && <More href={visit.here({ path: "", cursor: "" })}>Show every file</More>}
-          {found.cursor && <More href={visit.here({ cursor: found.cursor })}>The next part</More>}
-        </div>
+    <div class="change">
+      {hasVerdict(found) && <Consequences {...report} />}
+      <div class="stack">
+        {path && found.files.length === 0 && <p class="vacant">{`${path} has not changed on ${ref}.`}</p>}
+        {await filesOf(report)}
+        {path && <More href={visit.here({ path: "", cursor: "" })}>Show every file</More>}
+        {found.cursor && <More href={visit.here({ cursor: found.cursor })}>The next part</More>}
       </div>
-    </>
+    </div>
   );
+}
+
+async function withLaterPages(visit: Visit, first: Changes): Promise<Changes> {
+  const all = { ...first };
+  for (let pages = 1; all.cursor && pages < PAGES_JOINED; pages++) {
+    const next = (await visit.call(changes, { base: visit.query.base, cursor: all.cursor })) as Changes;
+    for (const list of LISTS) Object.assign(all, { [list]: [...all[list], ...next[list]] });
+    all.cursor = next.cursor;
+  }
+  return all;
 }
 
 /** What one ref changes. Without one, or for the default ref as it was committed, this shows them all. */
@@ -120,7 +134,8 @@ export const changesPage = new Hono<AppEnv>().get("/changes", unlessUnchanged, a
   if (!base && !ref) return workInProgressPage(c);
 
   const isPrivate = refs.some((listed) => listed.name === ref && listed.private);
-  const found = (await visit.call(changes, { base, cursor, path, diff: !isPrivate && !lists })) as Changes;
+  const first = (await visit.call(changes, { base, cursor, path, diff: !isPrivate && !lists })) as Changes;
+  const found = lists ? await withLaterPages(visit, first) : first;
   const isUnchanged = found.totals.files === 0 && !path;
   if (!base && ref === default_ref && !found.dirty) {
     visit.warnings.clear();
@@ -134,19 +149,17 @@ export const changesPage = new Hono<AppEnv>().get("/changes", unlessUnchanged, a
     </>
   );
   const actions = <RefMenu current={found.ref} refs={refs} withPrivate />;
+  const report = { found, isPrivate, defaultRef: default_ref ?? undefined };
+  const lead = hasVerdict(found) && <Verdict {...report} />;
   return page(
     c,
-    { title: `Changes on ${found.ref}`, heading, actions, wide: true, live: true },
+    { title: `Changes on ${found.ref}`, heading, actions, lead, wide: true, live: true },
     <>
       <p class="muted">
         {count(found.totals.files, "file")}, from {found.base.ref ?? `where it left ${default_ref}`}{" "}
         <Commit commit={found.base.commit} /> to {found.ref} <Commit commit={found.commit} dirty={found.dirty} />
       </p>
-      {isUnchanged ? (
-        <Empty icon="branch" title="This ref changes nothing" />
-      ) : (
-        await changeOf(visit, { found, isPrivate, defaultRef: default_ref ?? undefined })
-      )}
+      {isUnchanged ? <Empty icon="branch" title="This ref changes nothing" /> : await changeOf(visit, report)}
     </>,
   );
 });

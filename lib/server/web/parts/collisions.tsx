@@ -9,10 +9,10 @@ const KINDS: Record<CollisionKind, { label: string; style: string; meaning: stri
 };
 
 const REASONS: Record<string, string> = {
-  removed: "removed",
-  renamed: "renamed",
-  moved: "moved",
-  signature: "given another signature",
+  removed: "removes it",
+  renamed: "renames it",
+  moved: "moves it",
+  signature: "gives it another signature",
 };
 
 /** Where refs collide. `on` is the side whose changes it leads to, and the children name the sides. */
@@ -32,7 +32,7 @@ export function CollisionRow({ place, on, children }: Wrapping<{ place: Collisio
       <p class="muted">
         {use
           ? [
-              `It is ${REASONS[reason] ?? "changed"}, and still used at `,
+              `One side ${REASONS[reason] ?? "changes it"}, and the other newly uses it at `,
               <a href={visit.to("changes", { ref: use.ref, path: use.source_path })}>
                 {`${use.source_path}:${use.line}`}
               </a>,

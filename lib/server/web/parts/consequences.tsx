@@ -7,7 +7,7 @@ import { CollisionRow, RefLink } from "./collisions.tsx";
 import type { Html } from "./html.ts";
 import { Icon } from "./icon.tsx";
 import { Holder } from "./tasks.tsx";
-import { List, When } from "./text.tsx";
+import { List, When, WithCode } from "./text.tsx";
 
 export type Changes = Extract<ResultOf<typeof changes>, { verdict: unknown }>;
 
@@ -45,7 +45,7 @@ export function Verdict(report: Reported): Html {
     <li>
       <a class="mono" href={sourceOf(visit, report, source_path, line)}>{`${source_path}:${line}`}</a>
       <span class="grow">
-        <code>{name}</code> {detail}
+        <WithCode text={`\`${name}\` ${detail}`} />
       </span>
       <Guess confidence={confidence} />
     </li>
@@ -61,7 +61,11 @@ export function Verdict(report: Reported): Html {
         <h2>
           <Icon name={isClean ? "done" : "alert"} /> {isClean ? "No use is broken." : headline(verdict)}
         </h2>
-        {verdict.unchecked.length > 0 && <p>Not checked: {verdict.unchecked.join("; ")}.</p>}
+        {verdict.unchecked.length > 0 && (
+          <p>
+            <WithCode text={`Not checked: ${verdict.unchecked.join("; ")}.`} />
+          </p>
+        )}
         <p>
           {totals.overlaps > 0
             ? `It collides with others' work in ${count(totals.overlaps, "place")}.`
@@ -102,9 +106,9 @@ export function Consequences(report: Reported): Html {
   const [all, none] = [wholeLists(visit), "No test was found that reaches this change."];
   return (
     <div class="stack consequences">
+      <Anchored tasks={found.tasks} memories={found.memory} />
       <List title="Tests to run" rows={tests} total={found.totals.tests} all={all} none={none} />
       <List title="Affected code" rows={affected} total={found.totals.affected} all={all} />
-      <Anchored tasks={found.tasks} memories={found.memory} />
     </div>
   );
 }

@@ -37,6 +37,8 @@ export interface Frame {
   /** Stands in for the title at the top of the page. */
   heading?: Child;
   actions?: Child;
+  /** What must be read first. It stands above the warnings. */
+  lead?: Child;
   /** Takes the window's whole width, in place of a column that is easy to read. */
   wide?: boolean;
   /** The script keeps the whole page up to date. Its route should start with `unlessUnchanged`. */
@@ -49,7 +51,7 @@ export interface Frame {
 /** Answers with a signed-in page. */
 export function page(c: RequestContext, frame: Frame, content: Child): Response | Promise<Response> {
   const { visit } = c.var;
-  const { title, heading = title, actions, wide, live, dialogs, status } = frame;
+  const { title, heading = title, actions, lead, wide, live, dialogs, status } = frame;
   // A refresh in one tab must not take the notice that another is about to show.
   const notice = c.req.header("if-none-match") ? undefined : takeCookie(c, "notice");
   return c.html(
@@ -65,6 +67,7 @@ export function page(c: RequestContext, frame: Frame, content: Child): Response 
             {actions && <div class="row">{actions}</div>}
           </header>
           <div class={wide ? "content wide" : "content"}>
+            {lead}
             {warningsForPeople(visit.warnings).map((warning) => (
               <Banner text={warning} />
             ))}

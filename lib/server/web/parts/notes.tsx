@@ -37,7 +37,7 @@ export function Question({ question }: { question: QuestionView & { task_id: str
     <li id={`question-${id}`}>
       <p class="byline">
         <strong class="clip">{from}</strong> asks {to ? <strong class="clip">{to}</strong> : "the team's people"}
-        {title && ["on ", <a href={visit.toTask(task_id)}>{title}</a>]} <When at={asked_at} />
+        {title && [" on ", <a href={visit.toTask(task_id)}>{title}</a>]} <When at={asked_at} />
       </p>
       <p class="prose">{text}</p>
       {visit.may(kanbanUpdate) && (

@@ -5,10 +5,15 @@ import { forPeople } from "../wording.ts";
 import type { Html, Wrapping } from "./html.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
-/** An operation's message, in which backticks mark commands and arguments. */
-export function Message({ text }: { text: string }): Html {
-  const pieces = forPeople(text).split(/`([^`]+)`/);
+/** A sentence in which backticks mark names, commands and arguments. */
+export function WithCode({ text }: { text: string }): Html {
+  const pieces = text.split(/`([^`]+)`/);
   return <>{pieces.map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>;
+}
+
+/** What a tool said, reworded for a person. */
+export function Message({ text }: { text: string }): Html {
+  return <WithCode text={forPeople(text)} />;
 }
 
 export function Banner({ text, failed }: { text: string; failed?: boolean }): Html {
