@@ -1,24 +1,29 @@
 /** The entry of a parsing thread. */
+import { needsParts, partsOf } from "../indexing/upload/parts.ts";
 import type { Drawn, DrawnJob } from "../indexing/upload/pool.ts";
 import { asPrepared, prepareFile } from "../indexing/upload/prepare.ts";
 import { splitLines } from "../model/text.ts";
-import { drawWrite, type PlacedFile } from "../stores/libsql/versions.ts";
+import { drawWrite, type PartedFile } from "../stores/libsql/nearby.ts";
+import type { PlacedFile } from "../stores/libsql/versions.ts";
 import { spanKeys } from "../tools/upload/span-keys.ts";
 
 export { prepare } from "../indexing/upload/prepare.ts";
 
 /** Parses files, and draws up the write that stores them. */
 export async function draw(job: DrawnJob): Promise<Drawn> {
-  const placed: PlacedFile[] = [];
+  const whole: PlacedFile[] = [];
+  const parted: PartedFile[] = [];
   const changed: Drawn["changed"] = [];
   for (const [index, listed] of job.files.entries()) {
     const file = await prepareFile(job, listed);
-    if (file.sha256 !== listed.sha256) {
-      changed.push(asPrepared(file));
-      continue;
+    const version = job.places.versions[index] ?? 0;
+    if (file.sha256 !== listed.sha256) changed.push(asPrepared(file));
+    else if (needsParts(file)) {
+      parted.push({ version, parts: Array.from(partsOf(file), (part) => ({ ...part, lines: splitLines(part.text) })) });
+    } else {
+      const lines = splitLines(file.text);
+      whole.push({ ...file, version, lines, keys: spanKeys(file.spans, lines) });
     }
-    const lines = splitLines(file.text);
-    placed.push({ ...file, lines, keys: spanKeys(file.spans, lines), version: job.places.versions[index] ?? 0 });
   }
-  return { write: drawWrite(job.places.project, placed), changed };
+  return { write: drawWrite(job.places.project, whole, parted), changed };
 }

@@ -16,12 +16,12 @@ import type { Database } from "./libsql/database.ts";
 import { graphStore } from "./libsql/graph.ts";
 import { grepStore } from "./libsql/grep.ts";
 import { indexStore } from "./libsql/indexes/store.ts";
+import { nearbyStore } from "./libsql/nearby.ts";
 import { noticeStore } from "./libsql/notices.ts";
 import { projectStore } from "./libsql/projects.ts";
 import { searchStore } from "./libsql/search.ts";
 import { sessionStore } from "./libsql/sessions.ts";
 import { uploadStore } from "./libsql/uploads.ts";
-import { nearbyStore } from "./libsql/versions.ts";
 import { wellStore } from "./libsql/wells.ts";
 
 export interface ServiceOptions {

@@ -26,7 +26,7 @@ export async function differingPaths(tree: Tree, survey: Survey, ref: IndexedRef
   const known = isDirty(source) ? undefined : await changedSince(tree, source, survey);
   if (known) return known.sort(comparePaths);
   const parts = source.covers ?? [WHOLE_PROJECT];
-  const manifest = wholeManifest(tree, survey, parts);
+  const manifest = await wholeManifest(tree, survey, parts);
   const files = await indexedFiles(send, ref.name);
   const indexed = new Map(files.map((file) => [file.path, file]));
   // A file that is skipped on both sides changes no answer.

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { chunks } from "../../model/lists.ts";
@@ -13,6 +14,9 @@ import { parsedBy } from "./versions.ts";
 import { listable, notIgnored, type Tree } from "./walk.ts";
 
 export const WHOLE_PROJECT: Selection = { subtree: "", recursive: true };
+
+/** Between them, the process answers whoever is waiting. */
+const FILES_HASHED_PER_TURN = 500;
 
 /** What an upload says that a ref should hold. */
 export interface Manifest {
@@ -62,13 +66,17 @@ export function pathsIn(tree: Tree, survey: Survey, parts: Selection[]): string[
 }
 
 /** Every file in some parts of a tree. */
-export function wholeManifest(tree: Tree, survey: Survey, parts: Selection[]): Manifest {
+export async function wholeManifest(tree: Tree, survey: Survey, parts: Selection[]): Promise<Manifest> {
   const paths = pathsIn(tree, survey, parts);
   if (paths.length > LIMITS.filesPerIngest) {
     const problem = `There are ${paths.length} files, and an ingest may have ${LIMITS.filesPerIngest}.`;
     throw new HiveError("too_large", `${problem} List what to leave out under \`exclude\` in kairos.toml.`);
   }
-  const files = statesOf(tree, survey, paths);
+  const files: FileStates = new Map();
+  for (const some of chunks(paths, FILES_HASHED_PER_TURN)) {
+    for (const [path, file] of statesOf(tree, survey, some)) files.set(path, file);
+    await nextTurn();
+  }
   const kept = listable(tree, survey.tracked?.absent ?? [])
     .map(listedName)
     .filter((path) => !files.has(path) && parts.some((part) => isSelected(path, part)));
@@ -120,6 +128,8 @@ export async function sendManifest(send: Send, upload_id: number, manifest: Mani
       last: index === pages.length - 1,
     });
     for (const path of missing) needed.add(path);
+    // A store in this process answers without ever giving way.
+    if (pages.length > 1) await nextTurn();
   }
   return needed;
 }

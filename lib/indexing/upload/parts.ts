@@ -9,8 +9,22 @@ import { sha256Of } from "./scan.ts";
 /** What a span's numbers, key and field names add to its own names as JSON. */
 const CHARS_PER_SPAN = 150;
 
-/** Each part has about `chars` of JSON. It ends only where no span's own text goes on. */
-export function* partsOf(file: UploadedFile, chars: number): Generator<UploadedPart> {
+/** A server needs some twenty times a request's JSON in memory, and a Worker has 128 MB for all of them. */
+export const REQUEST_CHARS = 1_000_000;
+const PART_CHARS = 400_000;
+/** About what a use takes as JSON. */
+const CHARS_PER_USE = 50;
+
+/** Whether a file is too large for one request. Few are large enough to be worth measuring. */
+export function needsParts(file: UploadedFile): boolean {
+  const { text, spans, references } = file;
+  const estimate = text.length + spans.length * CHARS_PER_SPAN + (references?.uses?.length ?? 0) * CHARS_PER_USE;
+  if (estimate < REQUEST_CHARS / 4) return false;
+  return text.length > REQUEST_CHARS || JSON.stringify(file).length > REQUEST_CHARS;
+}
+
+/** Each part has about `PART_CHARS` of JSON. It ends only where no span's own text goes on. */
+export function* partsOf(file: UploadedFile): Generator<UploadedPart> {
   const { path, sha256, text, text_sha256: _whole, spans, ...rest } = file;
   const lines = splitLines(text);
   const keys = spanKeys(spans, lines);
@@ -38,7 +52,7 @@ export function* partsOf(file: UploadedFile, chars: number): Generator<UploadedP
       size += CHARS_PER_SPAN + span.name.length + span.qualified_name.length + (span.signature?.length ?? 0);
       openUntil = Math.max(openUntil, span.text_end);
     }
-    if (line === lines.length || (size >= chars && line >= openUntil)) {
+    if (line === lines.length || (size >= PART_CHARS && line >= openUntil)) {
       yield cutAfter(line);
       size = 0;
     }

@@ -19,7 +19,7 @@ export interface Preview extends Omit<Ingested, "ref" | "upload_id"> {
 /** What an ingest would do, without parsing or writing. A new file that only parsing would skip counts as new. */
 export async function preview(tree: Tree, options: IngestOptions, send?: Send): Promise<Preview> {
   const survey = await surveyToIngest(tree, options, send && { standing: await send(uploadStanding, {}), send });
-  const manifest = wholeManifest(tree, survey, [options]);
+  const manifest = await wholeManifest(tree, survey, [options]);
   const all = send ? await indexedFiles(send, options.ref) : [];
   const warnings = leftOutWarnings(survey);
   const files = presentFiles(manifest);

@@ -7,7 +7,7 @@ import type { ScopeArguments } from "../../tools/arguments.ts";
 import type { ArgsOf, ResultOf, Tool } from "../../tools/tool.ts";
 import { uploadFiles } from "../../tools/upload/files.ts";
 import { uploadPart } from "../../tools/upload/part.ts";
-import { partsOf } from "./parts.ts";
+import { partsOf, REQUEST_CHARS } from "./parts.ts";
 import { openPool, type Pool } from "./pool.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Scanned } from "./scan.ts";
@@ -21,10 +21,7 @@ const BATCHES_PER_THREAD = 16;
 const SMALLEST_BATCH_BYTES = 100_000;
 /** Batches that may wait to be sent while every thread parses the next. It bounds memory too. */
 const BATCHES_WAITING = 3;
-/** A server needs some twenty times a request's JSON in memory, and a Worker has 128 MB for all of them. */
-const REQUEST_CHARS = 1_000_000;
 const REQUESTS_IN_FLIGHT = 2;
-const PART_CHARS = 400_000;
 
 /** Calls an operation, wherever it runs, and throws its failure. */
 export type Send = <T extends Tool>(
@@ -44,6 +41,8 @@ interface Attempt extends Begun {
   held: Map<string, Prepared>;
 }
 
+type OnSent = (paths: string[]) => Promise<void>;
+
 const bytesToRead = (file: Scanned): number => (file.skipped ? 0 : file.size_bytes);
 
 /** Runs of files that each fit a request and have at most `most` of size, unless one file alone has more. */
@@ -62,17 +61,14 @@ function batchesOf<File>(files: File[], sizeOf: (file: File) => number, most: nu
 }
 
 /** Sends parsed files in requests of bounded size, a bounded number at a time. */
-function deliverer(
-  { send, upload_id }: Attempt,
-  onSent: (count: number) => void,
-): (files: Prepared[]) => Promise<void> {
+function deliverer({ send, upload_id }: Attempt, onSent: OnSent): (files: Prepared[]) => Promise<void> {
   const inFlight = pLimit(REQUESTS_IN_FLIGHT);
   // The last part of a large file may be several requests' worth, so no two such files go at once.
   const oneLargeFile = pLimit(1);
   const parsed = ({ json }: Prepared): UploadedFile => JSON.parse(json) as UploadedFile;
 
   async function sendInParts(file: Prepared): Promise<void> {
-    for (const part of partsOf(parsed(file), PART_CHARS)) await inFlight(() => send(uploadPart, { upload_id, part }));
+    for (const part of partsOf(parsed(file))) await inFlight(() => send(uploadPart, { upload_id, part }));
   }
 
   return async (files) => {
@@ -80,7 +76,7 @@ function deliverer(
       const large = batch.find(({ json }) => json.length > REQUEST_CHARS);
       if (large) await oneLargeFile(() => sendInParts(large));
       else await inFlight(() => send(uploadFiles, { upload_id, files: batch.map(parsed) }));
-      onSent(batch.length);
+      await onSent(batch.map(({ path }) => path));
     }
   };
 }
@@ -97,7 +93,7 @@ async function storeNearby({ root, nearby, held }: Attempt, pool: Pool, files: S
  * Parses and sends files, both at once. A file that is no longer as the manifest says, such as a growing log, is not
  * sent but kept in `held`, and the next attempt lists and sends exactly that.
  */
-export async function sendFiles(attempt: Attempt, files: Scanned[], onSent: (count: number) => void): Promise<void> {
+export async function sendFiles(attempt: Attempt, files: Scanned[], onSent: OnSent): Promise<void> {
   const { root, held } = attempt;
   const deliver = deliverer(attempt, onSent);
   const toRead = files.filter(({ path }) => !held.has(path));
@@ -109,7 +105,8 @@ export async function sendFiles(attempt: Attempt, files: Scanned[], onSent: (cou
   const limit = pLimit(pool.threads + BATCHES_WAITING);
   try {
     await limit.map(batchesOf(toRead, bytesToRead, batchBytes), async (batch) => {
-      if (await storeNearby(attempt, pool, batch)) return onSent(batch.filter(({ path }) => !held.has(path)).length);
+      if (await storeNearby(attempt, pool, batch))
+        return onSent(batch.map(({ path }) => path).filter((path) => !held.has(path)));
       const prepared = await pool.run({ root, files: batch });
       for (const [index, file] of prepared.entries())
         if (file.sha256 !== batch[index]?.sha256) held.set(file.path, file);

@@ -5,7 +5,7 @@ import { historyOf } from "../../model/upload.ts";
 import type { ArgsOf, ResultOf } from "../../tools/tool.ts";
 import { uploadBegin } from "../../tools/upload/begin.ts";
 import { uploadPublish } from "../../tools/upload/publish.ts";
-import { Delivery, type Progress } from "./delivery.ts";
+import { Delivery, type Observer, type Progress } from "./delivery.ts";
 import { changedSince } from "./difference.ts";
 import { commitsUpTo, forkCommit } from "./history.ts";
 import { lateChanges, type Manifest, patchManifest, WHOLE_PROJECT, wholeManifest } from "./manifest.ts";
@@ -34,6 +34,7 @@ export interface UploadJob {
   covers?: Source["covers"];
   forge?: Forge;
   onProgress?(progress: Progress): void;
+  observer?: Observer;
 }
 
 export interface Uploaded {
@@ -62,7 +63,7 @@ async function manifestOf(job: UploadJob, survey: Survey, parent?: Source): Prom
  */
 async function uploadFork(job: UploadJob, send: Send): Promise<string[]> {
   try {
-    await upload({ ...job, patches: true, isNewRef: false, onProgress: undefined }, send);
+    await upload({ ...job, patches: true, isNewRef: false, onProgress: undefined, observer: undefined }, send);
     return [];
   } catch (error) {
     return [`The commit at which ${job.plan.ref} left the default ref was not indexed: ${messageOf(error)}`];
@@ -74,7 +75,7 @@ export async function upload(job: UploadJob, send: Send): Promise<Uploaded> {
   const { tree, plan, covers, forge } = job;
   const isFork = plan.fork_of !== undefined;
   const isWhole = !plan.subtree && plan.recursive !== false;
-  const delivery = new Delivery(send, job.onProgress);
+  const delivery = new Delivery(send, job.onProgress, job.observer);
   const held = new Map<string, Prepared>();
   let onDisk = job.survey;
 

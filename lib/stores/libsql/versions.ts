@@ -1,8 +1,7 @@
 /** Stores and removes versions of files: the facts and every index of them, in one write. */
-import sql, { Sql } from "sql-template-tag";
+import sql, { type Sql } from "sql-template-tag";
 import { isDefinition } from "../../model/code.ts";
 import { HiveError } from "../../model/errors.ts";
-import type { DrawnWrite, NearbyStore } from "../../model/nearby.ts";
 import type { CheckedFile, Upload } from "../../model/upload-store.ts";
 import { type Database, list } from "./database.ts";
 import { deleteFacts, insertSpans, markStored } from "./facts.ts";
@@ -10,7 +9,7 @@ import { storeGraph } from "./graph.ts";
 import { addToIndexes, removeFromIndexes } from "./indexes/registry.ts";
 import { insertText, toBlocks } from "./text.ts";
 
-type UploadKey = Pick<Upload, "id" | "project">;
+export type UploadKey = Pick<Upload, "id" | "project">;
 
 export type PlacedFile = CheckedFile & { version: number };
 
@@ -61,7 +60,7 @@ export function discardParts(versions: number[]): Sql[] {
 }
 
 /** The statements that store whole files. They depend on nothing else, so any thread may draw them up. */
-function insertFiles(project: number, files: PlacedFile[]): Sql[] {
+export function insertFiles(project: number, files: PlacedFile[]): Sql[] {
   const pieces = files.map((file) => {
     const definitions = file.spans.filter(isDefinition);
     return {
@@ -88,7 +87,7 @@ function insertFiles(project: number, files: PlacedFile[]): Sql[] {
 }
 
 /** Whether no content has come for these versions, but for the parts of those that are `begun`. */
-function areStillNeeded(versions: number[], begun: number[] = []): Sql {
+export function areStillNeeded(versions: number[], begun: number[] = []): Sql {
   return sql`(
     SELECT count(*) FROM versions
     WHERE id IN ${list(versions)} AND parse_status IS NULL AND (received_parts = 0 OR id IN ${list(begun)})
@@ -112,25 +111,6 @@ export async function storeFiles(db: Database, upload: Upload, files: CheckedFil
   ]);
   // Another request stored some of them first, which cannot go on for ever.
   return written ? needed.length : storeFiles(db, upload, files, now);
-}
-
-export function drawWrite(project: number, files: PlacedFile[]): DrawnWrite {
-  return { versions: files.map((file) => file.version), statements: insertFiles(project, files) };
-}
-
-export function nearbyStore(db: Database, upload: UploadKey, clock: () => number): NearbyStore {
-  return {
-    async placesOf(files) {
-      const paths = files.map((file) => file.path);
-      const reservationOf = await readReservations(db, upload, paths);
-      return { project: upload.project, versions: files.map((file) => reservationOf(file).version) };
-    },
-
-    async write({ versions, statements }) {
-      const inserts = statements.map(({ strings, values }) => new Sql(strings, values));
-      return (await db.writeIf(areStillNeeded(versions), [...inserts, keepAlive(upload, clock())])) !== undefined;
-    },
-  };
 }
 
 /** The statements that remove versions of one project. They need nothing of the versions but their numbers. */
