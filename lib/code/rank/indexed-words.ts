@@ -9,7 +9,7 @@ import { entryBase } from "./entries.ts";
 import { asMeant } from "./escapes.ts";
 import { moduleOf } from "./file-name.ts";
 import { factToken, frequentToken, nameToken, pairsOf, pathToken, placeToken, symbolsOf } from "./matches.ts";
-import { identifiersOf, tokenize, tokensOf } from "./tokenizer.ts";
+import { identifiersOf, type Tokens, tokenize, tokensOf } from "./tokenizer.ts";
 import { codeOf, type OutlinedSpan, packRecord } from "./word-record.ts";
 
 /** Words with single spaces between them, as comments, messages and documents have. */
@@ -47,17 +47,30 @@ export interface IndexedWords {
   imports: string;
 }
 
+interface Identifier {
+  tokens: Tokens;
+  /** The codes of those tokens. */
+  words: string;
+  whole: string;
+  count: number;
+  lastSpan: number;
+}
+
 /** Gives each token of a piece its code, in the order in which they first occur. */
 class Vocabulary {
   readonly codes = new Map<string, string>();
   /** Code repeats its identifiers, so each is taken apart once. */
-  readonly #identifiers = new Map<string, { words: string; whole: string; count: number; lastSpan: number }>();
+  readonly #identifiers = new Map<string, Identifier>();
 
   encode(tokens: string[]): string {
     let codes = "";
     for (const token of tokens) {
-      if (!this.codes.has(token)) this.codes.set(token, codeOf(this.codes.size));
-      codes += this.codes.get(token);
+      let code = this.codes.get(token);
+      if (code === undefined) {
+        code = codeOf(this.codes.size);
+        this.codes.set(token, code);
+      }
+      codes += code;
     }
     return codes;
   }
@@ -69,7 +82,7 @@ class Vocabulary {
       let known = this.#identifiers.get(identifier);
       if (!known) {
         const tokens = tokensOf(identifier);
-        known = { words: this.encode(tokens.words), whole: this.encode(tokens.wholes), count: 0, lastSpan: -1 };
+        known = { tokens, words: this.encode(tokens.words), whole: this.encode(tokens.wholes), count: 0, lastSpan: -1 };
         this.#identifiers.set(identifier, known);
       }
       words += known.words;
@@ -84,8 +97,8 @@ class Vocabulary {
   frequentWords(): string[] {
     const counts = new Map<string, number>();
     let length = 0;
-    for (const [identifier, { count }] of this.#identifiers) {
-      for (const word of tokensOf(identifier).words) {
+    for (const { tokens, count } of this.#identifiers.values()) {
+      for (const word of tokens.words) {
         counts.set(word, (counts.get(word) ?? 0) + count);
         length += count;
       }
@@ -115,7 +128,10 @@ export function indexWords(text: IndexedText): IndexedWords {
     const meant = asMeant(path, written);
     chars += written.length;
     for (const sentence of meant.match(SENTENCE) ?? []) {
-      for (const pair of pairsOf(sentence.split(" ").flatMap((each) => tokensOf(each).words))) pairs.add(pair);
+      // `flatMap` would take a twentieth of an ingest.
+      const words: string[] = [];
+      for (const each of sentence.split(" ")) for (const word of tokensOf(each).words) words.push(word);
+      for (const pair of pairsOf(words)) pairs.add(pair);
     }
     const extras = [
       // Someone may also paste the text with its escapes.
@@ -132,7 +148,7 @@ export function indexWords(text: IndexedText): IndexedWords {
   const aboutTheFile = new Set([
     ...[...place.words, ...place.wholes].map(pathToken),
     ...path.split("/").map((_, at, names) => placeToken(names.slice(0, at + 1).join("/"))),
-    ...[text.kind, ...spans.map(({ kind }) => kind)].map((kind) => factToken("kind", kind)),
+    ...[...new Set([text.kind, ...spans.map(({ kind }) => kind)])].map((kind) => factToken("kind", kind)),
     factToken("language", text.language),
     ...(text.parse_status === "ok" ? [] : [factToken("parsed", text.parse_status)]),
     factToken("module", moduleOf(path).at(-1)),

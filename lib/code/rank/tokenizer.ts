@@ -15,6 +15,9 @@ const MAX_IDENTIFIER_CHARS = 256;
 /** Code repeats its identifiers, so remembering them makes tokenizing several times faster. */
 const MAX_REMEMBERED = 100_000;
 
+/** V8 copies a shorter piece of a text by itself. */
+const SHORTEST_SLICE = 13;
+
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\u30fc`;
 const ASCII_IDENTIFIER = /\w+/g;
 const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
@@ -54,7 +57,18 @@ export function partsOf(identifier: string): string[] {
 
 /** A name without case or separators, so that `rotating_file` and `RotatingFile` are equal. */
 export function wholeOf(name: string): string {
-  return identifiersOf(name).join("").replaceAll("_", "").slice(0, MAX_TOKEN_CHARS).toLowerCase();
+  const letters = isAscii(name) ? name.replace(/[\W_]+/g, "") : identifiersOf(name).join("").replaceAll("_", "");
+  return letters.slice(0, MAX_TOKEN_CHARS).toLowerCase();
+}
+
+/** Identifiers share their parts even more than texts share identifiers. */
+const stems = new Map<string, string>();
+
+function stemOf(part: string): string {
+  if (stems.size >= MAX_REMEMBERED) stems.clear();
+  const stem = stems.get(part) ?? stemmer(part);
+  stems.set(part, stem);
+  return stem;
 }
 
 function analyse(identifier: string): Tokens {
@@ -64,7 +78,7 @@ function analyse(identifier: string): Tokens {
     // Every character but the last starts a pair, and so can be found as a prefix.
     return { words: pairs.length > 0 ? pairs : characters, wholes: characters.slice(-1) };
   }
-  const words = partsOf(identifier.slice(0, MAX_IDENTIFIER_CHARS)).map((part) => stemmer(part));
+  const words = partsOf(identifier.slice(0, MAX_IDENTIFIER_CHARS)).map(stemOf);
   const whole = wholeOf(identifier);
   return { words, wholes: whole === "" || (words.length === 1 && words[0] === whole) ? [] : [whole] };
 }
@@ -76,7 +90,7 @@ export function tokensOf(identifier: string): Tokens {
   if (!tokens) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
     // A match is a slice that keeps its whole text alive, so the cache holds a copy.
-    const copy = Array.from(identifier).join("");
+    const copy = identifier.length < SHORTEST_SLICE ? identifier : Array.from(identifier).join("");
     tokens = analyse(copy);
     if (copy.length <= MAX_TOKEN_CHARS) remembered.set(copy, tokens);
   }
