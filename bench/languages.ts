@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { globby } from "globby";
 import { loadParser } from "../lib/indexing/parsers/registry.ts";
-import { decode } from "../lib/indexing/upload/decode.ts";
+import { decode } from "../lib/model/decode.ts";
 import { formatOf } from "../lib/model/formats.ts";
 import type { Definition } from "../lib/model/structure.ts";
 

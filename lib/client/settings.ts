@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse, stringify } from "smol-toml";
 import * as z from "zod";
-import { decode } from "../indexing/upload/decode.ts";
+import { decode } from "../model/decode.ts";
 import { HiveError, messageOf } from "../model/errors.ts";
 import { projectIdSchema } from "../model/names.ts";
 

@@ -15,7 +15,6 @@ export interface UploadPlan {
   ref: string;
   /** Whose versions it makes. It reuses these and the trusted ones. */
   origin: string;
-  parser_version: number;
   /** The file or folder that it replaces; empty for the whole project. */
   subtree: string;
   recursive: boolean;

@@ -185,7 +185,8 @@ export class Context {
     // The files are as this ref has them, whatever its name or age.
     if (checkout?.digest) return ref;
     const { unfinished } = ref.source;
-    if (unfinished)
+    // A client that has the files says so itself.
+    if (unfinished && !checkout)
       this.warn(`This is from ${unfinished.files} of ${unfinished.totalFiles} files: indexing is not done.`);
     if (!checkout && isPersonalRef(ref.name) && ref.name !== asked) {
       const synced = `This is your checkout as it was last synced, at ${iso(ref.indexed_at)}, without later edits.`;

@@ -43,7 +43,7 @@ test.each([
     return REFS.filter((_, index) => replies[index].status === "ok");
   };
   expect({
-    writes: await allowed("kairos_upload_begin", (ref) => ({ ref, parser_version: 1 })),
+    writes: await allowed("kairos_upload_begin", (ref) => ({ ref })),
     drops: await allowed("kairos_ref_drop", (name) => ({ name })),
     closes: (await allowed("kairos_close_tasks", (ref) => ({ ref, task_ids: [] }))).length > 0,
     merges: (await allowed("kairos_close_tasks", (ref) => ({ ref, task_ids: [], pull_request: 7 }))).length > 0,
@@ -62,16 +62,16 @@ test("a job cannot claim the default ref, choose its sequence, force, or add to 
   expect((await hive.ok("kairos_ref_list")).default_ref).toBe("main");
 
   const next = await issuer.sign({ ...PUSH, ref: "refs/heads/feature", run_id: "101" });
-  const { upload_id } = await hive.ok("kairos_upload_begin", { parser_version: 1 }, next);
+  const { upload_id } = await hive.ok("kairos_upload_begin", {}, next);
   const page = { upload_id, files: [], last: true };
   expect(await hive.call("kairos_upload_manifest", page, branch)).toMatchObject({ code: "not_found" });
-  expect((await hive.call("kairos_upload_begin", { parser_version: 1, force: true }, next)).code).toBe("forbidden");
+  expect((await hive.call("kairos_upload_begin", { force: true }, next)).code).toBe("forbidden");
 });
 
 test("a token is refused unless its issuer, key, audience, expiry and repository are all right", async () => {
   const hive = await linkedHive();
   const codeFor = async (token, project = "shop") =>
-    (await hive.call("kairos_upload_begin", { project, parser_version: 1 }, await token)).code;
+    (await hive.call("kairos_upload_begin", { project }, await token)).code;
   expect(await codeFor(issuer.sign(PUSH))).toBeUndefined();
   for (const wrong of [{ iss: `${issuer.url}/other` }, { aud: "https://other.test" }, { exp: 1 }, { exp: undefined }]) {
     expect(await codeFor(issuer.sign({ ...PUSH, ...wrong })), JSON.stringify(wrong)).toBe("unauthorized");

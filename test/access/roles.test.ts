@@ -62,7 +62,7 @@ const OPERATIONS = {
   kairos_close_tasks: ["ci admin", { ref: "main", task_ids: ["$task"] }],
   kairos_ignore_rules: [READ, { ids: ["$artifact"] }],
   kairos_upload_standing: ["reader member ci admin"],
-  kairos_upload_begin: [UPLOAD, { parser_version: 1 }],
+  kairos_upload_begin: [UPLOAD, {}],
   kairos_upload_manifest: [UPLOAD, { upload_id: "$upload", files: [], last: true }],
   kairos_upload_files: [UPLOAD, { upload_id: "$upload", files: [] }],
   kairos_upload_part: [
@@ -120,7 +120,6 @@ async function twoProjects(role, project) {
     $upload: (
       await hive.as({ name: `a-${role}`, role: "admin" })("kairos_upload_begin", {
         project: "vault",
-        parser_version: 1,
       })
     ).upload_id,
   };

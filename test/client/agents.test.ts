@@ -153,7 +153,7 @@ describe("attaching agents to a repository", () => {
     [".codex/config.toml", "model = ", /not valid TOML/],
     [".codex/config.toml", 'mcp_servers = { db = { command = "db" } }', /no place/],
     ["AGENTS.md", "<!-- kairos:begin -->\nMine, after the end marker was lost.", /not one pair/],
-    ["AGENTS.md", Buffer.from("\uFEFF# Rules", "utf16le"), /not UTF-8/],
+    ["AGENTS.md", Buffer.from("\uFEFF# Rules", "utf16le"), /not valid for encoding utf-8/],
   ])("leaves %s alone and says why (%#)", async (path, content, reason) => {
     const repo = repository({ [path]: content });
     const files = await repo.attach(URL);

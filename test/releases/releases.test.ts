@@ -15,7 +15,7 @@ import { publicSurface } from "./surface.ts";
 
 const RELEASES = readdirSync(import.meta.dirname).filter((name) => /^\d+\.\d+\.\d+$/.test(name));
 /** Each has an upgrade step in CHANGELOG.md. */
-const RETIRED = [/ board accept-loss$| kairos_board_accept_loss /];
+const RETIRED = [/ board accept-loss$| kairos_board_accept_loss /, / kairos_upload_begin .*parser_version/];
 const schemaOf = ({ db }) =>
   db.read(sql`SELECT name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat%' ORDER BY name`);
 

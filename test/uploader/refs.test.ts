@@ -182,7 +182,7 @@ describe("the server trusts nothing in an upload", () => {
   test("it refuses a link that is not one, an unfinished upload, and someone else's", async () => {
     const hive = await openHive();
     await hive.ok("kairos_project_create", { name: "shop" });
-    const begin = (source) => hive.call("kairos_upload_begin", { parser_version: 1, source });
+    const begin = (source) => hive.call("kairos_upload_begin", { source });
     expect(await begin({ remote: "javascript:alert(1)" })).toMatchObject({ code: "invalid" });
     const { upload_id } = await begin({});
     expect(await hive.call("kairos_upload_publish", { upload_id })).toMatchObject({ code: "invalid" });

@@ -1,8 +1,8 @@
 /** Tells the coding agents that open a repository how to reach Kairos and how to use it. */
-import { isUtf8 } from "node:buffer";
 import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
+import { decodeVerbatim } from "../../model/decode.ts";
 import { messageOf } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
 import { AGENT_CLIENTS, type ClientId, mcpEndpoint } from "../../server/mcp/client-settings.ts";
@@ -57,8 +57,7 @@ async function rewriteFile(root: string, path: string, rewrite: Rewrite): Promis
   if (leavesRoot(root, path)) throw new Error("it is a link that leads out of the repository");
   const file = join(root, path);
   const bytes = existsSync(file) ? readFileSync(file) : undefined;
-  if (bytes && !isUtf8(bytes)) throw new Error("it is not UTF-8; save it as UTF-8");
-  const original = bytes?.toString();
+  const original = bytes && decodeVerbatim(bytes);
   const before = original?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
   const after = rewrite(before);
   if (after === before) return "unchanged";

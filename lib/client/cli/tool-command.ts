@@ -71,7 +71,7 @@ function addFlag(command: Command, name: string, schema: z.core.$ZodType, listed
 }
 
 async function readStandardInput(): Promise<string> {
-  const { decode } = await import("../../indexing/upload/decode.ts");
+  const { decode } = await import("../../model/decode.ts");
   return decode(await buffer(process.stdin));
 }
 

@@ -13,6 +13,7 @@ import { MINUTE } from "../../model/time.ts";
 import type { Behind } from "../../tools/freshness.ts";
 import { Turns } from "../turns.ts";
 import type { Workspace } from "../workspace.ts";
+import { nothingIndexedYet, Patience, stillIndexing } from "./patience.ts";
 import { StatCache } from "./stat-cache.ts";
 import { Surveyor } from "./surveyor.ts";
 
@@ -99,6 +100,9 @@ export class Follower {
   readonly #turns: Turns;
   readonly #untracked = new UntrackedFiles();
   readonly #listeners = new Set<Read>();
+  readonly #patience = new Patience();
+  /** Of the sync that is under way in this process. */
+  #progress?: Progress;
   /** The last survey that the ref was seen to have. */
   #indexed?: Survey;
   #indexedState?: string;
@@ -129,6 +133,7 @@ export class Follower {
   }
 
   async answer(read: Read): Promise<Reply> {
+    const since = Date.now();
     const whole = await this.#surveyor.current(read.workspace).catch(messageOf);
     if (typeof whole === "string") {
       const warning = `This answer may be stale: the files here could not be listed. ${clip(whole, REASON_CHARS)}`;
@@ -142,7 +147,7 @@ export class Follower {
       refusal = outcome;
       const obstacle = this.#obstacle(read, refusal.behind);
       if (obstacle) return await this.#answerStale(read, refusal, obstacle);
-      return await this.#turns.take((waited) => this.#syncAndAnswer(read, waited ? undefined : refusal));
+      return (await this.#answerInTime(read, refusal, since)) ?? (await this.#answerMeanwhile(read, refusal));
     } catch (error) {
       // When the call itself failed, it may have had its effect, and is not made again.
       if (!(error instanceof SyncFailure)) throw error;
@@ -209,6 +214,30 @@ export class Follower {
     return this.#failure && Date.now() < this.#failure.until ? this.#failure.reason : undefined;
   }
 
+  /** Syncs and makes the call. A process that stays up gives nothing when that takes too long, and syncs on. */
+  async #answerInTime(read: Read, refusal: Refusal, since: number): Promise<Reply | undefined> {
+    const work = (call: Read["call"]): Promise<Reply> =>
+      this.#turns.take((waited) => this.#syncAndAnswer({ ...read, call }, waited ? undefined : refusal));
+    if (!this.watches) return work(read.call);
+    if (this.#patience.isSpent) return undefined;
+    return this.#patience.waitFor(work, { call: read.call, isAnswer: (reply) => !behindOf(reply), since });
+  }
+
+  /** The answer from what there is, while a sync goes on. */
+  async #answerMeanwhile(read: Read, { survey }: Refusal): Promise<Reply> {
+    if (!read.warns) return read.call();
+    // The refs have moved on since the refusal.
+    const checked = await read.call(survey.digest);
+    const behind = behindOf(checked);
+    if (!behind) return checked;
+    if (!behind.ref) return nothingIndexedYet(this.#progress);
+    const reply = await read.call();
+    const { unfinished } = behind.ref.source;
+    const lack = unfinished ? "This answer lacks the others." : "This answer is from before, and may be stale.";
+    const warning = `${stillIndexing(unfinished ?? this.#progress)} ${lack}`;
+    return withWarnings("complete" in reply ? { ...reply, complete: false } : reply, [warning]);
+  }
+
   /** `seen` is what the read found, unless someone else has had a turn to sync since. */
   async #syncAndAnswer(read: Read, seen?: Refusal): Promise<Reply> {
     for (let syncs = 0; syncs < MAX_SYNCS; syncs++) {
@@ -231,8 +260,11 @@ export class Follower {
 
   async #sync({ workspace, isShared, send }: Read, { survey, behind }: Refusal): Promise<Uploaded[]> {
     const started = Date.now();
+    this.#progress = undefined;
     try {
       const { uploadCheckout } = await import("../../indexing/upload/checkout.ts");
+      const { Interim } = await import("../../indexing/upload/interim.ts");
+      const isFirst = !behind.ref || behind.ref.source.unfinished !== undefined;
       const job = {
         tree: workspace,
         branch: workspace.checkout.branch,
@@ -242,7 +274,9 @@ export class Follower {
         covers: behind.ref?.source.covers,
         standing: behind,
         isShared,
+        observer: this.watches && isFirst ? new Interim(workspace, survey, send) : undefined,
         onProgress: (progress: Progress) => {
+          this.#progress = progress;
           for (const listener of this.#listeners) listener.onProgress?.(progress);
         },
       };

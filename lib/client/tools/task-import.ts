@@ -1,12 +1,11 @@
-import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { formatOf, IMPORT_FORMATS, readTaskFile } from "../../board/task-file.ts";
 import type { FindPlaces } from "../../board/task-identity.ts";
-import { decode } from "../../indexing/upload/decode.ts";
 import type { Send } from "../../indexing/upload/send.ts";
+import { decode } from "../../model/decode.ts";
 import { HiveError, messageOf } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { chunks, chunksBySize } from "../../model/lists.ts";
@@ -28,11 +27,11 @@ export async function readText(file: string, cwd: string, limit: number = LIMITS
   if (bytes.length > limit) {
     throw new HiveError("too_large", `${file} is over the limit of ${limit} bytes. Split it.`);
   }
-  const text = decode(bytes);
-  if (text.includes("\0") || (text.includes("\ufffd") && !isUtf8(bytes))) {
+  try {
+    return decode(bytes, { fatal: true });
+  } catch {
     throw new HiveError("invalid", `${file} is not UTF-8 text, so nothing was imported. Save it as UTF-8.`);
   }
-  return text;
 }
 
 /** Sends any number of entries in pages. Even with none, the project comes to exist. */

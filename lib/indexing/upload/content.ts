@@ -1,12 +1,12 @@
 /** Turns a file's bytes into the text that is stored, and says what that leaves out. */
 import { maskSecrets } from "../../code/secrets/mask.ts";
+import { decode } from "../../model/decode.ts";
 import { type Format, formatOf } from "../../model/formats.ts";
 import type { Gap } from "../../model/gaps.ts";
 import { maskingDiagnostic } from "../../model/masking.ts";
 import { splitLines } from "../../model/text.ts";
 import { CELL_MARK } from "../parsers/documents/notebook-text.ts";
 import { parserFor } from "../parsers/registry.ts";
-import { decode } from "./decode.ts";
 import { ANYTHING, gapOfText } from "./gaps.ts";
 import { isExportOfSecrets } from "./secret-files.ts";
 import { SECRET, skipBinary, skipPointer, skipStructure, skipText } from "./skip-rules.ts";

@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Masked } from "../../code/secrets/mask.ts";
+import { decode } from "../../model/decode.ts";
 import { CHARS_AROUND_MASK, type Gap, KEY_ARMOUR, MAX_GAP_CHARS } from "../../model/gaps.ts";
 import { MASK } from "../../model/masking.ts";
-import { decode } from "./decode.ts";
 import type { Scanned } from "./scan.ts";
 import { BINARY, headOf, SECRET } from "./skip-rules.ts";
 

@@ -2,7 +2,7 @@ import { type Dirent, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import expand from "brace-expansion";
 import ignore, { type Ignore } from "ignore";
-import { decode } from "./decode.ts";
+import { decode } from "../../model/decode.ts";
 
 export function rulesOf(patterns: string | string[]): Ignore {
   return ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);

@@ -2,13 +2,14 @@
  * While a first ingest runs, the checkout's own ref shows the files that it has stored so far. They
  * are stored already, so each such upload is only a list of them.
  */
-import type { Source } from "../../model/catalog.ts";
 import { MINUTE, SECOND } from "../../model/time.ts";
 import { uploadBegin } from "../../tools/upload/begin.ts";
 import { uploadPublish } from "../../tools/upload/publish.ts";
 import { Delivery, type Observer } from "./delivery.ts";
 import type { Scanned } from "./scan.ts";
 import type { Send } from "./send.ts";
+import { type Survey, sourceOf } from "./survey.ts";
+import type { Tree } from "./walk.ts";
 
 /** In time for the first answer, and too late to slow a small ingest. */
 const FIRST_AFTER = 5 * SECOND;
@@ -23,9 +24,8 @@ export class Interim implements Observer {
   #due = this.#started + FIRST_AFTER;
 
   constructor(
-    private readonly root: string,
-    /** It names no commit and no digest, so nothing takes the ref for more than it is. */
-    private readonly source: Pick<Source, "remote" | "prefix" | "folder_key">,
+    private readonly tree: Tree,
+    private readonly survey: Survey,
     private readonly send: Send,
   ) {}
 
@@ -47,10 +47,17 @@ export class Interim implements Observer {
   }
 
   async #publish(count: number): Promise<void> {
-    const source = { ...this.source, unfinished: { files: count, totalFiles: this.#totalFiles } };
+    // It names no commit and no digest, so nothing takes the ref for more than it is.
+    const { remote, prefix, folder_key } = sourceOf(this.tree, this.survey);
+    const source = { remote, prefix, folder_key, unfinished: { files: count, totalFiles: this.#totalFiles } };
     const files = new Map(this.#stored.slice(this.#shown, count).map((file) => [file.path, file]));
     const begun = await this.send(uploadBegin, { source, personal: true, sync: true });
-    await new Delivery(this.send).deliver(begun, this.root, { files, isPatch: this.#shown > 0, kept: [] }, new Map());
+    await new Delivery(this.send).deliver(
+      begun,
+      this.tree.root,
+      { files, isPatch: this.#shown > 0, kept: [] },
+      new Map(),
+    );
     await this.send(uploadPublish, { upload_id: begun.upload_id });
   }
 }

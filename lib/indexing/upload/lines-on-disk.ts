@@ -3,12 +3,12 @@ import { lstatSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Matcher } from "../../code/grep/matcher.ts";
 import { maskSecrets } from "../../code/secrets/mask.ts";
+import { decode } from "../../model/decode.ts";
 import { formatOf } from "../../model/formats.ts";
 import { MASK } from "../../model/masking.ts";
 import { isIndexablePath } from "../../model/paths.ts";
 import { splitLines } from "../../model/text.ts";
 import { readContent, storable } from "./content.ts";
-import { decode } from "./decode.ts";
 import { SECRET, skipUnread } from "./skip-rules.ts";
 
 /** A text of this size can still be held twice, and is searched in about a second. */

@@ -1,19 +1,18 @@
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
 import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../../model/errors.ts";
 import type { DrawnWrite, Places } from "../../model/nearby.ts";
 import { type Job, type Prepared, prepare } from "./prepare.ts";
 
-/** Each thread holds its own grammars and heap. With more, the store is the bottleneck and memory passes 1 GB. */
-const MAX_THREADS = 4;
+/** The main thread does an eighth of the work, so more would wait for it. */
+const MAX_THREADS = 8;
+/** A thread holds its own grammars and heap, about a quarter of this. */
+const MEMORY_PER_THREAD = 2 ** 30;
 /** Less than this is parsed sooner than threads can start. */
 const BYTES_WORTH_THREADS = 600_000;
-/**
- * A thread spends two seconds loading and compiling the parsers. On a core that the sender needs too, that pays only
- * for a large ingest.
- */
-const BYTES_WORTH_EVERY_CORE = 10_000_000;
+/** A thread spends a second loading and compiling the parsers. With less to do, one core is left to the compiler. */
+const BYTES_WORTH_EVERY_CORE = 2_000_000;
 /** A syntax tree lives only until its file is done. With this much room, few are copied before they die. */
 const YOUNG_GENERATION_MB = 96;
 
@@ -48,7 +47,9 @@ export async function openPool(bytes: number): Promise<Pool> {
   for (const [flag = ""] of COMPILER_FLAGS) setFlagsFromString(flag);
   const { Tinypool } = await import("tinypool");
   const cores = availableParallelism() - Number(bytes < BYTES_WORTH_EVERY_CORE);
-  const threads = Math.max(1, Math.min(cores, MAX_THREADS, Math.floor(bytes / BYTES_WORTH_THREADS)));
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
+  const worthwhile = Math.min(cores, MAX_THREADS, memory / MEMORY_PER_THREAD, bytes / BYTES_WORTH_THREADS);
+  const threads = Math.max(1, Math.floor(worthwhile));
   const filename = createRequire(import.meta.url).resolve("#parse-worker");
   const pool = new Tinypool({
     filename,

@@ -1,9 +1,9 @@
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { posix } from "node:path";
+import { decode } from "../../model/decode.ts";
 import type { Format } from "../../model/formats.ts";
 import { formatOf } from "../../model/formats.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { decode } from "./decode.ts";
 import { isHarmless, isSecretFile } from "./secret-files.ts";
 
 const BINARY_EXTENSIONS = new Set(

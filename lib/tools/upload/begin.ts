@@ -65,7 +65,6 @@ export const uploadBegin = defineTool({
   idempotent: true,
   input: {
     ref: refNameSchema.optional().describe("The ref to write; by default the checkout's branch"),
-    parser_version: z.int().min(1).default(1),
     source: sourceSchema.default({}),
     subtree: pathSchema.optional().describe("The file or folder to replace; by default everything"),
     recursive: z.boolean().default(true),
@@ -83,7 +82,7 @@ export const uploadBegin = defineTool({
     fork_of: z.int().min(1).optional().describe("It has the files at which that upload left the default ref"),
   },
 
-  async run({ parser_version, source, subtree = "", recursive, force, sync, ancestors, fork_of, ...args }, context) {
+  async run({ source, subtree = "", recursive, force, sync, ancestors, fork_of, ...args }, context) {
     const { project, caller, services, scope } = context;
     const sequence = caller.job?.sequence ?? args.sequence;
     if (force && caller.job) throw new HiveError("forbidden", "A job that signs in through OIDC may not use force.");
@@ -127,7 +126,7 @@ export const uploadBegin = defineTool({
       replaces: pointer?.snapshot ?? null,
       remote: isBranchRef(ref) ? source.remote : undefined,
       fork: fork_of !== undefined,
-      ...{ parser_version, subtree, recursive, sequence, force, sync, default_ref },
+      ...{ subtree, recursive, sequence, force, sync, default_ref },
     };
     const present = args.sparse ? sourceOfSparse(source, parent?.source) : source;
     const isPart = subtree !== "" || !recursive;

@@ -1,5 +1,5 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { type JSONPath, visit } from "jsonc-parser";
+import { decode } from "../../../model/decode.ts";
 import { UnreadableDocument } from "../parser.ts";
 
 /**
@@ -71,7 +71,7 @@ function markOf({ type = "code" }: SourceCell, language: string): string {
 export async function notebookText(bytes: Uint8Array): Promise<string> {
   let notebook: Notebook;
   try {
-    notebook = readNotebook(legacyHookDecode(bytes, "utf-8"));
+    notebook = readNotebook(decode(bytes));
   } catch (error) {
     throw error instanceof RangeError ? new UnreadableDocument("Its JSON is nested too deeply.") : error;
   }
