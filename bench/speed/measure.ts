@@ -10,7 +10,16 @@ export const TOKEN = "benchmark-token";
 /** Nothing of the developer's: NODE_EXTRA_CA_CERTS alone can double the start-up time of Node. */
 export const ENV = { PATH: process.env.PATH ?? "", KAIROS_ADMIN_TOKEN: TOKEN };
 
-const REPORT_PEAK = "data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";
+/** Prints the peak memory in kB, and the CPU time in µs of the process and, on Linux, of its main thread. */
+const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
+  import { existsSync, readFileSync } from "node:fs";
+  import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => {
+    const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+    const stat = "/proc/self/task/" + process.pid + "/stat";
+    const [user, system] = existsSync(stat) ? readFileSync(stat, "utf8").split(") ")[1].split(" ").slice(11) : [];
+    console.error("usage", maxRSS, userCPUTime + systemCPUTime, (Number(user) + Number(system)) * 1e4);
+  });`)}`;
 
 export function report(what: string, figure: string): void {
   console.log(`| ${what} | ${figure} |`);
@@ -33,17 +42,26 @@ export function spread(times: number[]): string {
 export interface Ingest {
   seconds: number;
   peakMegabytes: number;
+  cpuSeconds: number;
+  mainThreadSeconds: number;
   uploaded: number;
 }
 
 /** `kairos ingest` as a user runs it, from the start of the process to its end. */
 export async function timeIngest(cwd: string, args: string[] = [], env = {}): Promise<Ingest> {
-  const command = ["--import", REPORT_PEAK, CLI, "--json", "ingest", ...args];
+  const command = ["--import", REPORT_USAGE, CLI, "--json", "ingest", ...args];
   const start = performance.now();
   const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { cwd, env: { ...ENV, ...env } });
-  const peak = Math.max(...[...stderr.matchAll(/peak (\d+)/g)].map((match) => Number(match[1])));
+  const seconds = (performance.now() - start) / 1000;
+  const [peak = 0, cpu = 0, main = 0] = /^usage (.*)/m.exec(stderr)?.[1]?.split(" ").map(Number) ?? [];
   const { uploaded } = JSON.parse(stdout) as { uploaded: number };
-  return { seconds: (performance.now() - start) / 1000, peakMegabytes: Math.round(peak / 1024), uploaded };
+  return {
+    seconds,
+    peakMegabytes: Math.round(peak / 1024),
+    cpuSeconds: cpu / 1e6,
+    mainThreadSeconds: main / 1e6,
+    uploaded,
+  };
 }
 
 export interface Served {
