@@ -10,13 +10,17 @@ import { TERMS } from "./terms.ts";
 import {
   best,
   definitionValue,
+  distinct,
   either,
   hasSense,
+  instanceOf,
+  isEnumConstant,
   isFunction,
   isNamedAfterType,
   isType,
   optionsOf,
   type Sense,
+  standsForItsValue,
   UNKNOWN_VALUE,
   type Value,
   withRule,
@@ -25,9 +29,6 @@ import {
 /** How many declarations deep, and how many in all, one question may lead. They end cycles and hostile files. */
 const MAX_DEPTH = 24;
 const MAX_STEPS = 1000;
-
-/** Types that say nothing of what a value is. */
-const ANY_TYPE = /^(?:[Aa]ny|unknown|object|auto|dynamic|mixed)$/;
 
 /** Works out what the expressions of lib/model/expressions.ts stand for. */
 export class Evaluator {
@@ -327,28 +328,4 @@ export class Evaluator {
 /** A class extends a value; anything else that has a base names a type. */
 export function baseSense(subject: Node, predicate: string): Sense {
   return predicate === "extends" && subject.kind === "class" ? "value" : "type";
-}
-
-function instanceOf(type: Value): Value {
-  if (type.is === "foreign") return ANY_TYPE.test(type.name ?? "") ? UNKNOWN_VALUE : { is: "foreign", type: type.name };
-  return "node" in type ? { ...type, is: "instance" } : UNKNOWN_VALUE;
-}
-
-function isEnumConstant({ kind, parent, values }: Node): boolean {
-  return kind === "constant" && parent?.kind === "enum" && values === undefined;
-}
-
-/** Whether it is a variable, field or alias whose content is known. A function's value is what it returns. */
-function standsForItsValue(node: Node): boolean {
-  return (node.values !== undefined && !isFunction(node)) || isEnumConstant(node);
-}
-
-function distinct(values: Value[]): Value[] {
-  return values.filter((value, index) => !values.slice(0, index).some((earlier) => isSame(earlier, value)));
-}
-
-function isSame(a: Value, b: Value): boolean {
-  if (a.is === "list" && b.is === "list") return isSame(a.element, b.element);
-  if (a.is === "foreign" && b.is === "foreign") return a.type === b.type;
-  return "node" in a && "node" in b && a.node === b.node;
 }

@@ -26,6 +26,9 @@ export const FOREIGN_VALUE: Value = { is: "foreign" };
 /** One name can be a type, a value and something to call; this says which is meant. A `field` is a value that is no method. */
 export type Sense = "type" | "value" | "field" | "callee";
 
+/** Types that say nothing of what a value is. */
+const ANY_TYPE = /^(?:[Aa]ny|unknown|object|auto|dynamic|mixed)$/;
+
 export function isType({ kind }: Node): boolean {
   return kind !== "file" && TYPE_KINDS.has(kind);
 }
@@ -85,4 +88,28 @@ export function optionsOf(value: Value): Value[] {
 /** What was reached by a guess stays a guess. */
 export function withRule(value: Value, rule: Rule): Value {
   return "rule" in value && value.rule !== "global" ? { ...value, rule } : value;
+}
+
+export function instanceOf(type: Value): Value {
+  if (type.is === "foreign") return ANY_TYPE.test(type.name ?? "") ? UNKNOWN_VALUE : { is: "foreign", type: type.name };
+  return "node" in type ? { ...type, is: "instance" } : UNKNOWN_VALUE;
+}
+
+export function isEnumConstant({ kind, parent, values }: Node): boolean {
+  return kind === "constant" && parent?.kind === "enum" && values === undefined;
+}
+
+/** Whether it is a variable, field or alias whose content is known. A function's value is what it returns. */
+export function standsForItsValue(node: Node): boolean {
+  return (node.values !== undefined && !isFunction(node)) || isEnumConstant(node);
+}
+
+export function distinct(values: Value[]): Value[] {
+  return values.filter((value, index) => !values.slice(0, index).some((earlier) => isSame(earlier, value)));
+}
+
+function isSame(a: Value, b: Value): boolean {
+  if (a.is === "list" && b.is === "list") return isSame(a.element, b.element);
+  if (a.is === "foreign" && b.is === "foreign") return a.type === b.type;
+  return "node" in a && "node" in b && a.node === b.node;
 }

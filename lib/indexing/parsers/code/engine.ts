@@ -32,6 +32,7 @@
  *   @local.not         a name that the function assigns to but does not own: Python's `global`
  *   @field             a field of the enclosing type that is no definition, with @type or @value. With @receiver, it
  *                      counts only if that is `this`.
+ *   @field.declarator  likewise, written as C declares it. A pattern for each form would be slow to compile.
  *   @callback          a block that is passed to the method @name of @receiver, with its first @parameter, if any
  *   @slot              a name that is put into the field @name, or else stands in the @list of a struct's fields. The
  *                      struct is @receiver, or of the @type, or else of the type of the variable that is declared.

@@ -4,7 +4,7 @@ import type { Brackets } from "./brackets.ts";
 import { type Capture, type Match, type Matches, nameOf } from "./captures.ts";
 import { ExpectedTypes } from "./expected-types.ts";
 import type { Language } from "./language.ts";
-import type { Outline, Region } from "./outline.ts";
+import type { Binding, Outline, Region } from "./outline.ts";
 import { Scopes, type Sense } from "./scopes.ts";
 import { lastAtOrBefore, type Source } from "./source.ts";
 import { type KnownTypes, MAX_SPELLING_LENGTH, NAME, pathNames, spelledType, typeName } from "./spelling.ts";
@@ -71,17 +71,20 @@ export class Expressions {
 
   /** What a call or reference names. */
   target(match: Match): Expression {
-    return this.once(match, () => {
-      const { receiver } = match.parts;
-      const name = nameOf(match);
-      const text = this.source.of(name);
-      if (receiver) return /\s/.test(text) ? UNKNOWN : this.member(this.value(receiver), text.replace(/^:/, ""));
-      if (match.variant === "member") return this.member(UNKNOWN, text.replace(/^:/, ""));
-      if (match.variant === "inferred") return this.inferred(match);
-      const sense = senseOf(match);
-      const names = match.variant === "word" ? [text.replace(/^:/, "")] : (pathNames(text) ?? typeName(text));
-      return this.path(names, name.start, sense);
-    });
+    // Only a call is asked for again, as the start of a longer chain.
+    return match.role === "call" ? this.once(match, () => this.named(match)) : this.named(match);
+  }
+
+  private named(match: Match): Expression {
+    const { receiver } = match.parts;
+    const name = nameOf(match);
+    const text = this.source.of(name);
+    if (receiver) return /\s/.test(text) ? UNKNOWN : this.member(this.value(receiver), text.replace(/^:/, ""));
+    if (match.variant === "member") return this.member(UNKNOWN, text.replace(/^:/, ""));
+    if (match.variant === "inferred") return this.inferred(match);
+    const sense = senseOf(match);
+    const names = match.variant === "word" ? [text.replace(/^:/, "")] : (pathNames(text) ?? typeName(text));
+    return this.path(names, name.start, sense);
   }
 
   private inferred({ node, parts: { name } }: Match): Expression {
@@ -253,25 +256,25 @@ export class Expressions {
   }
 
   private name(name: string, offset: number, sense: Sense): Expression {
-    const { selfNames, baseNames, fieldPrefix } = this.language;
+    const { selfNames, baseNames, fieldPrefix, callbacks } = this.language;
     if (selfNames?.includes(name)) return this.self(offset);
     if (baseNames?.includes(name)) return step("base", this.self(offset));
     if (fieldPrefix && name.startsWith(fieldPrefix)) return this.member(this.self(offset), name);
     const binding = this.scopes.find(name, offset, sense);
-    const mayBeMember = !binding || this.file.outline.definitions[binding.index ?? -1]?.parent !== undefined;
-    const isInBlock = this.language.callbacks?.asSelf && mayBeMember && sense !== "type" && /^\p{Ll}/u.test(name);
-    const receiver = isInBlock ? this.blockReceiver(offset) : UNKNOWN;
-    if (canGrow(receiver)) return { kind: "member", of: { kind: "within", of: receiver }, name };
+    const receiver = callbacks?.asSelf && sense !== "type" ? this.blockReceiver(name, offset, binding) : undefined;
+    if (receiver && canGrow(receiver)) return { kind: "member", of: { kind: "within", of: receiver }, name };
     if (!binding) return { kind: "name", name };
     return binding.index === undefined ? this.declared(binding.match) : { kind: "definition", index: binding.index };
   }
 
-  /** The `this` of a block around the offset, as in `gate.apply { … }`. */
-  private blockReceiver(offset: number): Expression {
+  /** The `this` of a block around the offset, as in `gate.apply { … }`, if the name may be a member of it. */
+  private blockReceiver(name: string, offset: number, binding?: Binding): Expression | undefined {
+    const isTaken = binding && this.file.outline.definitions[binding.index ?? -1]?.parent === undefined;
+    if (isTaken || !/^\p{Ll}/u.test(name)) return undefined;
     let region: Region | undefined = this.file.outline.regionAt(offset);
     while (region?.match?.role === "scope" && !region.match.parts.self) region = region.outer;
     const self = region?.match?.parts.self;
-    return self ? this.inner(self) : UNKNOWN;
+    return self && this.inner(self);
   }
 
   /** Remembers the answer, and ends the regress of `a = b; b = a`. */

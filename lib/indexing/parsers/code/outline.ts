@@ -95,7 +95,8 @@ export class Outline {
 
   /** The innermost region that includes the offset. */
   regionAt(offset: number): Region {
-    let region = this.regions[lastAtOrBefore(this.regions, offset, ({ start }) => start)] ?? this.file;
+    const index = lastAtOrBefore(this.regions, offset, startOf);
+    let region = (index < 0 ? undefined : this.regions[index]) ?? this.file;
     while (region.outer && region.end <= offset) region = region.outer;
     return region;
   }
@@ -194,6 +195,10 @@ export class Outline {
     if (same) same.push(binding);
     else region.bindings.set(name, [binding]);
   }
+}
+
+function startOf({ start }: Region): number {
+  return start;
 }
 
 function kindOf({ variant }: Match): DefinitionKind {

@@ -19,6 +19,9 @@ import { readSlots } from "./slots.ts";
 import { MAX_SPELLING_LENGTH } from "./spelling.ts";
 import { UseReader } from "./uses.ts";
 
+/** The name in `*next`, `name[8]` or `(*press)(int)`, but not in a method's `size()`. */
+const DECLARED_FIELD = /^(?:[\s*&(]|const\b)*(\w+)\s*(?:[)[]|$)/;
+
 /** Collects what one file says about other code. */
 export class ReferenceReader {
   readonly diagnostics: string[] = [];
@@ -133,7 +136,8 @@ export class ReferenceReader {
       const { receiver } = match.parts;
       const holder = receiver ? this.expressions.value(receiver) : this.expressions.self(match.node.start);
       if (holder.kind !== "instance" || holder.of.kind !== "definition") continue;
-      const name = this.file.source.of(match.node);
+      const written = this.file.source.of(match.node);
+      const name = match.variant === "declarator" ? (DECLARED_FIELD.exec(written)?.[1] ?? "") : written;
       const value = textOf(this.expressions.declared(match)) ?? UNKNOWN;
       const key = `${holder.of.index} ${name}`;
       if (fits(name) && (fields.get(key)?.[2] ?? UNKNOWN) === UNKNOWN) fields.set(key, [holder.of.index, name, value]);

@@ -35,19 +35,21 @@ export class Scopes {
 
   /** The last binding that is complete before the offset, or else the first. */
   private choose(same: Binding[], region: Region, offset: number, sense: Sense): Binding | undefined {
-    const last = lastAtOrBefore(same, offset, ({ match }) => match.node.start);
-    const near = same.slice(Math.max(0, last + 1 - MAX_ASSIGNMENTS), last + 1 + MAX_ASSIGNMENTS);
-    const visible = near.filter((binding) => this.isVisible(binding, region, offset, sense));
-    const complete = visible.findLast(
-      ({ match }) => (match.parts.value ?? match.parts.each ?? match.parts.whole ?? nameOf(match)).end <= offset,
-    );
-    const isHoisted = ({ index }: Binding): boolean =>
-      index !== undefined || sense === "type" || !!this.language.hoistsLocals;
-    return complete ?? visible.find(isHoisted);
+    const next = same.length > 1 ? lastAtOrBefore(same, offset, ({ match }) => match.node.start) + 1 : 0;
+    const first = Math.max(0, next - MAX_ASSIGNMENTS);
+    let hoisted: Binding | undefined;
+    for (let at = Math.min(same.length, next + MAX_ASSIGNMENTS) - 1; at >= first; at--) {
+      const binding = same[at];
+      if (!binding || !this.isVisible(binding, region, offset, sense)) continue;
+      const { match, index } = binding;
+      if ((match.parts.value ?? match.parts.each ?? match.parts.whole ?? nameOf(match)).end <= offset) return binding;
+      if (index !== undefined || sense === "type" || this.language.hoistsLocals) hoisted = binding;
+    }
+    return hoisted;
   }
 
   private isVisible({ index, match }: Binding, region: Region, offset: number, sense: Sense): boolean {
-    const kind = this.outline.definitions[index ?? -1]?.kind;
+    const kind = index === undefined ? undefined : this.outline.definitions[index]?.kind;
     if (!kind)
       return (sense === "type") === (match.variant === "type") && !(this.keepsMethodsApart && sense === "callee");
     if (sense === "type" && !TYPE_KINDS.has(kind) && kind !== "module") return false;

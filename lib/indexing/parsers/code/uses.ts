@@ -164,9 +164,11 @@ export class UseReader {
   private readName(name: Capture, sense: "type" | "value", user?: number, match?: Match): void {
     const { language, source } = this.file;
     const word = source.of(name);
+    const local = this.expressions.localAt(word, name.start, sense);
+    // Most names are variables that are only passed on, and what they hold does not matter.
+    if (local && local.variant !== "injected" && endOf(NEXT_MEMBER, source.text, name.end) === name.end) return;
     const target = match ? this.expressions.target(match) : this.expressions.path([word], name.end, sense);
     const isOwnWord = language.selfNames?.includes(word) || language.baseNames?.includes(word);
-    const local = this.expressions.localAt(word, name.start, sense);
     if (match?.variant === "annotation") this.respell("annotation", target);
     if (local?.variant === "injected") this.readInjected(name, local);
     else if (!isOwnWord && !local) this.addReference(name, target, sense, user);

@@ -15,13 +15,6 @@ const FUNCTION = `[${pointerTo("(function_declarator declarator: (identifier) @n
 const TYPE_NAME = `[${pointerTo("(type_identifier) @name")}]`;
 const CALLBACK = `[${pointerTo(`(function_declarator (parenthesized_declarator ${TYPE_NAME}))`)}]`;
 const PROTOTYPE = `[${pointerTo("(function_declarator parameters: (_) @scope)")}]`;
-const FIELD = [
-  "(field_identifier) @field",
-  "(array_declarator declarator: (field_identifier) @field)",
-  "(function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (field_identifier) @field)))",
-]
-  .map(pointerTo)
-  .join(" ");
 const FILLER =
   "[(identifier) @slot (pointer_expression argument: (identifier) @slot) (cast_expression value: (identifier) @slot)]";
 const MEMBER = "(field_expression argument: (_) @receiver field: (_) @name)";
@@ -48,7 +41,7 @@ export const COMMON_QUERY = `
 
 (parameter_declaration type: (_) @type declarator: [${pointerTo("(identifier) @local")}])
 (preproc_params (identifier) @local)
-(field_declaration type: (_) @type declarator: [${FIELD}])
+(field_declaration type: (_) @type declarator: (_) @field.declarator)
 (initializer_pair designator: (field_designator (_) @name) . value: ${FILLER})
 (assignment_expression left: ${MEMBER} right: ${FILLER})
 (initializer_list ${FILLER}) @list
