@@ -270,6 +270,16 @@ const CASES = {
     edits: { "src/scale.rs": ["cut", "saw"] },
     broken: ["src/lib.rs:4 saw renamed", "src/lib.rs:5 cut renamed"],
   },
+  "Rust: a new method of a trait, whose impl is not beside its type": {
+    files: { ...RUST, "src/lib.rs": RUST["src/lib.rs"].replace("for Saw", "for Scale") },
+    edits: { "src/scale.rs": ["    fn cut", "    fn oil(&self);\n    fn rest(&self) {}\n    fn cut"] },
+    broken: ["src/lib.rs:4 oil signature"],
+  },
+  "Java: a class without a name, and an interface from outside": {
+    files: { "A.java": "class A {\n  Runnable job = new Runnable() {\n    @Override public void run() {}\n  };\n}\n" },
+    edits: { "A.java": ["run", "walk"] },
+    broken: ["maybe A.java:2 run renamed", "maybe A.java:3 run renamed"],
+  },
   "C: a function renamed with its header": {
     files: C,
     edits: { "scale.h": ["weigh", "measure"], "scale.c": ["weigh", "measure"] },

@@ -10,10 +10,11 @@ import type { Node } from "../graph/nodes.ts";
 import type { GrepStores } from "../grep/selection.ts";
 import type { Comparison } from "./compare.ts";
 import { placeOf } from "./definitions.ts";
+import { findDuties } from "./duties.ts";
 import { type Edit, type EditedCode, type Graphs, ROUND_TRIPS, readEditedCode } from "./edit.ts";
 import type { Finding } from "./finding.ts";
-import { DutyCheck, findDuties } from "./implementations.ts";
 import { Judge } from "./judge.ts";
+import { DutyJudge } from "./judge-duties.ts";
 import { type Latest, MeaningReader } from "./meaning.ts";
 import { findCandidates, type Site, sitesOfEdited, sitesToCheck, unchangedSite } from "./sites.ts";
 import { findSuspects, type Suspects } from "./suspects.ts";
@@ -83,11 +84,11 @@ async function check(
     return !merge || (implementer !== undefined && merge.owns(implementer));
   });
   const mismatches = await graphs.after.solve(ROUND_TRIPS, (resolver) =>
-    duties.flatMap((duty) => new DutyCheck(resolver, code).check(duty)),
+    duties.flatMap((duty) => new DutyJudge(resolver, code).judge(duty)),
   );
   return {
     findings: [...ofUses, ...(mismatches.settled ? mismatches.result : [])],
-    possibleOverrides: duties.flatMap(({ method, isPossible }) => (isPossible && method ? method : [])),
+    possibleOverrides: duties.flatMap((duty) => (duty.kind === "possible" ? duty.method : [])),
     isSettled: earlier.settled && later.settled && mismatches.settled,
   };
 }
