@@ -1,134 +1,144 @@
-/** Times create, move, list and the search of vectors against the bare Chroma calls that they need, interleaved in one run. */
-import { mkdtempSync, rmSync } from "node:fs";
+/**
+ * Recall and time of the board's searches through a real Chroma, beside libSQL's exact answers on the
+ * same database: `npm run bench:board -- FOLDER [ENTRIES]`. The entries are sentences from the
+ * comments and docstrings of the folder's Python files.
+ */
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { ChromaClient, type Collection, type Where } from "chromadb";
+import { globbySync } from "globby";
+import { wordsOf } from "../lib/board/words.ts";
+import type { Embedder } from "../lib/model/board-store.ts";
 import { type Envelope, type Success, unwrap } from "../lib/model/errors.ts";
 import { quickHash } from "../lib/model/ids.ts";
+import { LIMITS } from "../lib/model/limits.ts";
 import { chunks } from "../lib/model/lists.ts";
+import type { Services } from "../lib/model/services.ts";
 import { HOUR } from "../lib/model/time.ts";
-import { placeholderVector } from "../lib/stores/chroma/records.ts";
+import { lexicalVector } from "../lib/stores/chroma/lexical.ts";
 import { Database } from "../lib/stores/libsql/database.ts";
 import { openEmbedded } from "../lib/stores/libsql/embedded.ts";
 import { migrate } from "../lib/stores/libsql/schema.ts";
 import { createServices } from "../lib/stores/services.ts";
 import { boardImport } from "../lib/tools/board/board-import.ts";
-import { kanbanCreate } from "../lib/tools/board/kanban-create.ts";
-import { kanbanListSlim } from "../lib/tools/board/kanban-list-slim.ts";
-import { kanbanMove } from "../lib/tools/board/kanban-move.ts";
 import { invoke } from "../lib/tools/invoke.ts";
-import { sweep } from "../lib/tools/sweep.ts";
+import { memoryQuery } from "../lib/tools/memory/memory-query.ts";
 import type { ArgsOf, ResultOf, Tool } from "../lib/tools/tool.ts";
 import { findChromaCommand } from "../test/support/chroma-install.ts";
 import { startChroma } from "../test/support/chroma-server.ts";
 
-const BOARD_SIZES = [100, 2000];
-const WARM_UP = 10;
-const ROUNDS = 40;
-const MOST_RATIO = 2;
-const DIMENSIONS = 768;
-/** What Chroma Cloud reads or writes in one request. */
-const PAGE = 300;
+const [folder = ".", entryCount = "20000"] = process.argv.slice(2);
+const QUESTIONS = 60;
+const TOP = 10;
+const FILTER = { kind: "memory" } as const;
 
-const OPERATIONS = ["create", "move", "list", "nearest"] as const;
-type Board = Record<(typeof OPERATIONS)[number], (round: number) => Promise<unknown>>;
+/** Stands in for a model. Vectors that are sums of unrelated word vectors are the hard case for Chroma's index. */
+const embedder: Embedder = {
+  model: "stand-in",
+  embed: async (texts) => texts.map((text) => lexicalVector(wordsOf(text))),
+};
 
-const titleOf = (n: number): string =>
-  `Fix case ${n} in the ${["login", "cart", "refund", "search"][n % 4]} module${n % 97}`;
-/** Seeded noise of the length that common models give. What is timed does not depend on what it means. */
-function vectorOf(n: number): number[] {
-  return Array.from({ length: DIMENSIONS }, (_, index) => quickHash(`${index} ${n} of many`) / 2 ** 30 - 1);
-}
-const statusOf = (round: number): "review" | "todo" => (round % 2 === 0 ? "review" : "todo");
-
-/** The least that a board in Chroma can do: no ledger, no checks, and four short fields of metadata. */
-async function bareBoard(client: ChromaClient, numbers: number[]): Promise<Board> {
-  const named = (name: string): Promise<Collection> => client.createCollection({ name, embeddingFunction: null });
-  const [collection, vectors] = [await named("bare"), await named("vectors")];
-  const records = (some: number[]): Parameters<Collection["add"]>[0] => ({
-    ids: some.map(String),
-    documents: some.map((n) => JSON.stringify({ title: titleOf(n), status: "todo", priority: "medium" })),
-    metadatas: some.map(() => ({ project: "shop", kind: "task", status: "todo", expires_at: 2 })),
-    embeddings: some.map((n) => placeholderVector(titleOf(n))),
+function sentencesIn(root: string, count: number): string[] {
+  const sentences = globbySync("**/*.py", { cwd: root }).flatMap((path) => {
+    const prose = readFileSync(join(root, path), "utf8").replace(/\s*\n\s*#? */g, " ");
+    return prose.match(/\b[A-Z][a-z]+(?: [\w'(),-]+){7,40}\./g) ?? [];
   });
-  for (const page of chunks(numbers, PAGE)) {
-    await collection.add(records(page));
-    await vectors.add({ ...records(page), embeddings: page.map(vectorOf) });
-  }
-  const where: Where = { $and: [{ project: "shop" }, { kind: "task" }, { expires_at: { $gt: 1 } }] };
-  return {
-    async create(round) {
-      const record = records([numbers.length + round]);
-      await collection.query({ where, queryEmbeddings: record.embeddings, nResults: 12 });
-      await collection.add(record);
-    },
-    async move(round) {
-      await collection.get({ ids: ["0"] });
-      await collection.update({ ...records([0]), metadatas: [{ status: statusOf(round) }] });
-    },
-    async list() {
-      let offset = 0;
-      while ((await collection.get({ where, limit: PAGE, offset })).ids.length === PAGE) offset += PAGE;
-    },
-    nearest: (round) =>
-      vectors.query({ where, queryEmbeddings: [vectorOf(round)], nResults: PAGE, include: ["distances"] }),
-  };
+  return [...new Set(sentences)].sort((a, b) => quickHash(a) - quickHash(b)).slice(0, count);
 }
 
-async function hiveBoard(folder: string, url: string, numbers: number[]): Promise<Board> {
-  const db = new Database(openEmbedded(pathToFileURL(join(folder, "index.db")).href));
-  await migrate(db);
-  const services = createServices(db, { env: { CHROMA_URL: url } });
+async function call<T extends Tool>(services: Services, tool: T, args: ArgsOf<T>): Promise<Success<ResultOf<T>>> {
   const connection = { services, caller: { name: "bench", role: "admin" }, defaults: { project: "shop" } } as const;
-  const call = async <T extends Tool>(tool: T, args: ArgsOf<T>): Promise<Success<ResultOf<T>>> =>
-    unwrap((await invoke(tool, args, connection)) as Envelope<ResultOf<T>>);
-  for (const page of chunks(numbers, 100)) {
-    await call(boardImport, { entries: page.map((n) => ({ id: `t${n}`, title: titleOf(n) })) });
-  }
-  // As on a board that has been in use: the sweep has seen the older tasks in Chroma.
-  await sweep({ ...services, clock: () => Date.now() + HOUR }, numbers.length);
-  const { vectors } = services.board;
-  for (const page of chunks(await services.board.find("shop", {}), 100)) {
-    const embedded = page.map((record) => ({ project: "shop", record, vector: vectorOf(record.position) }));
-    await vectors.save("noise", embedded);
-  }
-  return {
-    nearest: (round) => vectors.nearest("shop", { kind: "task", liveAt: 1 }, "noise", vectorOf(round), PAGE),
-    create: (round) => call(kanbanCreate, { title: titleOf(numbers.length + round) }),
-    move: (round) => call(kanbanMove, { task_id: "t0", new_status: statusOf(round) }),
-    list: () => call(kanbanListSlim, {}),
-  };
+  const reply = unwrap((await invoke(tool, args, connection)) as Envelope<ResultOf<T>>);
+  if (tool.effect === "read" && reply.warnings) throw new Error(`A search fell back: ${reply.warnings}`);
+  return reply;
 }
 
-async function medians(boards: Board[], operation: keyof Board): Promise<number[]> {
-  const times = boards.map((): number[] => []);
-  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
-    for (const [index, board] of boards.entries()) {
+async function fill(services: Services, sentences: string[]): Promise<void> {
+  const { board } = services;
+  for (const page of chunks(sentences, LIMITS.entriesPerChange)) {
+    await call(services, boardImport, { entries: page.map((content) => ({ kind: "memory", type: "note", content })) });
+  }
+  // As on a board that has been in use, the sweep has seen every entry in Chroma.
+  while ((await board.tidy(Date.now() + HOUR)) > 0);
+  for (const page of chunks(await board.find("shop", FILTER), LIMITS.entriesPerChange)) {
+    const vectors = await embedder.embed(page.map((entry) => (entry.kind === "memory" ? entry.content : "")));
+    const embedded = page.map((record, index) => ({ project: "shop", record, vector: vectors[index] ?? null }));
+    await board.vectors.save(embedder.model, embedded);
+  }
+}
+
+/** Some of a sentence's longer words, chosen by their hashes. */
+function someWords(sentence: string, count: number): string {
+  const words = [...new Set(sentence.match(/[a-z]{4,}/gi))];
+  return words
+    .sort((a, b) => quickHash(a) - quickHash(b))
+    .slice(0, count)
+    .join(" ");
+}
+
+/** Each gives the texts that it finds for a sentence, best first. */
+type Search = (services: Services, sentence: string, other: string) => Promise<unknown[]>;
+
+async function recall(services: Services, query: string): Promise<unknown[]> {
+  return (await call(services, memoryQuery, { query, limit: TOP })).entries.map(({ content }) => content);
+}
+
+const SEARCHES: Record<string, Search> = {
+  "Recall, three of its words": (services, sentence) => recall(services, someWords(sentence, 3)),
+  "Recall, with a word that it lacks": (services, sentence, other) =>
+    recall(services, `${someWords(sentence, 3)} ${someWords(other, 1)}`),
+  "Recall, with an endpoint's vectors": (services, sentence) =>
+    recall({ ...services, embedder }, someWords(sentence, 3)),
+  async "Similar, two thirds of its words"({ board }, sentence) {
+    const words = wordsOf(sentence).filter((_, index) => index % 3 !== 2);
+    const found = await board.withWords("shop", { filter: FILTER, words, count: TOP, isAlike: true });
+    return found.map((entry) => (entry.kind === "memory" ? entry.content : ""));
+  },
+};
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
+const percent = (shares: number[]): string => `${Math.round((100 * shares.reduce((a, b) => a + b)) / shares.length)}%`;
+
+/** The two stores take turns, so that both meet the same load. */
+async function compare(search: Search, stores: Services[], sentences: string[]): Promise<string[]> {
+  const runs = stores.map(() => ({ times: [] as number[], found: [] as unknown[][] }));
+  for (const [index, sentence] of sentences.slice(0, QUESTIONS).entries()) {
+    for (const [at, services] of stores.entries()) {
       const start = performance.now();
-      await board[operation](round);
-      if (round >= WARM_UP) times[index]?.push(performance.now() - start);
+      runs[at]?.found.push(await search(services, sentence, sentences.at(-1 - index) ?? ""));
+      runs[at]?.times.push(performance.now() - start);
     }
   }
-  return times.map((some) => some.sort((a, b) => a - b)[ROUNDS / 2] ?? Number.NaN);
+  const [exact = [], approximate = []] = runs.map(({ found }) => found);
+  const shared = exact.map(
+    (best, index) => best.filter((one) => approximate[index]?.includes(one)).length / (best.length || 1),
+  );
+  return [
+    ...runs.map(({ found }) => percent(found.map((texts, index) => Number(texts.includes(sentences[index]))))),
+    percent(shared),
+    ...runs.map(({ times }) => median(times).toFixed(0)),
+  ];
 }
 
-console.log("| Tasks | Operation | Bare Chroma, ms | Kairos Hive, ms | Ratio |\n|---|---|---|---|---|");
-for (const size of BOARD_SIZES) {
-  // A server each, so that neither board's records slow the other's filters.
-  const [bareServer, hiveServer] = [await startChroma(findChromaCommand()), await startChroma(findChromaCommand())];
-  const folder = mkdtempSync(join(tmpdir(), "kairos-bench-"));
-  try {
-    const numbers = Array.from({ length: size }, (_, n) => n);
-    const client = new ChromaClient({ host: "127.0.0.1", port: Number(new URL(bareServer.url).port) });
-    const boards = [await bareBoard(client, numbers), await hiveBoard(folder, hiveServer.url, numbers)];
-    for (const operation of OPERATIONS) {
-      const [bare = 0, hive = 0] = await medians(boards, operation);
-      console.log(`| ${size} | ${operation} | ${bare.toFixed(1)} | ${hive.toFixed(1)} | ${(hive / bare).toFixed(2)} |`);
-      if (hive / bare > MOST_RATIO) process.exitCode = 1;
-    }
-  } finally {
-    await Promise.all([bareServer.stop(), hiveServer.stop()]);
-    rmSync(folder, { recursive: true });
+const sentences = sentencesIn(folder, Number(entryCount));
+const server = await startChroma(findChromaCommand());
+const scratch = mkdtempSync(join(tmpdir(), "kairos-bench-"));
+try {
+  const db = new Database(openEmbedded(pathToFileURL(join(scratch, "index.db")).href));
+  await migrate(db);
+  const withChroma = createServices(db, { env: { CHROMA_URL: server.url } });
+  await fill(withChroma, sentences);
+  console.log(
+    `${sentences.length} entries, ${QUESTIONS} questions each. Found: the entry is among the first ${TOP}.\n`,
+  );
+  console.log(
+    "| Search | Found, libSQL | Found, Chroma | Of libSQL's ten | libSQL, ms | Chroma, ms |\n|---|--:|--:|--:|--:|--:|",
+  );
+  for (const [name, search] of Object.entries(SEARCHES)) {
+    console.log(`| ${[name, ...(await compare(search, [createServices(db), withChroma], sentences))].join(" | ")} |`);
   }
+} finally {
+  await server.stop();
+  rmSync(scratch, { recursive: true });
 }

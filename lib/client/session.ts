@@ -25,6 +25,7 @@ import { adoptStrays } from "./store/strays.ts";
 import { callBesideFiles } from "./sync/beside-files.ts";
 import { IdleSync } from "./sync/idle.ts";
 import { Sync, type SyncOptions } from "./sync/sync.ts";
+import { warmUpDetached } from "./warm-up.ts";
 import { findWorkspace, isInUse, type Workspace, workspaceAt } from "./workspace.ts";
 
 /** A workspace that is never served has no timer, so now and then a sync clears up the snapshots that edits leave. */
@@ -158,7 +159,9 @@ export class Session {
   }
 
   async services(workspace: Workspace): Promise<Services> {
-    return createServices(await this.database(workspace), { env: this.env });
+    // Only a session that watches is meant to last.
+    const handOver = this.options.watches ? undefined : warmUpDetached;
+    return createServices(await this.database(workspace), { env: this.env, handOver });
   }
 
   /** Whether others use the same index: it is a server's, or the one that `LIBSQL_URL` names. */

@@ -22,6 +22,16 @@ export interface RecordFilter {
   liveAt?: number;
 }
 
+export interface WordSearch {
+  filter: RecordFilter;
+  words: string[];
+  count: number;
+  /** Set where the words are those of a whole entry, and entries like it are wanted. */
+  isAlike?: boolean;
+  /** Hears that the store which should have answered did not. */
+  warn?(message: string): void;
+}
+
 /** Lands whole or not at all. */
 export interface BoardChange {
   /** Each bears the revision that it replaces. */
@@ -80,8 +90,6 @@ export interface BoardReads {
   finishedIn(project: string, paths: string[], count: number): Promise<Ending[]>;
   /** In no order: the tasks that expired within a period, swept or not. */
   expiredTasks(project: string, from: number, to: number): Promise<ExpiredTask[]>;
-  /** In no order: the `count` entries that have most of `words`, and at least one. */
-  withWords(project: string, filter: RecordFilter, words: string[], count: number): Promise<Entry[]>;
   /** The notes on some tasks, open or not, newest first. `total` counts those that `bytes` left out too. */
   notes(project: string, taskIds: string[], range: NoteRange): Promise<{ notes: Note[]; total: number }>;
   countNotes(project: string, taskId: string): Promise<number>;
@@ -126,6 +134,8 @@ export interface BoardStore extends BoardReads {
   readonly home: BoardHome;
   readonly vectors: VectorStore;
   readonly deliveries: DeliveryStore;
+  /** In no order: entries that have most of the words, and at least one. */
+  withWords(project: string, search: WordSearch): Promise<Entry[]>;
   /** Asks every store that the board has, and throws if one is down. */
   check(project: string): Promise<void>;
   /**
@@ -152,8 +162,11 @@ export interface BoardStore extends BoardReads {
 export interface Embedder {
   /** Vectors of different models cannot be compared. */
   readonly model: string;
-  /** Throws `invalid` if the endpoint refuses these texts, and `unavailable` for any other failure. */
-  embed(texts: string[]): Promise<number[][]>;
+  /**
+   * Throws `invalid` if the endpoint refuses these texts, and `unavailable` for any other failure.
+   * A request that was too slow to wait for goes on, and is given to `keepAlive`.
+   */
+  embed(texts: string[], keepAlive?: (work: Promise<unknown>) => void): Promise<number[][]>;
 }
 
 export interface EmbeddedEntry extends ProjectRecord<Entry> {
@@ -167,11 +180,20 @@ export interface Similarity {
   similarity: number;
 }
 
+export interface VectorSearch {
+  filter: RecordFilter;
+  model: string;
+  vector: number[];
+  count: number;
+}
+
 /** One vector an entry, by the model that last embedded it. */
 export interface VectorStore {
   /** The newest entries whose present text has no vector by this model, of one project or of any. */
   unembedded(model: string, limit: number, project?: string): Promise<ProjectRecord<Entry>[]>;
   save(model: string, entries: EmbeddedEntry[]): Promise<void>;
   /** Nearest first. */
-  nearest(project: string, filter: RecordFilter, model: string, vector: number[], count: number): Promise<Similarity[]>;
+  nearest(project: string, search: VectorSearch): Promise<Similarity[]>;
+  /** Does a bounded piece of keeping a copy of the vectors, if there is one, and says how much. */
+  tidy(model: string | undefined): Promise<number>;
 }

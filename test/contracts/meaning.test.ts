@@ -1,6 +1,8 @@
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { describeOnBothStores, openBoard } from "../support/board.ts";
+import { kairosJson } from "../support/cli.ts";
 import { RECALL_CASES, startEmbeddings } from "../support/embeddings.ts";
+import { folderWith } from "../support/files.ts";
 
 const [[THROTTLING, RATE_LIMITS], , [TIMESTAMPS, TIMEZONE]] = RECALL_CASES;
 const asEntries = (contents) => contents.map((content) => ({ kind: "memory", type: "decision", content }));
@@ -79,4 +81,21 @@ it("shows a decision that a new one says in other words", async () => {
   const board = await withEndpoint(await openBoard());
   const { similar } = await board.ok("remember", { type: "decision", content: "Uploaded images get scaled" });
   expect(similar[0].content).toContain("Photos are resized");
+});
+
+it("lets a model that is slow to load get warm, from a server and from a command that ends at once", async () => {
+  const root = folderWith({ "kairos.toml": "" });
+  const board = await openBoard();
+  const askers = {
+    server: (env) => board.another(env).ok("recall", { query: "photos" }),
+    command: (env) => kairosJson(root, ["memory", "query", "photos"], env),
+  };
+  await Promise.all(
+    Object.entries(askers).map(async ([name, ask]) => {
+      const endpoint = Object.assign(await startEmbeddings(), { loadingTime: 5000 });
+      onTestFinished(endpoint.close);
+      expect((await ask(endpoint.env)).warnings, name).toContainEqual(expect.stringContaining("words alone"));
+      await vi.waitUntil(() => endpoint.loadingTime === 0, 20_000);
+    }),
+  );
 });

@@ -165,7 +165,10 @@ describeWithChroma("the board in Chroma", (server) => {
     const board = await open();
     await board.add("Survivor");
     await server().kill();
-    expect((await board.ok("quick", { title: "Meanwhile" })).warnings).toEqual([expect.stringContaining("Chroma")]);
+    expect((await board.ok("quick", { title: "Meanwhile" })).warnings).toEqual([
+      expect.stringContaining("words alone"),
+      expect.stringContaining("made later"),
+    ]);
     expect(await board.another().titles()).toEqual(["Survivor", "Meanwhile"]);
     expect((await board.ok("kairos_check_stores")).board.problem).toContain("Chroma");
     expect(await (await openBoard(board.chroma)).call("list")).toMatchObject({ code: "unavailable" });

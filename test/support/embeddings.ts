@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const fixture = (name) => JSON.parse(readFileSync(new URL(`../fixtures/board/${name}`, import.meta.url), "utf8"));
 const VECTORS: Record<string, string> = fixture("word-vectors.json");
@@ -27,6 +28,12 @@ export async function startEmbeddings() {
   const server = createServer(async (request, response) => {
     const { model, input } = (await json(request)) as { model: string; input: string[] };
     endpoint.requests.push({ path: request.url, authorization: request.headers.authorization, model, input });
+    if (endpoint.loadingTime > 0) {
+      // As Ollama does, it gives up loading when the caller hangs up.
+      const hasLoaded = await Promise.race([sleep(endpoint.loadingTime, true), once(response, "close")]);
+      if (hasLoaded !== true) return;
+      endpoint.loadingTime = 0;
+    }
     const status = endpoint.status(input);
     const size = (endpoint.serves ?? model) === "small" ? DIMENSIONS / 2 : DIMENSIONS;
     const data = input.map((text, index) => ({ index, embedding: embed(text).slice(0, size) })).reverse();
@@ -38,6 +45,7 @@ export async function startEmbeddings() {
     env: { KAIROS_EMBEDDINGS_URL: url, KAIROS_EMBEDDINGS_MODEL: "large", KAIROS_EMBEDDINGS_KEY: "key" },
     requests: [] as { path?: string; authorization?: string; model: string; input: string[] }[],
     status: (_input: string[]): number => 200,
+    loadingTime: 0,
     /** The model that it serves whatever is asked for. */
     serves: undefined as string | undefined,
     close() {

@@ -1,9 +1,11 @@
-import type { Metadata, Where } from "chromadb";
+import type { Collection, Metadata, Where } from "chromadb";
 import type { Entry, Note, ProjectRecord } from "../../model/board.ts";
+import type { VectorSearch } from "../../model/board-store.ts";
 import { chunks, chunksBySize, groupBy } from "../../model/lists.ts";
+import { INDEX_VERSION } from "../libsql/board-rows.ts";
 import { batched } from "./batches.ts";
-import { type ChromaSettings, connect } from "./connection.ts";
-import { chromaId, decode, encode } from "./records.ts";
+import type { Chroma } from "./connection.ts";
+import { chromaId, decode, encode, recordIdOf } from "./records.ts";
 
 /** Chroma Cloud takes 300 records a request. This many of the largest are 6 MB, which a Worker can hold. */
 export const PAGE = 200;
@@ -11,10 +13,26 @@ const WRITE_BYTES = 1_000_000;
 /** Chroma Cloud takes 8 predicates in a filter, and each value of `$in` may count as one. */
 const TASKS_A_FILTER = 7;
 
-export type CopiedRecord = ProjectRecord<Entry | Note>;
+export interface CopiedRecord extends ProjectRecord<Entry | Note> {
+  /** Set when its vector was made by other rules than today's. */
+  isOutdated?: boolean;
+}
+
+/** The ids of the entries whose vectors in a collection are nearest to one. */
+export async function nearestIn(
+  collection: Collection,
+  project: string,
+  { filter: { kind }, vector, count }: Pick<VectorSearch, "filter" | "vector" | "count">,
+): Promise<string[]> {
+  const where: Where = { $and: [{ project }, kind ? { kind } : { kind: { $ne: "note" } }] };
+  const { ids } = await collection.query({ where, queryEmbeddings: [vector], nResults: count, include: [] });
+  return ids.flat().map(recordIdOf);
+}
 
 function decodeRows(rows: { document?: string | null; metadata?: Metadata | null }[]): CopiedRecord[] {
-  return rows.flatMap(({ document, metadata }) => (document && metadata ? decode(document, metadata) : []));
+  return rows.flatMap(({ document, metadata }) =>
+    document && metadata ? { ...decode(document, metadata), isOutdated: metadata.words_version !== INDEX_VERSION } : [],
+  );
 }
 
 export function chromaIdOf({ project, record }: ProjectRecord): string {
@@ -28,10 +46,14 @@ function latestOfEach(records: ProjectRecord[]): ProjectRecord[] {
 
 /** Records as Chroma has them, which may be behind the ledger. Every request keeps within Chroma Cloud's limits. */
 export class BoardCollection {
-  readonly #chroma: ReturnType<typeof connect>;
+  readonly #chroma: Chroma;
 
-  constructor(settings: ChromaSettings) {
-    this.#chroma = connect(settings);
+  constructor(chroma: Chroma) {
+    this.#chroma = chroma;
+  }
+
+  nearest(project: string, search: Pick<VectorSearch, "filter" | "vector" | "count">): Promise<string[]> {
+    return this.#chroma.read((collection) => nearestIn(collection, project, search));
   }
 
   /** What Chroma has in the place of these records, by Chroma's id. */

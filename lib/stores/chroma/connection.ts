@@ -11,8 +11,12 @@ export interface ChromaSettings {
   database?: string;
 }
 
-/** Runs one request against the board's collection. Any failure is `unavailable`. */
-export type Request = <Result>(send: (collection: Collection) => Promise<Result>) => Promise<Result>;
+type Send<Result> = (collection: Collection, client: ChromaClient) => Promise<Result>;
+
+/** Runs one request against a collection, by default the board's. It is made if need be. Any failure is `unavailable`. */
+type Request = <Result>(send: Send<Result>, name?: string) => Promise<Result>;
+
+export type Chroma = Record<"read" | "write", Request>;
 
 export const COLLECTION_NAME = "kairos-hive";
 
@@ -62,13 +66,13 @@ async function scoped(settings: ChromaSettings, signal: AbortSignal): Promise<Ch
   throw new HiveError("unavailable", "CHROMA_API_KEY is not for one database alone. Set CHROMA_DATABASE.");
 }
 
-async function lookUp(settings: ChromaSettings, signal: AbortSignal): Promise<Address> {
+async function lookUp(settings: ChromaSettings, name: string, signal: AbortSignal): Promise<Address> {
   if (!/^https?:\/\//i.test(settings.url) || !URL.canParse(settings.url)) {
     throw new HiveError("unavailable", "CHROMA_URL is not a URL. Write it like http://localhost:8000.");
   }
   const client = await createClient(await scoped(settings, signal), signal);
   const [collection, preflight] = await Promise.all([
-    client.getOrCreateCollection({ name: COLLECTION_NAME, embeddingFunction: null }),
+    client.getOrCreateCollection({ name, embeddingFunction: null }),
     client.getPreflightChecks(),
   ]);
   return { tenant: collection.tenant, database: collection.database, collection: collection.id, preflight };
@@ -86,20 +90,17 @@ function explain(error: unknown, timedOut: boolean): HiveError {
   if (/Auth|Forbidden/.test(name)) advice = "Check CHROMA_API_KEY, CHROMA_TENANT and CHROMA_DATABASE.";
   if (/NotFound/.test(name)) advice = "Check CHROMA_URL, and that CHROMA_TENANT and CHROMA_DATABASE exist.";
   if (/Quota/.test(name)) advice = "Check the account's quotas.";
-  return new HiveError("unavailable", `Chroma, which keeps a copy of the board, is unavailable (${cause}). ${advice}`);
+  return new HiveError("unavailable", `Chroma is unavailable (${cause}). ${advice}`);
 }
 
-export function connect(settings: ChromaSettings): { read: Request; write: Request } {
-  const known = JSON.stringify(settings);
-
-  async function attempt<Result>(
-    send: (collection: Collection) => Promise<Result>,
-    signal: AbortSignal,
-  ): Promise<Result> {
-    const address = addresses.get(known) ?? (await lookUp(settings, signal));
+export function connect(settings: ChromaSettings): Chroma {
+  async function attempt<Result>(send: Send<Result>, name: string, signal: AbortSignal): Promise<Result> {
+    const known = JSON.stringify([settings, name]);
+    const address = addresses.get(known) ?? (await lookUp(settings, name, signal));
     addresses.set(known, address);
     try {
-      return await send((await createClient(settings, signal, address)).collection(address.collection));
+      const client = await createClient(settings, signal, address);
+      return await send(client.collection(address.collection), client);
     } catch (error) {
       if (nameOf(error) === "ChromaNotFoundError") addresses.delete(known);
       throw error;
@@ -110,14 +111,14 @@ export function connect(settings: ChromaSettings): { read: Request; write: Reque
     const inTurn = pLimit(REQUESTS_AT_ONCE);
     // A queue may be long while Chroma answers. Once it does not, all who were waiting fail together.
     let outage: HiveError | undefined;
-    return (send) => {
+    return (send, name = COLLECTION_NAME) => {
       const earlierOutage = outage;
       return inTurn(async () => {
         if (outage !== earlierOutage) throw outage;
         const signal = AbortSignal.timeout(DEADLINE);
         const shouldRetry = ({ error }: { error: Error }): boolean => WORTH_RETRYING.test(error.name);
         try {
-          return await pRetry(() => attempt(send, signal), { ...RETRIES, signal, shouldRetry });
+          return await pRetry(() => attempt(send, name, signal), { ...RETRIES, signal, shouldRetry });
         } catch (error) {
           const failure = explain(error, signal.aborted);
           if (signal.aborted || nameOf(error) === "ChromaConnectionError") outage = failure;

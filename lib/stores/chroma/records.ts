@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2";
-import { utf8ToBytes } from "@noble/hashes/utils";
 import type { Metadata } from "chromadb";
 import { asMemory } from "../../board/entries.ts";
 import { labelsOf } from "../../board/labels.ts";
@@ -7,6 +5,8 @@ import { upgradeTask } from "../../board/upgrade.ts";
 import type { Entry, Note, ProjectRecord, Task } from "../../model/board.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import { jsonEscape } from "../../model/text.ts";
+import { INDEX_VERSION } from "../libsql/board-rows.ts";
+import { vectorOf } from "./lexical.ts";
 
 /** Chroma Cloud takes 4,096 bytes in a metadata value. */
 const PART_BYTES = 4000;
@@ -14,8 +14,6 @@ const PART_BYTES = 4000;
 const MOST_PARTS = 24;
 /** Chroma compares numbers only, so "never" has to be one. */
 const NEVER = Number.MAX_SAFE_INTEGER;
-/** Fixed for a collection by its first record, and this is what release 0.1.0 wrote. */
-const DIMENSIONS = 384;
 
 export interface ChromaRecord {
   id: string;
@@ -27,6 +25,10 @@ export interface ChromaRecord {
 /** An import keeps ids, so two projects may have the same one. A project's name may be too long for an id. */
 export function chromaId(project: string, id: string): string {
   return `${id}@${sha256Hex(project).slice(0, 12)}`;
+}
+
+export function recordIdOf(chromaId: string): string {
+  return chromaId.slice(0, chromaId.lastIndexOf("@"));
 }
 
 /** The text that a person would want to see is the document, and the rest is `fields`. */
@@ -54,12 +56,6 @@ function fromParts(metadata: Metadata, index = 0): string {
   return part.length < PART_BYTES ? part : part + fromParts(metadata, index + 1);
 }
 
-/** Chroma wants a vector of each record, unlike every other's. Nothing is searched by it. */
-export function placeholderVector(id: string): number[] {
-  const digest = sha256(utf8ToBytes(id));
-  return Array.from({ length: DIMENSIONS }, (_, index) => digest[index] ?? 0);
-}
-
 export function encode({ project, record }: ProjectRecord<Entry | Note>): ChromaRecord {
   const id = chromaId(project, record.id);
   const { document, fields } = split(record);
@@ -73,10 +69,11 @@ export function encode({ project, record }: ProjectRecord<Entry | Note>): Chroma
     metadata: {
       project,
       kind: record.kind,
+      words_version: INDEX_VERSION,
       ...selectors,
       ...toParts(fields, record.kind === "task" && record.edits?.questions ? MOST_PARTS : 0),
     },
-    embedding: placeholderVector(id),
+    embedding: vectorOf(record),
   };
 }
 

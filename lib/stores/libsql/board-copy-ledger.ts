@@ -62,12 +62,26 @@ export class CopyLedger {
     ]);
   }
 
-  /** Whether the rows can answer by themselves: there are some, and none waits for its text. */
-  async standsAlone(): Promise<boolean> {
-    const [row] = await this.db.read<{ alone: number }>(sql`
-      SELECT EXISTS (SELECT 1 FROM board_records)
-             AND NOT EXISTS (SELECT 1 FROM board_records WHERE id = ${LOSS_TASK_ID} AND kind = 'task') AS alone`);
-    return row?.alone === 1;
+  /**
+   * Whether the rows are a whole board: Chroma has been read in, or they were a board before it was
+   * set, and none waits for its text.
+   */
+  async isWhole(): Promise<boolean> {
+    const [row] = await this.db.read<{ whole: number }>(sql`
+      SELECT coalesce(
+        (SELECT read_whole FROM board_copies WHERE source = ${this.source}),
+        EXISTS (SELECT 1 FROM board_records)
+          AND NOT EXISTS (SELECT 1 FROM board_records WHERE id = ${LOSS_TASK_ID} AND kind = 'task')) AS whole`);
+    return row?.whole === 1;
+  }
+
+  /** Whether some of a project's entries have never reached Chroma as they are now. */
+  async isBehind(project: string): Promise<boolean> {
+    const rows = await this.db.read(sql`
+      SELECT 1 FROM board_records INDEXED BY board_by_state
+      WHERE state = ${COPY_STATES.unsent} AND project = ${project} AND kind IN ('task', 'memory')
+      LIMIT 1`);
+    return rows.length > 0;
   }
 
   async saveComparing(sequence: number): Promise<void> {
@@ -75,12 +89,10 @@ export class CopyLedger {
   }
 
   /** Stores those of Chroma's records that are missing or older here, and says how many that was. */
-  async takeIn(records: ProjectRecord[], now: number): Promise<number> {
+  async takeIn(records: ProjectRecord[], now: number, state: CopyState = "confirmed"): Promise<number> {
     let taken = 0;
     for (const page of chunksBySize(records, PAGE_BYTES, (record) => JSON.stringify(record).length)) {
-      const [rows = []] = await this.db.write([
-        upsertRecords(page, { state: "confirmed", now, only: IS_NO_STRAY_NOTE }),
-      ]);
+      const [rows = []] = await this.db.write([upsertRecords(page, { state, now, only: IS_NO_STRAY_NOTE })]);
       taken += rows.length;
     }
     return taken;

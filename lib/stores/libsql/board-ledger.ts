@@ -2,7 +2,7 @@ import sql, { raw, type Sql } from "sql-template-tag";
 import { ENDINGS_KEPT, FINISHED_KEPT } from "../../board/entries.ts";
 import type { Activity } from "../../model/activity.ts";
 import type { BoardRecord, BoardSettings, Entry, ProjectRecord } from "../../model/board.ts";
-import type { BoardChange, BoardReads, DeliveryStore, VectorStore } from "../../model/board-store.ts";
+import type { BoardChange, BoardReads, DeliveryStore, WordSearch } from "../../model/board-store.ts";
 import { insertActivity } from "./activity.ts";
 import { CopyLedger } from "./board-copy-ledger.ts";
 import { deliveryStore, insertDelivery } from "./board-deliveries.ts";
@@ -19,7 +19,8 @@ import {
   readSome,
   upsertRecords,
 } from "./board-rows.ts";
-import { vectorStore } from "./board-vectors.ts";
+import { deleteVectors, VectorLedger } from "./board-vectors.ts";
+import { withWords } from "./board-words.ts";
 import { type Database, json, list } from "./database.ts";
 import { insertNotices, withdrawNotices } from "./notices.ts";
 
@@ -56,14 +57,13 @@ function stillHolds(project: string, { writes, unchanged = [] }: BoardChange): S
 function followUp(project: string, records: BoardRecord[]): Sql[] {
   const rowsOf = (some: BoardRecord[]): Sql =>
     sql`board_records r WHERE r.project = ${project} AND r.id IN ${list(some.map(({ id }) => id))}`;
-  const staleVectors = sql`
-    DELETE FROM board_vectors
-    WHERE sequence IN (SELECT r.sequence FROM ${rowsOf(records)})
-      AND text_hash IS NOT (SELECT text_hash FROM board_records WHERE sequence = board_vectors.sequence)`;
+  const staleVectors = deleteVectors(sql`
+    SELECT r.sequence FROM ${rowsOf(records)}
+      AND EXISTS (SELECT 1 FROM board_vectors v WHERE v.sequence = r.sequence AND v.text_hash IS NOT r.text_hash)`);
   const endings = records.filter((record) => record.kind === "ending");
-  if (endings.length === 0) return [staleVectors];
+  if (endings.length === 0) return staleVectors;
   return [
-    staleVectors,
+    ...staleVectors,
     // The notes of an ended task stay, to be handed over or restored, but are not copied any more.
     sql`
       UPDATE board_records SET state = ${COPY_STATES.confirmed}
@@ -103,18 +103,22 @@ const OUTDATED_ROWS = sql`
 /** The rows in libSQL that hold every record, and decide every write. */
 export class BoardLedger {
   readonly reads: BoardReads;
-  readonly vectors: VectorStore;
+  readonly vectors: VectorLedger;
   readonly deliveries: DeliveryStore;
 
   constructor(private readonly db: Database) {
     this.reads = boardReads(db);
-    this.vectors = vectorStore(db);
+    this.vectors = new VectorLedger(db);
     this.deliveries = deliveryStore(db);
   }
 
   /** What the rows say about their copy in one Chroma database. */
   copyIn(source: string): CopyLedger {
     return new CopyLedger(this.db, source);
+  }
+
+  withWords(project: string, search: WordSearch, among?: string[]): Promise<Entry[]> {
+    return withWords(this.db, project, search, among);
   }
 
   async commit(
@@ -144,7 +148,7 @@ export class BoardLedger {
     ]);
   }
 
-  /** Makes some outdated labels and words again from their records, and says how many. */
+  /** Makes some outdated labels and words again from their records, and says how many. Their copies are outdated too. */
   async reindex(): Promise<number> {
     const entries = await readSome<Entry>(this.db, sql`r.sequence IN (${OUTDATED_ROWS} LIMIT ${STEP_ROWS})`, STEP_ROWS);
     if (entries.length === 0) return 0;
@@ -155,7 +159,7 @@ export class BoardLedger {
       sql`
         UPDATE board_records
         SET labels = value ->> 'labels', words = value ->> 'words', text_hash = value ->> 'text_hash',
-            index_version = ${INDEX_VERSION}
+            index_version = ${INDEX_VERSION}, state = ${COPY_STATES.unsent}
         FROM json_each(${json(rows)})
         WHERE project = value ->> 'project' AND board_records.id = value ->> 'id'
           AND revision = value ->> 'revision'`,
@@ -194,7 +198,7 @@ export class BoardLedger {
 
   async dropProject(project: string): Promise<void> {
     await this.db.write([
-      sql`DELETE FROM board_vectors WHERE sequence IN (SELECT sequence FROM board_records WHERE project = ${project})`,
+      ...deleteVectors(sql`SELECT sequence FROM board_records WHERE project = ${project}`),
       ...PROJECT_TABLES.map((table) => sql`DELETE FROM ${raw(table)} WHERE project = ${project}`),
       // These lines have the tasks' titles.
       sql`DELETE FROM activity WHERE project = ${project} AND action LIKE 'task.%'`,

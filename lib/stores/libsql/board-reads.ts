@@ -1,16 +1,7 @@
 import sql, { join, raw, type Sql } from "sql-template-tag";
 import type { BoardSettings, Note } from "../../model/board.ts";
 import type { BoardReads, ExpiredTask, FinishedFilter, RecordSize } from "../../model/board-store.ts";
-import {
-  chosenRows,
-  delimited,
-  isPartOf,
-  matching,
-  PAGE_BYTES,
-  type RecordRow,
-  readAll,
-  toRecord,
-} from "./board-rows.ts";
+import { chosenRows, isPartOf, matching, PAGE_BYTES, type RecordRow, readAll, toRecord } from "./board-rows.ts";
 import { type Database, list } from "./database.ts";
 
 const SUMMARY = raw("json_remove(r.body, '$.context', '$.org', '$.task', '$.work.outcome')");
@@ -126,13 +117,6 @@ export function boardReads(db: Database): BoardReads {
         isFull = page.length === EXPIRED_ROWS;
       }
       return rows.map(({ id, title, expired_at, kept }) => ({ id, title, expired_at, kept: kept === 1 }));
-    },
-
-    withWords(project, filter, words, count) {
-      const wanted = words.map((word) => delimited([word]));
-      const shared = sql`(SELECT count(*) FROM ${list(wanted)} WHERE instr(r.words, value))`;
-      const order = sql`${shared} DESC, length(r.words), r.sequence DESC`;
-      return best(sql`${matching(project, filter)} AND ${shared} > 0`, order, count);
     },
 
     async notes(project, taskIds, { skip = 0, since = Number.MIN_SAFE_INTEGER, bytes }) {

@@ -97,6 +97,11 @@ export function chosenRows(query: Sql): Sql {
   return sql`(${query}) chosen CROSS JOIN board_records r ON r.sequence = chosen.sequence`;
 }
 
+/** A query for the numbers of some records' rows. */
+export function rowsWithIds(project: string, ids: string[]): Sql {
+  return sql`SELECT sequence FROM board_records WHERE project = ${project} AND id IN ${list(ids)}`;
+}
+
 /** Each item stands between line ends, so that `instr` finds whole items only. */
 export function delimited(items: string[]): string {
   return `\n${items.join("\n")}\n`;

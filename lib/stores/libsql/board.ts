@@ -16,7 +16,7 @@ export function embeddedBoard(ledger: BoardLedger): BoardStore {
     /** Words that another tokenizer made are made again first. The check shares the search's round trip. */
     async withWords(...search) {
       for (let step = 1; ; step++) {
-        const [found, reindexed] = await Promise.all([ledger.reads.withWords(...search), ledger.reindex()]);
+        const [found, reindexed] = await Promise.all([ledger.withWords(...search), ledger.reindex()]);
         if (reindexed === 0 || step === REINDEX_STEPS) return found;
       }
     },

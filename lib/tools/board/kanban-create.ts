@@ -7,6 +7,8 @@ import { DURATIONS, PRIORITIES, type Task } from "../../model/board.ts";
 import { sha256Hex } from "../../model/ids.ts";
 import { SCOPE_ARGUMENTS } from "../arguments.ts";
 import type { Context } from "../context.ts";
+import { keepVector, type Meaning } from "../memory/meaning.ts";
+import { resembling } from "../memory/similar.ts";
 import { defineTool } from "../tool.ts";
 import { resolveAnchors } from "./anchor-targets.ts";
 import { DEFAULT_TASK_DURATION } from "./board-settings.ts";
@@ -17,21 +19,20 @@ import { detailFirstPage } from "./task-details.ts";
 import { mention, renderSlim, type SlimTask, type TaskView, viewTask } from "./task-view.ts";
 
 const DEFAULT_PRIORITY = "medium";
-const SIMILAR_CANDIDATES = 12;
 const SIMILAR_SHOWN = 3;
 /** Two titles of four or five words are this alike when they share two. */
 const SIMILAR_FROM = 0.4;
 
-async function similarTasks(context: Context, title: string): Promise<SlimTask[]> {
-  const { services, projectId, now } = context;
-  const words = wordsOf(title);
-  const filter = { kind: "task", liveAt: now } as const;
-  return (await services.board.withWords(projectId, filter, words, SIMILAR_CANDIDATES))
+/** The open tasks whose titles share words with a new one's, or that mean the same. */
+async function similarTo(context: Context, draft: Task): Promise<{ alike: SlimTask[]; meaning?: Meaning }> {
+  const words = wordsOf(draft.title);
+  const { candidates, meant, meaning } = await resembling(context, { kind: "task", liveAt: context.now }, draft, words);
+  const alike = candidates
     .filter(isTask)
-    .map((task) => ({ task, score: similarity(words, wordsOf(task.title)) }))
-    .filter(({ score }) => score >= SIMILAR_FROM)
-    .sort((a, b) => b.score - a.score || a.task.position - b.task.position)
-    .map(({ task }) => mention(task));
+    .map((task) => ({ task, byWords: similarity(words, wordsOf(task.title)), byMeaning: meant.get(task.id) ?? 0 }))
+    .filter(({ byWords, byMeaning }) => byWords >= SIMILAR_FROM || byMeaning > 0)
+    .sort((a, b) => b.byWords + b.byMeaning - a.byWords - a.byMeaning || a.task.position - b.task.position);
+  return { alike: alike.map(({ task }) => mention(task)), meaning };
 }
 
 export interface Created {
@@ -82,15 +83,11 @@ export const kanbanCreate = defineTool({
       const args = masked(context, sent);
       const { agent, now, services, projectId } = context;
       const key = args.idempotency_key && `task:${sha256Hex(args.idempotency_key).slice(0, 32)}`;
-      const [{ owner, release }, candidates, settings, [above]] = await Promise.all([
+      const [{ owner, release }, settings, [above]] = await Promise.all([
         lookUpKey(context, key),
-        similarTasks(context, args.title),
         services.board.settings(projectId),
         lookUp(context, args.parent ? [args.parent] : []),
       ]);
-      const similar = candidates.filter((other) => other.id !== owner?.id).slice(0, SIMILAR_SHOWN);
-      if (isTask(owner)) return { task: await detailFirstPage(context, owner), similar, created: false };
-
       const parent = isTask(above) ? above : undefined;
       const task: Task = {
         ...newRecord("task", agent.label, now),
@@ -108,6 +105,9 @@ export const kanbanCreate = defineTool({
         claim: null,
         updated_at: null,
       };
+      const { alike, meaning } = await similarTo(context, task);
+      const similar = alike.filter((other) => other.id !== owner?.id).slice(0, SIMILAR_SHOWN);
+      if (isTask(owner)) return { task: await detailFirstPage(context, owner), similar, created: false };
       if (owner) {
         return { task: { ...(await viewTask(context, task)), id: owner.id, status: "done" }, similar, created: false };
       }
@@ -123,6 +123,7 @@ export const kanbanCreate = defineTool({
       ]);
       const activity = tasks.map(({ id, title }) => context.activity(ACTIONS.created, id, title));
       await commit(context, release, links, { writes: tasks, activity });
+      await keepVector(context, task, meaning);
       return { task: view, similar, created: true };
     }),
 

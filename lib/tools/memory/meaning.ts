@@ -38,10 +38,9 @@ async function embedAll(embedder: Embedder, entries: ProjectRecord<Entry>[]): Pr
 
 /** A step of the sweep: embeds entries that are new, edited, or last embedded by another model. */
 export async function embedEntries({ board, embedder }: Services): Promise<number> {
-  if (!embedder) return 0;
-  const waiting = await board.vectors.unembedded(embedder.model, TEXTS_A_REQUEST);
-  await board.vectors.save(embedder.model, await embedAll(embedder, waiting));
-  return waiting.length;
+  const waiting = embedder ? await board.vectors.unembedded(embedder.model, TEXTS_A_REQUEST) : [];
+  if (embedder) await board.vectors.save(embedder.model, await embedAll(embedder, waiting));
+  return waiting.length + (await board.vectors.tidy(embedder?.model));
 }
 
 export interface Meaning {
@@ -59,7 +58,7 @@ export async function byMeaning(context: Context, filter: RecordFilter, text: st
   const { projectId } = context;
   try {
     const [[vector = []], waiting] = await Promise.all([
-      embedder.embed([clip(text, TEXT_CHARS)]),
+      embedder.embed([clip(text, TEXT_CHARS)], context.connection.keepAlive),
       board.vectors.unembedded(embedder.model, TEXTS_A_REQUEST + 1, projectId),
     ]);
     await board.vectors.save(embedder.model, await embedAll(embedder, waiting.slice(-TEXTS_A_REQUEST)));
@@ -68,7 +67,12 @@ export async function byMeaning(context: Context, filter: RecordFilter, text: st
     }
     return {
       vector,
-      nearestFirst: await board.vectors.nearest(projectId, filter, embedder.model, vector, NEAREST_READ),
+      nearestFirst: await board.vectors.nearest(projectId, {
+        filter,
+        model: embedder.model,
+        vector,
+        count: NEAREST_READ,
+      }),
     };
   } catch (error) {
     if (!(error instanceof HiveError)) throw error;

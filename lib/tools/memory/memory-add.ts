@@ -1,10 +1,9 @@
 import * as z from "zod";
-import { byId } from "../../board/dependencies.ts";
 import { withEditCounted } from "../../board/edits.ts";
-import { entryText, entryWords, keptFor, memoryKey, newRecord } from "../../board/entries.ts";
+import { entryWords, keptFor, memoryKey, newRecord } from "../../board/entries.ts";
 import { FIELDS, requireStorable } from "../../board/fields.ts";
 import { LABELS } from "../../board/labels.ts";
-import { alikeByMeaning, rankAlike } from "../../board/recall.ts";
+import { rankAlike } from "../../board/recall.ts";
 import { SUMMARY_TAG } from "../../board/summary.ts";
 import { MEMBERS } from "../../model/access.ts";
 import { type Anchor, DURATIONS, MEMORY_TYPES, type Memory, type MemoryType } from "../../model/board.ts";
@@ -19,10 +18,10 @@ import { ACTIONS, commit, lookUp, lookUpKey, masked, retrying } from "../board/r
 import type { Context } from "../context.ts";
 import { defineTool } from "../tool.ts";
 import { mentionMemory, renderEntryHeading, renderMention, viewEntry } from "./entry-view.ts";
-import { byMeaning, keepVector, type Meaning } from "./meaning.ts";
+import { keepVector, type Meaning } from "./meaning.ts";
 import { requireMemory } from "./memory-update.ts";
+import { resembling } from "./similar.ts";
 
-const SIMILAR_CANDIDATES = 30;
 const SIMILAR_SHOWN = 3;
 /** The types that say how things are to be done, any of which can contradict another. */
 const RULE_TYPES: MemoryType[] = ["decision", "convention", "axiom"];
@@ -71,17 +70,11 @@ async function inheritedAnchors(context: Context, { anchors }: Memory): Promise<
 
 /** The memories in force that a new one may repeat or contradict, the most alike first. */
 async function similarTo(context: Context, draft: Memory): Promise<{ alike: Memory[]; meaning?: Meaning }> {
-  const { services, projectId, now } = context;
   const anyLabel = (RULE_TYPES.includes(draft.type) ? RULE_TYPES : [draft.type]).map(LABELS.type);
-  const filter: RecordFilter = { kind: "memory", anyLabel, withoutLabel: LABELS.superseded, liveAt: now };
+  const filter: RecordFilter = { kind: "memory", anyLabel, withoutLabel: LABELS.superseded, liveAt: context.now };
   const words = entryWords(draft).slice(0, LIMITS.queryTerms);
-  const worded = await services.board.withWords(projectId, filter, words, SIMILAR_CANDIDATES);
-  const meaning = await byMeaning(context, filter, entryText(draft));
-  const meant = alikeByMeaning(meaning?.nearestFirst ?? []);
-  const found = byId([...worded, ...(await lookUp(context, [...meant.keys()].slice(0, SIMILAR_CANDIDATES)))]);
-  const candidates = [...found.values()]
-    .filter((record) => record.kind === "memory")
-    .filter((memory) => !memory.tags.includes(SUMMARY_TAG));
+  const { candidates: found, meant, meaning } = await resembling(context, filter, draft, words);
+  const candidates = found.filter((entry) => entry.kind === "memory").filter(({ tags }) => !tags.includes(SUMMARY_TAG));
   return { alike: rankAlike(draft, candidates, meant), meaning };
 }
 

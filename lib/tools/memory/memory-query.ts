@@ -50,9 +50,11 @@ async function bestMatches(
   query: string,
 ): Promise<{ matches: Match[]; askedMeaning: boolean }> {
   const wanted = wordsOf(query).slice(0, LIMITS.queryTerms);
-  // In this order, so that an entry from an earlier release is indexed again before its vector is looked for.
-  const worded = await context.services.board.withWords(context.projectId, filter, wanted, CANDIDATES);
-  const meaning = await byMeaning(context, filter, query);
+  const search = { filter, words: wanted, count: CANDIDATES, warn: (message: string) => context.warn(message) };
+  const [worded, meaning] = await Promise.all([
+    context.services.board.withWords(context.projectId, search),
+    byMeaning(context, filter, query),
+  ]);
   const closeness = closenessOf(meaning?.nearestFirst ?? []);
   const others = meantIds(closeness).filter((id) => !worded.some((entry) => entry.id === id));
   const candidates = [...worded, ...(await lookUp(context, others)).filter(isEntry)];

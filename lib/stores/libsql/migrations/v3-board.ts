@@ -93,6 +93,16 @@ export const BOARD_UPGRADE = [
    ) WITHOUT ROWID`,
   "CREATE INDEX board_changed_files_by_task ON board_changed_files (sequence)",
 
+  // The id of the Chroma collection that has the vector, and the vectors that one should no longer have.
+  "ALTER TABLE board_vectors ADD COLUMN copied_to TEXT NOT NULL DEFAULT ''",
+  "CREATE INDEX board_vectors_by_copy ON board_vectors (copied_to, model)",
+  `CREATE TABLE board_vector_removals (
+     collection TEXT NOT NULL,
+     project    TEXT NOT NULL,
+     id         TEXT NOT NULL,
+     PRIMARY KEY (collection, project, id)
+   ) WITHOUT ROWID`,
+
   // The questions that a project's webhook has yet to accept.
   `CREATE TABLE board_deliveries (
      project     TEXT NOT NULL,
