@@ -1,13 +1,13 @@
 /**
  * Recall and time of the board's searches through a real Chroma, beside libSQL's exact answers on the
  * same database: `npm run bench:board -- FOLDER [ENTRIES]`. The entries are sentences from the
- * comments and docstrings of the folder's Python files.
+ * comments and docstrings of the folder's Python files. The filled stores are kept in .cache.
  */
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { globbySync } from "globby";
+import pRetry from "p-retry";
 import { wordsOf } from "../lib/board/words.ts";
 import type { Embedder } from "../lib/model/board-store.ts";
 import { type Envelope, type Success, unwrap } from "../lib/model/errors.ts";
@@ -31,6 +31,8 @@ import { startChroma } from "../test/support/chroma-server.ts";
 const [folder = ".", entryCount = "20000"] = process.argv.slice(2);
 const QUESTIONS = 60;
 const TOP = 10;
+/** Always the same, since a Chroma at another address would be read in anew. */
+const PORT = 18_765;
 const FILTER = { kind: "memory" } as const;
 
 /** Stands in for a model. Vectors that are sums of unrelated word vectors are the hard case for Chroma's index. */
@@ -60,12 +62,13 @@ async function fill(services: Services, sentences: string[]): Promise<void> {
     await call(services, boardImport, { entries: page.map((content) => ({ kind: "memory", type: "note", content })) });
   }
   // As on a board that has been in use, the sweep has seen every entry in Chroma.
-  while ((await board.tidy(Date.now() + HOUR)) > 0);
+  for (const later of [HOUR, 2 * HOUR]) while ((await pRetry(() => board.tidy(Date.now() + later))) > 0);
   for (const page of chunks(await board.find("shop", FILTER), LIMITS.entriesPerChange)) {
     const vectors = await embedder.embed(page.map((entry) => (entry.kind === "memory" ? entry.content : "")));
     const embedded = page.map((record, index) => ({ project: "shop", record, vector: vectors[index] ?? null }));
     await board.vectors.save(embedder.model, embedded);
   }
+  while ((await pRetry(() => board.vectors.tidy(embedder.model))) > 0);
 }
 
 /** Some of a sentence's longer words, chosen by their hashes. */
@@ -122,13 +125,15 @@ async function compare(search: Search, stores: Services[], sentences: string[]):
 }
 
 const sentences = sentencesIn(folder, Number(entryCount));
-const server = await startChroma(findChromaCommand());
-const scratch = mkdtempSync(join(tmpdir(), "kairos-bench-"));
+const scratch = resolve(".cache", `board-${quickHash(sentences.join())}`);
+mkdirSync(scratch, { recursive: true });
+const server = await startChroma(findChromaCommand(), { folder: join(scratch, "chroma"), port: PORT });
 try {
   const db = new Database(openEmbedded(pathToFileURL(join(scratch, "index.db")).href));
   await migrate(db);
   const withChroma = createServices(db, { env: { CHROMA_URL: server.url } });
-  await fill(withChroma, sentences);
+  if (!existsSync(join(scratch, "filled"))) await fill(withChroma, sentences);
+  writeFileSync(join(scratch, "filled"), "");
   console.log(
     `${sentences.length} entries, ${QUESTIONS} questions each. Found: the entry is among the first ${TOP}.\n`,
   );
@@ -139,6 +144,5 @@ try {
     console.log(`| ${[name, ...(await compare(search, [createServices(db), withChroma], sentences))].join(" | ")} |`);
   }
 } finally {
-  await server.stop();
-  rmSync(scratch, { recursive: true });
+  await server.kill();
 }

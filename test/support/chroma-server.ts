@@ -15,9 +15,9 @@ export async function freePort() {
 }
 
 /** Runs a real Chroma server on loopback, over a folder of its own that survives `kill` and `start`. */
-export async function startChroma([program = "", ...args]: string[]) {
-  const folder = mkdtempSync(join(tmpdir(), "kairos-chroma-"));
-  const port = await freePort();
+export async function startChroma([program = "", ...args]: string[], place?: { folder: string; port: number }) {
+  const folder = place?.folder ?? mkdtempSync(join(tmpdir(), "kairos-chroma-"));
+  const port = place?.port ?? (await freePort());
   const url = `http://127.0.0.1:${port}`;
   let child: ReturnType<typeof spawn> | undefined;
 
