@@ -192,7 +192,15 @@ function judgeTracked(given: ImportedTask, stored: BoardRecord | undefined, impo
 /** Decides what one imported entry does to the board. It never undoes what happened there since the export. */
 export function judge(given: ImportedEntry, stored: BoardRecord | undefined, importer: Importer): Verdict {
   if (given.kind === "finished") return judgeFinished(given, stored, importer);
-  if (given.kind !== "memory" && given.tracked) return judgeTracked(given, stored, importer);
+  if (given.kind !== "memory" && given.tracked) {
+    // A priority that came from a label goes with that label.
+    const hadPriority = isTask(stored) && stored.synced?.marks.priority !== undefined && given.tags !== undefined;
+    return judgeTracked(
+      { ...given, priority: given.priority ?? (hadPriority ? "medium" : undefined) },
+      stored,
+      importer,
+    );
+  }
   const { agent, now, force } = importer;
   const entry = toEntry(given, stored, importer);
   const done = given.kind !== "memory" && given.status === "done";

@@ -4,7 +4,7 @@ export const ROUTINES = {
     description: "Resume work from the shared Kairos board and memory",
     steps:
       "Call the Kairos `catchup` tool with this checkout's absolute path as `directory`, and show its Markdown. " +
-      "Then propose the recommended starting point. Before working on a task, claim it: move it to `doing`, or let " +
+      "Answer the questions put to you, then propose the recommended starting point. Before working on a task, claim it: move it to `doing`, or let " +
       "`mcp_mem_kanban_next` pick one.",
   },
   wrap: {

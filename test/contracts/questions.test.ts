@@ -22,8 +22,9 @@ async function boardAtWork() {
 
 describe("a question", () => {
   it("reaches its addressee once, stays in its catchup, and its answer comes back", async () => {
-    const { as, holder, task_id } = await boardAtWork();
+    const { board, as, holder, task_id } = await boardAtWork();
     expect((await holder.say({ ask: "On by default?", to: "bob" })).task).toMatchObject({ waiting: true });
+    expect(await board.text("list")).toContain("Add the switch (waiting for an answer)");
     const bob = as("bob/b");
     expect((await bob.call("recall")).notices).toMatchObject([
       { kind: "question", task_id, from: "ann/a", text: expect.stringContaining('"On by default?"') },

@@ -19,6 +19,9 @@ import { withGuesses } from "./guesses.ts";
 import { checkLinks } from "./links.ts";
 import { ACTIONS, commit, keyUse, lookUp, masked, retrying } from "./records.ts";
 
+/** For each reason. A tracker's file may have thousands of closed issues. */
+const SKIPPED_NAMED = 10;
+
 export interface ImportReport extends Record<Exclude<Verdict["outcome"], "skipped">, number> {
   skipped: { id: string; title: string; reason: string }[];
 }
@@ -97,7 +100,10 @@ function requireDistinct(ids: string[]): void {
 export function renderImport({ created, updated, unchanged, finished, skipped }: ImportReport): string {
   return [
     `${created} created, ${updated} updated, ${finished} finished, ${unchanged} unchanged, ${skipped.length} skipped.`,
-    ...skipped.map(({ id, title, reason }) => `Skipped ${id} (${title}): ${oneLine(reason)}.`),
+    ...[...groupBy(skipped, ({ reason }) => reason)].flatMap(([reason, some]) => [
+      ...some.slice(0, SKIPPED_NAMED).map(({ id, title }) => `Skipped ${id} (${title}): ${oneLine(reason)}.`),
+      ...(some.length > SKIPPED_NAMED ? [`And ${some.length - SKIPPED_NAMED} more for that reason.`] : []),
+    ]),
   ].join("\n");
 }
 

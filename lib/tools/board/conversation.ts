@@ -13,8 +13,6 @@ import { type Audience, agentsNamed, type News, onlyAgent, type Posting } from "
 import type { Context } from "../context.ts";
 import { ACTIONS, lookUp } from "./records.ts";
 
-/** Of a question, where it is only recalled. */
-const RECALLED_CHARS = 120;
 const DEEDS = { todo: "released", doing: "took over", review: "sent to review", done: "finished", removed: "removed" };
 
 /** A task after something was said on it, and what else that changes. The task itself is not among the writes. */
@@ -84,7 +82,7 @@ function answered(context: Context, task: Task, id: string, text: string, questi
   // Two unnamed callers with one token may well be an agent and the person who answers it.
   const isOwn = agent.id !== undefined && question.agent.label === agent.label;
   const audience = [...(isOwn ? [] : onlyAgent(question.agent)), ...others(context, activeClaim(task, now)?.agent)];
-  const reply = `${agent.label} answered ${inQuotes(question.text, RECALLED_CHARS)} on ${task.id}: ${inQuotes(text)}`;
+  const reply = `${agent.label} answered the question ${question.id} on ${task.id}: ${inQuotes(text)}`;
   const after = { ...task, questions: task.questions?.filter((open) => open !== question) };
   const change = {
     writes: [questionAsNote(task.id, question), { ...noteOn(context, task, id, text), role: "answer" as const }],
@@ -134,21 +132,17 @@ export function takenOver(context: Context, task: Task, status: Status | "remove
   };
 }
 
-export function unansweredKey(questionId: string): string {
-  return `unanswered:${questionId}`;
-}
-
 /** Closes the questions of a task that is being finished, and tells the caller and those who asked. */
 export function leftUnanswered(context: Context, task: Task): Partial<BoardChange>[] {
   return (task.questions ?? []).map((question) => {
-    const { id, text, agent } = question;
+    const { id, agent } = question;
     context.warn(`${task.id} was finished with an open question from ${agent.label}. Its notes have it, as ${id}.`);
-    const told = `${context.agent.label} finished ${task.id} without an answer to ${inQuotes(text, RECALLED_CHARS)}`;
+    const told = `${context.agent.label} finished ${task.id} without an answer to your question ${id}.`;
     return {
       writes: [questionAsNote(task.id, question)],
       withdrawn: [id],
       notices: [
-        posting(context, others(context, agent), task, { key: unansweredKey(id), kind: "unanswered", text: told }),
+        posting(context, others(context, agent), task, { key: `unanswered:${id}`, kind: "unanswered", text: told }),
       ],
     };
   });

@@ -8,7 +8,6 @@ import type { BoardChange } from "../../model/board-store.ts";
 import { HiveError } from "../../model/errors.ts";
 import { oneLine } from "../../model/text.ts";
 import type { Context } from "../context.ts";
-import { unansweredKey } from "./conversation.ts";
 import { ACTIONS, lookUp } from "./records.ts";
 
 /** What is taken back of one task or memory. */
@@ -45,11 +44,9 @@ export async function noteRemoval(
   if (note?.kind !== "note" || note.task_id !== task.id) {
     throw new HiveError("not_found", `${task.id} has no note "${oneLine(noteId)}". Get the task for its notes' ids.`);
   }
-  // The notice of an answer quotes its question.
-  const answers = note.role === "question" && task.kind === "task" ? (task.news ?? []) : [];
   const change = {
     writes: [endingOf(note, "deleted", context.agent.label, context.now)],
-    withdrawn: [noteId, unansweredKey(noteId), ...answers.flatMap(({ note_id }) => note_id ?? [])],
+    withdrawn: [noteId],
     activity: [context.activity(ACTIONS.noteRemoved, task.id, task.title)],
   };
   return { text: note.text, change };

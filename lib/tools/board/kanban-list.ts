@@ -3,6 +3,7 @@ import { byId } from "../../board/dependencies.ts";
 import { isTask } from "../../board/entries.ts";
 import { READERS } from "../../model/access.ts";
 import type { TaskSummary } from "../../model/board.ts";
+import { HiveError } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { fit } from "../paging.ts";
 import { defineTool } from "../tool.ts";
@@ -37,6 +38,7 @@ export const kanbanList = defineTool({
   },
 
   async run(args, context) {
+    if (args.status === "done") throw new HiveError("invalid", "`kairos task finished` lists finished work in full.");
     const all = (await listTasks(context, args)).filter((task) => labelOf(task).includes(args.containing));
     const wanted = all.slice(0, Math.min(args.limit ?? TASKS_A_PAGE, TASKS_A_PAGE));
     const ids = wanted.map((task) => task.id);

@@ -56,8 +56,10 @@ export function workStarted(context: Context, { work, status }: Task): Work {
 }
 
 /** Whether the caller is where the task's work is, and is not just closing another's task. */
-function isAtWork({ agent, scope, connection }: Context, here: Workplace, work: Work | undefined): boolean {
+function isAtWork(context: Context, here: Workplace, work: Work | undefined): boolean {
+  const { agent, scope, connection } = context;
   if (!here.branch) return false;
+  if (scope.ref && !work?.branch && !isDefaultBranch(context, here.branch)) return true;
   // A served folder is lent to every caller, so it says nothing about a task that nobody claimed.
   if (!work) return scope.checkout === connection.defaults?.checkout;
   const isElsewhere = here.checkout && work.checkout && here.checkout !== work.checkout;
