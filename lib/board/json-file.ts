@@ -38,10 +38,11 @@ function parseJson(text: string, firstLine = 1): unknown {
 /** A file of several lines, the first of which is a whole object, has one task on each. */
 function parseFile(text: string): unknown {
   const lines = text.split(/\r\n?|\n/);
-  const filled = lines.filter((line) => line.trim() !== "");
+  const isBlank = (line: string): boolean => /^\s*(\/\/|$)/.test(line);
+  const filled = lines.filter((line) => !isBlank(line));
   const isJsonLines = filled.length > 1 && /^\s*\{.*\}\s*$/.test(filled[0] ?? "") && /^\s*\{/.test(filled[1] ?? "");
   if (!isJsonLines) return parseJson(text);
-  return lines.flatMap((line, index) => (line.trim() === "" ? [] : [parseJson(line, index + 1)]));
+  return lines.flatMap((line, index) => (isBlank(line) ? [] : [parseJson(line, index + 1)]));
 }
 
 /** A plan may use another tracker's word for a status, and have fields that the board has no place for. */

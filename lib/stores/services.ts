@@ -4,7 +4,7 @@ import { discreet } from "../model/log.ts";
 import type { Environment, Log, Services } from "../model/services.ts";
 import type { Clock } from "../model/time.ts";
 import { chromaBoard } from "./chroma/board.ts";
-import { embedderFrom } from "./embeddings.ts";
+import { embedderFrom, type HandOver } from "./embeddings.ts";
 import { accessStore } from "./libsql/access.ts";
 import { activityStore } from "./libsql/activity.ts";
 import { embeddedBoard } from "./libsql/board.ts";
@@ -30,6 +30,8 @@ export interface ServiceOptions {
   log?: Log;
   /** For a runtime that makes services anew for each request, and has little memory. */
   graphCache?: GraphCacheScope;
+  /** For a process that cannot stay while an embeddings model loads. */
+  handOver?: HandOver;
 }
 
 function boardStore(db: Database, env: Environment, log: Log): BoardStore {
@@ -63,6 +65,6 @@ export function createServices(db: Database, options: ServiceOptions = {}): Serv
     activity: activityStore(db),
     notices: noticeStore(db),
     board: boardStore(db, options.env ?? {}, log),
-    embedder: embedderFrom(options.env ?? {}),
+    embedder: embedderFrom(options.env ?? {}, options.handOver),
   };
 }

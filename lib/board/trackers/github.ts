@@ -8,7 +8,7 @@ const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]>
   z.union([z.array(item), z.object({ nodes: z.array(item) }).transform(({ nodes }) => nodes)]);
 
 const issueSchema = z.object({
-  number: optional(z.int().min(1)),
+  number: optional(z.coerce.number().int().min(1)),
   title: z.string(),
   // Null is an empty body, where a missing one was not asked for.
   body: z.string().nullish(),

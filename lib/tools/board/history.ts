@@ -57,7 +57,7 @@ export async function lastChangedBy(context: Context, wanted: Named[]): Promise<
     const own = changedBy(outcome?.definitions).filter(({ path, name }) => !explained.has(`${path}:${name}`));
     if (own.length === 0 || !present.get(id)) return [];
     for (const { path, name } of own) explained.add(`${path}:${name}`);
-    const note = notes.find(({ task_id }) => task_id === id)?.text;
+    const note = notes.find(({ task_id, role }) => task_id === id && !role)?.text;
     return {
       ...{ id, title: clip(title, 2 * MENTION_CHARS), finished_by: worker ?? created_by, finished_at: iso(created_at) },
       ...viewOrigin(outcome),
