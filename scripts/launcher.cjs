@@ -27,9 +27,7 @@ function saveAtExit(script, cacheFile) {
   });
 }
 
-/** As `require`, with the cache for the bundles in this folder. */
-function load(name) {
-  if (!name.startsWith("./")) return require(name);
+function run(name) {
   const filename = require.resolve(name);
   const cacheFile = `${filename}.${command}.cache`;
   const cachedData = attempt(() => readFileSync(cacheFile));
@@ -39,6 +37,15 @@ function load(name) {
   const bundle = { exports: {} };
   script.runInThisContext()(load, bundle, pathToFileURL(filename).href);
   return bundle.exports;
+}
+
+const loaded = new Map();
+
+/** As `require`, with the cache for the bundles in this folder. */
+function load(name) {
+  if (!name.startsWith("./")) return require(name);
+  if (!loaded.has(name)) loaded.set(name, run(name));
+  return loaded.get(name);
 }
 
 // The hook runs after most of an agent's tools, and most often has nothing to do, so it has a small bundle.
