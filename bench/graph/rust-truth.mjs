@@ -55,26 +55,33 @@ function targetsOf(symbol, path) {
   return all.some((each) => each.path === path) ? all.filter((each) => each.path === path) : all;
 }
 
+function typesNamed(name) {
+  return [...declarations].flatMap(([symbol, places]) => (symbol.endsWith(`${name}#`) ? places : []));
+}
+
 function callsIn({ path, lines, marks, items }) {
   const marksAt = new Map();
   for (const mark of marks) marksAt.set(`${mark.line} ${mark.column}`, mark);
+  const callerOf = (line) =>
+    items.findLast((item) => item.line <= line && line <= item.lastLine && item.symbol.endsWith(")."));
   return lines.flatMap((text, row) =>
     [...text.matchAll(CALLEE)].flatMap(({ 1: name, index, groups }) => {
       const line = row + 1;
       const mark = marksAt.get(`${line} ${Buffer.byteLength(text.slice(0, index))}`);
       if (mark?.defines) return [];
-      const declared = targetsOf(mark?.symbol, path);
+      // SCIP does not say which type `Self { … }` builds, but the symbol of the method around it does.
+      const own = name === "Self" ? /impl#\[`?(\w+)/.exec(callerOf(line)?.symbol ?? "")?.[1] : undefined;
+      const declared = own ? typesNamed(own) : targetsOf(mark?.symbol, path);
       // A struct or variant that is built or matched may be reported as called, but need not be.
       const isDemanded = !groups.brace && !/^\p{Lu}/u.test(name);
-      const caller = items.findLast((item) => item.line <= line && line <= item.lastLine && item.symbol.endsWith(")."));
       return {
         path,
         lines: [line, line],
         name: declared[0]?.name ?? name,
-        caller: `${caller?.line}`,
+        caller: `${callerOf(line)?.line}`,
         targets: isDemanded ? declared : [],
         alternatives: isDemanded ? [] : declared,
-        known: mark !== undefined && name !== "Self",
+        known: mark !== undefined,
       };
     }),
   );

@@ -129,8 +129,10 @@ const FILES = filesOf(`
   //- Rope.cs
   static class Ropes { public static T Tie<T>(this T rope, int knots) => rope; public static int Tie(int knots) => 0; }
   class Sail { Hue Hue { get; } void Set() { Ropes.Tie(this, 2); var hue = new Hue(); } }
+  static class Text { public static string Shout(this string text) => text; public static int Tally(this List<Hue> all) => 0; }
+  class Crew { void Call(List<Hue> hues) { "ahoy".Shout(); hues.Tally(); var tied = from hue in hues select hue.Fade(); } }
   //- Hue.cs
-  class Hue { }
+  class Hue { public int Fade() => 0; }
   //- table.cc
   namespace db {
   class Table { struct Rep; Rep* rep; void Open(); };
@@ -210,7 +212,15 @@ const USES = {
   "Rep::Load": ["table.cc:4 db.Table.Open calls table.cc db.Table.Rep.Load (type)"],
   "Tint.red": ["Sources/Shop/Basket.swift:8 painted references Sources/Shop/Basket.swift Tint.red (member, by name)"],
   "Rope.cs:Tie": ["Rope.cs:2 Sail.Set calls Rope.cs Ropes.Tie (scope)"],
-  "Hue.cs:Hue": ["Rope.cs:2 Sail.Hue references Hue.cs Hue (package)", "Rope.cs:2 Sail.Set calls Hue.cs Hue (package)"],
+  "Hue.cs:Hue": [
+    "Rope.cs:2 Sail.Hue references Hue.cs Hue (package)",
+    "Rope.cs:2 Sail.Set calls Hue.cs Hue (package)",
+    "Rope.cs:3 Text.Tally references Hue.cs Hue (package)",
+    "Rope.cs:4 Crew.Call references Hue.cs Hue (package)",
+  ],
+  Shout: ["Rope.cs:4 Crew.Call calls Rope.cs Text.Shout (member, by name)"],
+  "Text.Tally": ["Rope.cs:4 Crew.Call calls Rope.cs Text.Tally (member, by name)"],
+  Fade: ["Rope.cs:4 Crew.Call calls Hue.cs Hue.Fade (type)"],
   "Desk.lamp": ["Desk.php:4 Desk.open references Desk.php Desk.lamp (self)"],
   "Berth.depth": ["Berth.scala:2 Port.fits references Berth.scala Berth.depth (type)"],
 };

@@ -109,7 +109,11 @@ export class Evaluator {
     if (children.length > 0 && !isOverloaded) return children;
     const declared = [...children, ...this.addedTo(type, name)];
     const isFound = declared.length > 0 || type.fields?.has(name);
-    return [...new Set([...declared, ...(isFound && !type.isPartial ? [] : this.#inOtherParts(type, name))])];
+    // An expression does not say whether it means `Maybe` or `Maybe<T>`.
+    const hasNamesake =
+      type.file.looksUp("overloaded-types") && (type.parent?.childrenNamed(type.name).length ?? 0) > 1;
+    const isWhole = isFound && !type.isPartial && !hasNamesake;
+    return [...new Set([...declared, ...(isWhole ? [] : this.#inOtherParts(type, name))])];
   }
 
   /** What a type says that it extends or implements. */

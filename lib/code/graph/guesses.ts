@@ -48,7 +48,7 @@ export class Guesses {
       (!node.hidden || shareModule(node.file, file)) &&
       (node.file === file || !isTestCode(node.file) || (isTestCode(file) && this.#inSight(file).has(node.file))) &&
       (use.predicate !== "calls" || !this.#holdsData(node)) &&
-      (!receiver || this.hierarchy.canHave(receiver, node));
+      (!receiver || this.hierarchy.canHave(receiver, node) || this.#extendsForeignType(node));
     const isCommonplace = file.stored.references.commonplace?.includes(name);
     const { names } = this.evaluator;
     const respelt = (): Node[] =>
@@ -62,9 +62,17 @@ export class Guesses {
   /** The methods of that name that the project adds to types from outside it. */
   extensions({ user, name, argumentCount }: StatedUse): Node[] {
     return (this.evaluator.names.definers(name) ?? [])
-      .filter((node) => node.owner && node.file.family === user.file.family && takesArguments(node, argumentCount))
-      .filter((node) => !this.evaluator.ownerOf(node))
+      .filter(
+        (node) =>
+          this.#extendsForeignType(node) &&
+          node.file.family === user.file.family &&
+          takesArguments(node, argumentCount),
+      )
       .slice(0, MAX_GUESSES);
+  }
+
+  #extendsForeignType(node: Node): boolean {
+    return node.isExtension && !this.evaluator.ownerOf(node);
   }
 
   /** A file and those that it imports. */

@@ -10,7 +10,7 @@ import {
   type Use,
   type UsePredicate,
 } from "../../model/references.ts";
-import { splitArgument } from "../../model/signatures.ts";
+import { parseSignature, splitArgument } from "../../model/signatures.ts";
 import { usedName } from "./terms.ts";
 
 const BASE_PREDICATES = USE_PREDICATES.filter((predicate) => derives({ predicate }));
@@ -108,6 +108,14 @@ export class Node {
   /** A test's title is no name that code can use. */
   get isTest(): boolean {
     return this.kind === "test";
+  }
+
+  /** Whether it adds a method to a type that it does not stand in. That type may be any, as in C#'s `this T item`. */
+  get isExtension(): boolean {
+    if (!this.file.looksUp("extension-methods")) return false;
+    return (
+      this.owner !== undefined || (this.file.looksUp("overloads") && parseSignature(this.signature ?? "").hasReceiver)
+    );
   }
 
   /** Whether a use under another spelling can mean it, as Kotlin's `draught` means `getDraught`. */

@@ -1,5 +1,4 @@
 import type { Expression } from "../../model/expressions.ts";
-import { parseSignature } from "../../model/signatures.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { type Hierarchy, signatureOf } from "./hierarchy.ts";
 import type { Node, StatedUse } from "./nodes.ts";
@@ -59,31 +58,31 @@ export class Overloads {
     const all = types.flatMap((type) => this.evaluator.declaredIn(type, node.name)).filter(isFunction);
     const replaced = new Set(all.length > 1 ? all.flatMap((each) => [...this.hierarchy.allOverridden(each)]) : []);
     const isRepeated = (each: Node, at: number): boolean =>
-      all.slice(0, at).some((near) => near.label !== each.label && signatureOf(near) === signatureOf(each));
+      all.slice(0, at).some((near) => this.#isFromOtherType(near, each) && signatureOf(near) === signatureOf(each));
     const distinct = all.filter((each, at) => !replaced.has(each) && !isRepeated(each, at));
     return distinct.length > 0 ? distinct : [node];
   }
 
   /** The overloads that a call may mean, where its name leads to `node`. */
   calledBy(use: StatedUse, node: Node): Node[] {
-    const { parent } = node;
-    const isExtensible =
-      parent &&
-      isType(parent) &&
-      isFunction(node) &&
-      node.file.looksUp("overloads") &&
-      node.file.looksUp("extension-methods");
-    const beside = isExtensible && !this.#isOnValue(use) ? this.evaluator.declaredIn(parent, node.name) : [];
     const { argumentCount: count } = use;
-    if (count === undefined || !beside.some(hasReceiver)) return this.choose(this.of(node), use);
-    // An extension method that is called as a plain one takes its receiver as one more argument.
-    return orAll(beside, (each) => takesArguments(each, hasReceiver(each) ? count - 1 : count));
+    const type = isFunction(node) && node.file.looksUp("overloaded-types") ? this.#typeCalledOn(use, node) : undefined;
+    const declared = type ? this.evaluator.declaredIn(type, node.name) : [];
+    if (count === undefined || !declared.some(({ isExtension }) => isExtension)) return this.choose(this.of(node), use);
+    // An extension method that is called as a plain one is one of the class that it stands in, and takes one more argument.
+    const inside = orAll(declared, ({ parent }) => parent?.label === type?.label);
+    return orAll(inside, (each) => takesArguments(each, each.isExtension ? count - 1 : count));
   }
 
-  #isOnValue({ user, target }: StatedUse): boolean {
-    if (target.kind !== "member") return false;
+  /** Undefined for a call on a value. */
+  #typeCalledOn({ user, target }: StatedUse, method: Node): Node | undefined {
+    if (target.kind !== "member") return method.parent;
     const holder = this.evaluator.evaluate(user, target.of);
-    return holder.is !== "definition" || !isType(holder.node);
+    return holder.is === "definition" && isType(holder.node) ? holder.node : undefined;
+  }
+
+  #isFromOtherType(a: Node, b: Node): boolean {
+    return this.hierarchy.holderOf(a)?.label !== this.hierarchy.holderOf(b)?.label;
   }
 
   /** Those that the call may mean. It never rules out all, since a default or a conversion may be out of sight. */
@@ -134,10 +133,6 @@ export class Overloads {
 function hasRivals(node: Node): boolean {
   if (isFunction(node)) return node.file.looksUp("rival-definitions");
   return node.kind === "macro" || (isType(node) && node.file.looksUp("overloaded-types"));
-}
-
-function hasReceiver({ signature = "" }: Node): boolean {
-  return parseSignature(signature).hasReceiver;
 }
 
 /** In C++, the defaults of a method that is defined outside its class stand in the class. */

@@ -208,7 +208,8 @@ export class Expressions {
   }
 
   member(holder: Expression, name: string): Expression {
-    if (holder === LITERAL) return holder;
+    // The project may add a method to strings.
+    if (holder === LITERAL && !this.language.lookups?.includes("extension-methods")) return holder;
     // Java's `Outer.this` and `Cart.class`.
     if (this.language.baseNames?.length && name === "this") return step("instance", holder);
     if (this.language.selfNames?.includes("this") && name === "class")

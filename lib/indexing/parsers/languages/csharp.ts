@@ -46,6 +46,8 @@ const query = `
 (catch_declaration type: (_) @type name: (_) @local)
 (declaration_expression type: (_) @type name: (_) @local)
 (implicit_parameter) @local
+(from_clause name: (_) @local "in" . (_) @each)
+[(let_clause . (identifier) @local) (join_clause . (identifier) @local)]
 (type_parameter name: (_) @local.type)
 (invocation_expression function: (member_access_expression expression: _ @receiver name: (_) @name)
   arguments: (_ (argument (lambda_expression parameters: (implicit_parameter) @parameter) @callback)))
