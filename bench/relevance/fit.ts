@@ -3,6 +3,7 @@ import type { Rankable } from "../../lib/code/rank/rank.ts";
 import { type Signal, scoreOf, type Weights } from "../../lib/code/rank/signals.ts";
 import { groupBy } from "../../lib/model/lists.ts";
 
+const FOLDS = 5;
 const STEPS = 120;
 const STEP_SIZE = 1;
 const MOMENTUM = 0.9;
@@ -16,6 +17,8 @@ export interface Measured extends Rankable {
 /** A question's candidates with their measures, which is all that a fit needs of the index. */
 export interface Example {
   repo: string;
+  /** Against the other examples. */
+  importance: number;
   candidates: Measured[];
   /** The paths that should come first. */
   files: string[];
@@ -25,6 +28,7 @@ export interface Example {
 
 /** An example as numbers: for each candidate, its fitted signals' measures, and what the others add to its score. */
 interface Problem {
+  importance: number;
   rows: Float64Array[];
   offsets: number[];
   /** The candidates of each file. */
@@ -33,12 +37,17 @@ interface Problem {
   functions: number[][];
 }
 
-function problemOf({ candidates, files, functions }: Example, signals: Signal[], weights: Weights): Problem {
+function problemOf(
+  { candidates, files, functions, importance }: Example,
+  signals: Signal[],
+  weights: Weights,
+): Problem {
   // `only_clue` repeats `frame` and `message`, whose weights would be fitted to undo it.
   const unfitted = { ...weights, only_clue: 0, ...Object.fromEntries(signals.map((signal) => [signal, 0])) };
   const all = candidates.map(({ shared, measures }) => ({ ...measures, ...shared }));
   const byPath = groupBy(candidates.keys(), (at) => candidates[at]?.file.path);
   return {
+    importance,
     rows: all.map((measures) => Float64Array.from(signals, (signal) => measures[signal] ?? 0)),
     offsets: all.map((measures) => scoreOf(measures, unfitted)),
     files: [...byPath.values()],
@@ -82,6 +91,7 @@ function slopesOf({ files, rightFiles, functions }: Problem, scores: number[], s
 /** The weights of `signals`, rounded as they are committed. The other signals keep those of `weights`. */
 export function fitWeights(examples: Example[], signals: Signal[], weights: Weights): Weights {
   const problems = examples.map((example) => problemOf(example, signals, weights));
+  const total = examples.reduce((sum, { importance }) => sum + importance, 0);
   const fitted = new Float64Array(signals.length);
   const velocity = new Float64Array(signals.length);
   for (let step = 0; step < STEPS; step++) {
@@ -89,13 +99,24 @@ export function fitWeights(examples: Example[], signals: Signal[], weights: Weig
     for (const problem of problems) {
       const scores = problem.rows.map((row, at) => dot(row, fitted) + (problem.offsets[at] ?? 0));
       const slopes = slopesOf(problem, scores, weights.other_hits ?? 0);
-      for (const [at, row] of problem.rows.entries()) addTo(gradient, row, slopes[at] ?? 0);
+      for (const [at, row] of problem.rows.entries()) addTo(gradient, row, problem.importance * (slopes[at] ?? 0));
     }
     addTo(velocity, velocity, MOMENTUM - 1);
-    addTo(velocity, gradient, STEP_SIZE / problems.length);
+    addTo(velocity, gradient, STEP_SIZE / total);
     addTo(fitted, velocity, 1);
   }
   return Object.fromEntries(signals.map((signal, at) => [signal, Math.round((fitted[at] ?? 0) * 100) / 100]));
+}
+
+/** Gives each example the weights that were fitted without its repository's fold. */
+export function crossValidate(examples: Example[], signals: Signal[], weights: Weights): (example: Example) => Weights {
+  const repos = [...new Set(examples.map(({ repo }) => repo))];
+  const foldOf = ({ repo }: Example): number => repos.indexOf(repo) % FOLDS;
+  const folds = Array.from({ length: FOLDS }, (_, fold) => {
+    const others = examples.filter((example) => foldOf(example) !== fold);
+    return { ...weights, ...fitWeights(others, signals, weights) };
+  });
+  return (example) => folds[foldOf(example)] ?? weights;
 }
 
 function dot(a: Float64Array, b: Float64Array): number {

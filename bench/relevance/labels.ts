@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import type { Place, Question } from "./score.ts";
 
 export interface LabelledRepository {
   name: string;
-  /** The folder to index; empty for the whole repository. */
+  /** The folder of its source, which is all that the published figures index. Answers start at the repository's root. */
   root: string;
   questions: Question[];
   /** The best peer's NDCG@10, as its authors published it. */
@@ -25,9 +25,7 @@ export function readLabels(folder: string): LabelledRepository[] {
     const root = benchmark_root ?? "";
     const questions = read<Annotation[]>(`annotations/${name}.json`).map(({ query, relevant, secondary = [] }) => ({
       query,
-      answers: [...relevant, ...secondary]
-        .map((target) => (typeof target === "string" ? { path: target } : target))
-        .map((place) => ({ ...place, path: posix.relative(root, place.path) })),
+      answers: [...relevant, ...secondary].map((target) => (typeof target === "string" ? { path: target } : target)),
     }));
     return { name, root, questions, published: published[name]?.semble };
   });

@@ -1,82 +1,97 @@
-import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { explore } from "../../lib/tools/code/explore.ts";
+import { search } from "../../lib/tools/code/search.ts";
 import { questionsFromHistory } from "./history.ts";
-import { readLabels } from "./labels.ts";
-import { mean, ndcg, type Question } from "./score.ts";
-import { openSearcher, type Searcher } from "./searcher.ts";
+import { type LabelledRepository, readLabels } from "./labels.ts";
+import { type BenchProject, openProject } from "./project.ts";
+import { mean, ndcg, type Question, RANKS } from "./score.ts";
 
 export interface RelevanceOptions {
   /** The folder with `repos.json`, `published.json` and `annotations/`. */
   labels: string;
-  /** A folder of git checkouts, by name. One that has no labels is scored on its history alone. */
+  /** A folder of git checkouts, by name. */
   checkouts: string;
   /** Where the databases are kept between runs. Empty it after a change to what is indexed. */
   cache: string;
 }
 
-/** Weights are chosen on `tuning`, every other labelled repository, and the rest show whether they carry over. */
-const GROUPS = ["tuning", "checking", "unlabelled"] as const;
+/** Each is NDCG@10. The first is the headline, since users index a repository whole. */
+const FIGURES = {
+  whole: "Search, whole repository",
+  explore: "Explore, whole repository",
+  source: "Search, source folder",
+  published: "semble (published), source folder",
+  history: "Search, commit subjects",
+} as const;
 
-/** Each figure is NDCG@10, and is missing where there is nothing to ask. */
-export interface Scores {
-  name: string;
-  labels?: number;
-  published?: number;
-  history?: number;
+export type Scores = { name: string } & Partial<Record<keyof typeof FIGURES, number>>;
+
+export async function indexedProject(folder: string, databaseFile: string): Promise<BenchProject> {
+  const project = await openProject(folder, databaseFile);
+  await project.index();
+  return project;
 }
 
-export interface Relevance {
-  repositories: (Scores & { group: (typeof GROUPS)[number] })[];
-  /** Means over the repositories of each group, and then over all that are labelled. */
-  means: Scores[];
-}
-
-async function score(search: Searcher, questions: Question[]): Promise<number | undefined> {
+async function score(
+  { send }: BenchProject,
+  tool: "search" | "explore",
+  questions: Question[],
+): Promise<number | undefined> {
   const scores: number[] = [];
-  for (const { query, answers } of questions) scores.push(ndcg(await search(query), answers));
+  for (const { query, answers } of questions) {
+    // The embedded database frees its statements only when the event loop turns.
+    await setImmediate();
+    const asked = { query, limit: RANKS };
+    const { hits } = await (tool === "search" ? send(search, asked) : send(explore, { ...asked, budget: 0 }));
+    scores.push(
+      ndcg(
+        hits.map(({ provenance }) => ({ ...provenance, path: provenance.source_path })),
+        answers,
+      ),
+    );
+  }
   return scores.length > 0 ? mean(scores) : undefined;
 }
 
-function meanOf(name: string, rows: Scores[]): Scores {
-  const over = (figure: Exclude<keyof Scores, "name">): number | undefined => {
-    const values = rows.flatMap((row) => row[figure] ?? []);
-    return values.length > 0 ? mean(values) : undefined;
+async function measureOne(repository: LabelledRepository, { checkouts, cache }: RelevanceOptions): Promise<Scores> {
+  const { name, root, questions, published } = repository;
+  const whole = await indexedProject(join(checkouts, name), join(cache, `${name}.db`));
+  const source = root ? await indexedProject(join(checkouts, name, root), join(cache, `${name}-source.db`)) : whole;
+  const fromRoot = questions.map(({ query, answers }) => ({
+    query,
+    answers: answers.map((place) => ({ ...place, path: posix.relative(root, place.path) })),
+  }));
+  return {
+    name,
+    whole: await score(whole, "search", questions),
+    explore: await score(whole, "explore", questions),
+    source: await score(source, "search", fromRoot),
+    published,
+    history: await score(whole, "search", questionsFromHistory(join(checkouts, name))),
   };
-  return { name, labels: over("labels"), published: over("published"), history: over("history") };
 }
 
-export async function measureRelevance({ labels, checkouts, cache }: RelevanceOptions): Promise<Relevance> {
-  mkdirSync(cache, { recursive: true });
-  const labelled = readLabels(labels);
-  const unlabelled = readdirSync(checkouts, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !labelled.some(({ name }) => name === entry.name))
-    .map(({ name }) => ({ name, root: "", questions: [], published: undefined }));
-
-  const repositories: Relevance["repositories"] = [];
-  for (const [index, { name, root, questions, published }] of [...labelled, ...unlabelled].entries()) {
-    const folder = join(checkouts, name, root);
-    const search = await openSearcher(folder, join(cache, `${name}.db`));
-    const half = index % 2 === 0 ? "tuning" : "checking";
-    repositories.push({
-      name,
-      group: index < labelled.length ? half : "unlabelled",
-      labels: await score(search, questions),
-      published,
-      history: await score(search, questionsFromHistory(folder)),
-    });
-  }
-  const inGroup = (group: string): Scores[] => repositories.filter((row) => row.group === group);
-  const means = GROUPS.filter((group) => inGroup(group).length > 0).map((group) => meanOf(group, inGroup(group)));
-  return { repositories, means: [...means, meanOf("all labelled", repositories.slice(0, labelled.length))] };
+export async function measureRelevance(options: RelevanceOptions): Promise<Scores[]> {
+  const rows: Scores[] = [];
+  for (const repository of readLabels(options.labels)) rows.push(await measureOne(repository, options));
+  return rows;
 }
 
-export function renderRelevance({ repositories, means }: Relevance): string {
-  const row = ({ name, labels, published, history }: Scores): string =>
-    `| ${name} | ${[labels, published, history].map((figure) => figure?.toFixed(3) ?? "").join(" | ")} |`;
+export function renderRelevance(rows: Scores[]): string {
+  const figures = Object.keys(FIGURES) as (keyof typeof FIGURES)[];
+  const means = figures.map((figure) => mean(rows.flatMap((row) => row[figure] ?? [])));
+  const line = (name: string, values: (number | undefined)[]): string =>
+    `| ${name} | ${values.map((value) => value?.toFixed(3) ?? "").join(" | ")} |`;
   return [
-    "| NDCG@10 | Labelled queries | semble (published) | Commit subjects |",
-    "|---|---|---|---|",
-    ...repositories.map(row),
-    ...means.map((scores) => row({ ...scores, name: `**${scores.name}**` })),
+    `| NDCG@10 | ${Object.values(FIGURES).join(" | ")} |`,
+    `|---|${"--:|".repeat(figures.length)}`,
+    line("**mean**", means),
+    ...rows.map((row) =>
+      line(
+        row.name,
+        figures.map((figure) => row[figure]),
+      ),
+    ),
   ].join("\n");
 }

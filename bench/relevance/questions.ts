@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { commentFlags } from "../../lib/code/explore/comments.ts";
 import { isDefinition, type Span } from "../../lib/model/code.ts";
 import { artifactId } from "../../lib/model/ids.ts";
 import { LIMITS } from "../../lib/model/limits.ts";
@@ -10,6 +11,7 @@ import { search } from "../../lib/tools/code/search.ts";
 import { renderEnvelope } from "../../lib/tools/render.ts";
 import type { Peer } from "../peer.ts";
 import { connect, peerOverStdio, tool } from "../speed/calls.ts";
+import { percentile } from "../speed/measure.ts";
 import { type BenchProject, openProject } from "./project.ts";
 import repositories from "./questions.json" with { type: "json" };
 import { checkOut } from "./reports.ts";
@@ -22,6 +24,8 @@ interface Wanted {
   name: string;
   spans: Span[];
   headings: string[];
+  /** The lines of code of each overload, behind their numbers. */
+  bodies: string[][];
 }
 
 /** `src/cart.py#Cart.total`. The qualified name may have more before it. */
@@ -35,13 +39,22 @@ async function wantedBy(label: string, project: BenchProject): Promise<Wanted> {
   const lines = await code.lines(
     spans.map(({ version, name_line }) => ({ version, start_line: name_line, end_line: name_line })),
   );
-  return { name: spans[0].name, spans, headings: lines.flat().map((line) => line.trim()) };
+  const texts = await code.lines(spans);
+  const bodies = spans.map(({ start_line }, at) => {
+    const isComment = commentFlags(texts[at] ?? []);
+    return (texts[at] ?? []).flatMap((text, line) =>
+      isComment[line] || !text.trim() ? [] : `${start_line + line} ${text.trim()}`,
+    );
+  });
+  return { name: spans[0].name, spans, headings: lines.flat().map((line) => line.trim()), bodies };
 }
 
 /** One reply, judged by its text alone so that both tools are judged alike. */
 interface Answer {
   /** The share of the wanted definitions whose first line of source it has, behind that line's number. */
   shown: number;
+  /** The share of their lines of code that it has. */
+  lines: number;
   /** The share that it shows, or names together with their file. */
   named: number;
   chars: number;
@@ -55,7 +68,9 @@ function judge(text: string, wanted: Wanted[]): Answer {
   const isNamed = (each: Wanted): boolean =>
     isShown(each) || (words.has(each.name.replace("#", "")) && each.spans.some(({ path }) => text.includes(path)));
   const share = (holds: (each: Wanted) => boolean): number => wanted.filter(holds).length / wanted.length;
-  return { shown: share(isShown), named: share(isNamed), chars: text.length };
+  const linesShown = ({ bodies }: Wanted): number =>
+    Math.max(...bodies.map((body) => body.filter((row) => rows.has(row)).length / Math.max(1, body.length)));
+  return { shown: share(isShown), lines: mean(wanted.map(linesShown)), named: share(isNamed), chars: text.length };
 }
 
 /** What codegraph's explore says to each query. */
@@ -122,8 +137,17 @@ export async function measureQuestions(clones: string, cache: string, peer?: Pee
 export function renderQuestions(measured: Measured[]): string {
   const cells = (answers: Answer[]): string[] => {
     const over = (figure: keyof Answer): number => mean(answers.map((answer) => answer[figure]));
-    if (answers.length === 0) return ["", "", ""];
-    return [`${(100 * over("shown")).toFixed(0)}%`, `${(100 * over("named")).toFixed(0)}%`, over("chars").toFixed(0)];
+    if (answers.length === 0) return ["", "", "", ""];
+    const shares = (["shown", "lines", "named"] as const).map((figure) => `${(100 * over(figure)).toFixed(0)}%`);
+    return [
+      ...shares,
+      String(
+        percentile(
+          answers.map(({ chars }) => chars),
+          0.5,
+        ),
+      ),
+    ];
   };
   const all: Measured = {
     name: "**all**",
@@ -135,8 +159,8 @@ export function renderQuestions(measured: Measured[]): string {
     [name, ours.length, ...cells(ours), ...cells(theirs), mean(searches).toFixed(3)].join(" | "),
   );
   return [
-    "| | Questions | Shown | Named | Characters | codegraph: shown | named | characters | Search by span, NDCG@10 |",
-    `|---|${"--:|".repeat(8)}`,
+    "| | Questions | Shown | Lines | Named | Median characters | codegraph: shown | lines | named | characters | Search by span, NDCG@10 |",
+    `|---|${"--:|".repeat(10)}`,
     ...rows.map((row) => `| ${row} |`),
   ].join("\n");
 }

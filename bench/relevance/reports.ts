@@ -26,8 +26,11 @@ export interface IndexedReport extends Report {
   ref: string;
 }
 
+/** Those in Python, and those in other languages, which have files and no functions. */
 export function readReports(folder: string): Report[] {
-  return JSON.parse(readFileSync(join(folder, "labels.json"), "utf8")) as Report[];
+  return ["labels.json", "other-languages.json"]
+    .flatMap((name) => JSON.parse(readFileSync(join(folder, name), "utf8")) as Report[])
+    .map((report) => ({ ...report, files: report.files.map(({ path, functions = [] }) => ({ path, functions })) }));
 }
 
 /**
@@ -67,7 +70,6 @@ export function checkOut(clone: string, copy: string, commit: string): string {
 
 /** The hits that the published figures look at. */
 export const SCORED_HITS = 40;
-const FUNCTION_RANKS = 10;
 /** A hit much longer than a function, such as its class, does not count as finding it. */
 const EXTRA_LINES = 30;
 
@@ -82,35 +84,49 @@ export interface Outcome {
   fileInFive: boolean;
   /** Undefined when the fix changed no function that existed. */
   functionInTen?: boolean;
+  functionInThirty?: boolean;
+  isPython: boolean;
 }
 
 /** Each is true only if it holds for every changed file or function. */
 export function outcomeOf({ files }: Report, hits: Required<Place>[]): Outcome {
   const paths = [...new Set(hits.slice(0, SCORED_HITS).map(({ path }) => path))];
   const allWithin = (count: number): boolean => files.every(({ path }) => paths.slice(0, count).includes(path));
-  const found = files.flatMap(({ path, functions }) =>
-    functions.map((lines) => hits.slice(0, FUNCTION_RANKS).some((hit) => isHitFor(hit, path, lines))),
+  const ranks = files.flatMap(({ path, functions }) =>
+    functions.map((lines) => hits.findIndex((hit) => isHitFor(hit, path, lines))),
   );
+  const functionsWithin = (count: number): boolean | undefined =>
+    ranks.length > 0 ? ranks.every((rank) => rank >= 0 && rank < count) : undefined;
   return {
     fileFirst: allWithin(1),
     fileInFive: allWithin(5),
-    functionInTen: found.length > 0 ? found.every(Boolean) : undefined,
+    functionInTen: functionsWithin(10),
+    functionInThirty: functionsWithin(30),
+    isPython: files.every(({ path }) => path.endsWith(".py")),
   };
 }
 
-/** A row for each repository, and one for all the reports. */
+/** A row for each repository, and one for each set of reports. */
 export function renderOutcomes(byRepository: Map<string, Outcome[]>): string {
   const row = (name: string, outcomes: Outcome[]): string => {
-    const figures = (["fileFirst", "fileInFive", "functionInTen"] as const).map((figure) => {
+    const figures = (["fileFirst", "fileInFive", "functionInTen", "functionInThirty"] as const).map((figure) => {
       const known = outcomes.flatMap((outcome) => outcome[figure] ?? []);
-      return (100 * mean(known.map(Number))).toFixed(1);
+      return known.length > 0 ? (100 * mean(known.map(Number))).toFixed(1) : "";
     });
     return `| ${name} | ${outcomes.length} | ${figures.join(" | ")} |`;
   };
+  const all = [...byRepository.values()].flat();
   return [
-    "| Percent | Reports | File first | File in 5 | Function in 10 |",
-    "|---|--:|--:|--:|--:|",
+    "| Percent | Reports | File first | File in 5 | Function in 10 | Function in 30 |",
+    "|---|--:|--:|--:|--:|--:|",
     ...[...byRepository].map(([name, outcomes]) => row(name, outcomes)),
-    row("**all**", [...byRepository.values()].flat()),
+    row(
+      "**Python**",
+      all.filter(({ isPython }) => isPython),
+    ),
+    row(
+      "**other languages**",
+      all.filter(({ isPython }) => !isPython),
+    ),
   ].join("\n");
 }

@@ -93,8 +93,6 @@ export interface IndexTotals {
 
 /** Reads of the index. Calls made in one tick share a round trip. */
 export interface CodeStore {
-  /** All of them, skipped ones included. Only a process's first call for a snapshot reads the database. */
-  files(view: View): Promise<FileList>;
   /** Which versions the view has, skipped ones included. A filter's first use reads the paths that it may admit. */
   fileSet(view: View, filter?: FileFilter): Promise<FileSet>;
   /** Those of these versions that the view has. */

@@ -67,16 +67,21 @@ test("a folder's map has its subfolders, their sizes, and what other files use m
       "app/ 71 files, 143 lines, mostly python",
       "app/core/ 1 file, 3 lines, mostly python",
       "app/pages/ 70 files, 140 lines, mostly python",
-      "tests/ 1 file, 2 lines, mostly python",
+      "tests/ 1 file, 2 lines, mostly python (tests)",
       "Most used by other files:",
       "app/core/money.py:3-3 function add (70)",
       "app/core/money.py:2-2 function fee (2)",
+      "app/core/money.py:1-1 function unused (1)",
       "Files (show a subfolder for its own):",
       "README.md 1 line",
     ].join("\n"),
   );
   const { map } = await hive.ok("kairos_show", { artifact_id: "app/core" });
-  expect(map.most_used.map(({ qualified_name, users }) => `${qualified_name} ${users}`)).toEqual(["add 70", "fee 2"]);
+  expect(map.most_used.map(({ qualified_name, users }) => `${qualified_name} ${users}`)).toEqual([
+    "add 70",
+    "fee 2",
+    "unused 1",
+  ]);
 });
 
 test("a text has one link, and an id only where no name would do", async () => {

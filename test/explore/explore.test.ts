@@ -129,7 +129,14 @@ test("excerpts keep within the budget, are true to their lines, and have no line
     fc.property(fc.array(body, { maxLength: 6 }), fc.nat(3000), (shapes, budget) => {
       const bodies = shapes.map(([start_line, length, weight]) => {
         const lines = file.slice(start_line - 1, start_line - 1 + length);
-        return { version: 1, start_line, name_line: start_line, lines, weight, worthOf: (_text, line) => line % 7 };
+        return {
+          version: 1,
+          start_line,
+          name_line: start_line,
+          lines,
+          likelihood: weight / 9,
+          worthOf: (_text, line) => line % 7,
+        };
       });
       const excerpts = excerptsOf(bodies, budget).filter(Boolean);
       for (const { content, content_ranges } of excerpts) {
@@ -187,6 +194,7 @@ test("any text up to the limit is answered", async () => {
   const pieces = [
     "cart ",
     "a.",
+    "a/",
     "at (",
     '"',
     "`",

@@ -5,8 +5,11 @@ import { commentFlags } from "./comments.ts";
 /** Stands on a line of its own for the lines that are left out. */
 export const GAP = "…";
 
-/** The budget is a ceiling. A hit is shown while the source so far stays within this part of it, or more if it is likely. */
+/** The budget is a ceiling. A hit is shown while the source so far stays within this part of it. */
 const USUAL_SHARE = 0.55;
+/** A likely hit may go this much further to be whole. If that is not enough, it is cut to this part of what is left. */
+const LEEWAY_SHARE = 0.2;
+const CUT_SHARE = 0.5;
 /** A hit that is this likely against the best is worth an excerpt when it does not fit whole. */
 const LIKELY = 0.4;
 /** Less than this shows a signature and little else, which a hit's name nearly does. */
@@ -133,14 +136,13 @@ export function excerptsOf(bodies: Body[], budget: number): (Excerpt | undefined
   const taken = new Set<string>();
   let spent = 0;
   return bodies.map((body, at) => {
-    const isLikely = at === 0 || body.likelihood >= LIKELY;
     const usual = budget * USUAL_SHARE - spent;
-    const room = at === 0 ? budget : Math.max(usual, isLikely ? (budget - spent) * USUAL_SHARE * body.likelihood : 0);
+    const isLikely = at === 0 || (body.likelihood >= LIKELY && usual >= LEAST_CHARS);
+    const room = at === 0 ? budget : usual + (isLikely ? budget * LEEWAY_SHARE : 0);
     const own = weighLines(body).filter(({ number }) => !taken.has(`${body.version} ${number}`));
     let lines = withShortComments(own, COMMENT_CHARS[at === 0 ? "best" : "others"]);
     if (charsOf(excerptOf(lines).content) > room) {
-      const share = Math.min(room, at === 0 && budget < 4 * LEAST_CHARS ? budget : (budget * USUAL_SHARE) / 2);
-      lines = at === 0 || (isLikely && share >= LEAST_CHARS) ? bestLines(own, share) : [];
+      lines = isLikely ? bestLines(own, Math.min(room, Math.max(LEAST_CHARS, usual * CUT_SHARE))) : [];
     }
     if (lines.length === 0) return undefined;
     for (const { number } of lines) taken.add(`${body.version} ${number}`);

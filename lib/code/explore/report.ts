@@ -3,6 +3,7 @@ import { spelledWordsOf } from "../rank/file-name.ts";
 import { STOP_WORDS, word } from "../rank/matches.ts";
 import type { Mention, Question, Term } from "../rank/question.ts";
 import { identifiersOf, tokenize, tokensOf } from "../rank/tokenizer.ts";
+import { withoutRoutine } from "./logs.ts";
 import { messagesIn } from "./messages.ts";
 import { asPlainText, withoutNoise } from "./noise.ts";
 import { type Frame, framesIn } from "./stack-traces.ts";
@@ -19,6 +20,8 @@ const MAX_PATHS = 30;
 const MAX_SEGMENTS = 10;
 /** With this many words of its own, a report describes its subject about as well as a trace points at it. */
 const DESCRIPTION_WORDS = 15;
+/** Pasted code or output with more words than this counts for less with each. */
+const PASTED_WORDS = 30;
 /** What a name is worth as a mention when nothing but its spelling says that it is one. */
 const PLAIN_WORD_CERTAINTY = 0.25;
 
@@ -70,6 +73,12 @@ const isTelling = (token: string): boolean => !CHATTER.has(token) && !/^(?:[a-z]
 
 const CODE_BLOCK = /```[\s\S]*?(?:```|$)/g;
 
+/** What the reporter wrote, and did not paste. Lines of a trace are indented, or have a line number. */
+function proseOf(text: string): string {
+  const lines = text.replace(CODE_BLOCK, "").split("\n");
+  return lines.filter((line) => !/^[ \t]|(?::|line )\d/.test(line)).join("\n");
+}
+
 function tellingTermsOf(title: string, text: string): Term[] {
   const inTitle = new Set(termsOf(title));
   const quoted = new Set(
@@ -80,15 +89,22 @@ function tellingTermsOf(title: string, text: string): Term[] {
         ?.join(" ") ?? "",
     ),
   );
+  const inProse = countsOf(termsOf(`${title}\n${proseOf(text.slice(title.length))}`));
+  const counts = countsOf(termsOf(text));
+  const pastedWorth = Math.min(1, Math.sqrt(PASTED_WORDS / Math.max(1, counts.size - inProse.size)));
+  const emphasisOf = (token: string, count: number): number => {
+    const own = inProse.has(token) ? 1 + Math.log(inProse.get(token) ?? 1) : 0;
+    return own + pastedWorth * Math.max(0, 1 + Math.log(count) - own);
+  };
   const stems = new Set(tokenize(text).words);
   const spellings = new Map(spelledWordsOf(title).map(({ token, spelling }) => [token, spelling]));
-  const all = [...countsOf(termsOf(text))].map(
+  const all = [...counts].map(
     ([token, count]): Term => ({
       token,
       spelling: spellings.get(token) ?? token,
       match: word(token),
       type: stems.has(token) ? "word" : "whole",
-      emphasis: 1 + Math.log(count),
+      emphasis: emphasisOf(token, count),
       isInTitle: inTitle.has(token),
       isQuoted: quoted.has(token),
     }),
@@ -128,9 +144,8 @@ function namesOf(title: string, text: string): Report["names"] {
   return new Map(mentions.slice(0, MAX_NAMES));
 }
 
-/** Lines of a trace are indented, or have a line number. */
 function barenessOf(text: string): number {
-  const prose = text.replace(CODE_BLOCK, "").replace(/^[ \t].*|^.*(?::|line )\d.*/gm, "");
+  const prose = proseOf(text);
   return 1 / (1 + (new Set(termsOf(prose).filter(isTelling)).size / DESCRIPTION_WORDS) ** 2);
 }
 
@@ -139,8 +154,9 @@ function distinct<Item>(items: Item[], most: number): Item[] {
 }
 
 export function readReport(typed: string, anchors: ReportAnchor[] = []): Report {
-  const whole = asPlainText(typed);
-  const [firstLine = ""] = whole.split("\n", 1);
+  const pasted = asPlainText(typed);
+  const [firstLine = ""] = pasted.split("\n", 1);
+  const whole = firstLine + withoutRoutine(pasted.slice(firstLine.length));
   const body = withoutNoise(whole.slice(firstLine.length));
   const text = firstLine + body;
   const messages = messagesIn(text);

@@ -161,7 +161,7 @@ function candidatesIn(
     .sort((a, b) => b.worth - a.worth || a.index - b.index)
     .filter(({ tally }, at) => at < options.perFile || tally.isPinned || tally.isAsked);
 
-  const isSource = file.kind === "code" && !shared.supporting_file && !shared.asked_for;
+  const isSource = file.kind === "code" && !shared.supporting_file && !shared.asked_for && shared.unshipped !== 1;
   return best.map(({ index, tally }) => {
     const span = file.words.span(index);
     const measures: Measures = {
@@ -188,7 +188,7 @@ function candidatesIn(
 }
 
 export const isSupporting = ({ shared, measures }: Pick<Candidate, "shared" | "measures">): boolean =>
-  Boolean(shared.supporting_file || measures.supporting_file);
+  Boolean(shared.supporting_file || shared.settings || measures.supporting_file);
 
 export function findCandidates(retrieval: Retrieval, question: Weighed, options: CandidateOptions): Candidate[] {
   const ofFiles = measureFiles(retrieval, question);

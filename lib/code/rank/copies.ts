@@ -1,5 +1,6 @@
 /** Makes translations, versioned documents and near-identical files count once. */
 import type { Candidate } from "./candidates.ts";
+import { areEditions } from "./editions.ts";
 import { bestFirst, type Ranked } from "./rank.ts";
 import type { CandidateFile } from "./retrieve.ts";
 import type { Weights } from "./signals.ts";
@@ -8,23 +9,9 @@ import type { Weights } from "./signals.ts";
 const LEAST_OVERLAP = 0.85;
 /** Short files are alike by chance. */
 const LEAST_BYTES = 300;
-/** A folder or a suffix that names a language or a version: `docs/pt-BR/`, `README.zh.md`, `versioned_docs/version-2.x/`. */
-const LANGUAGE =
-  "(?:ar|az|bn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ro|ru|sv|th|tr|uk|ur|vi|zh)(?:[-_][A-Za-z]{2,4})?";
-const VERSION = String.raw`(?:v|version-)?\d+(?:\.[\dx]+)*`;
-const EDITION = new RegExp(
-  String.raw`(?<=^|/)(?:i18n/[^/]+/[^/]+/current|(?:versioned_)?docs|${LANGUAGE}|${VERSION})/|(?<![^/._-])${LANGUAGE}\.(?=\w+$)`,
-  "g",
-);
-
-const withoutEdition = (path: string): string => path.replace(EDITION, "").replace(/[._-](?=\w+$)/, "");
 
 class Likeness {
   readonly #tokens = new Map<CandidateFile, Set<string>>();
-
-  areEditions(a: CandidateFile, b: CandidateFile): boolean {
-    return a.kind !== "code" && a.kind === b.kind && withoutEdition(a.path) === withoutEdition(b.path);
-  }
 
   areNearlyEqual(a: CandidateFile, b: CandidateFile): boolean {
     const [less, more] = [Math.min(a.size_bytes, b.size_bytes), Math.max(a.size_bytes, b.size_bytes)];
@@ -55,8 +42,7 @@ export function withCopiesSetBack<Hit extends Ranked<Candidate>>(
     const isCopy = originals.some(
       ({ file, span }) =>
         file.version !== hit.file.version &&
-        (likeness.areEditions(file, hit.file) ||
-          (span.name === hit.span.name && likeness.areNearlyEqual(file, hit.file))),
+        (areEditions(file, hit.file) || (span.name === hit.span.name && likeness.areNearlyEqual(file, hit.file))),
     );
     if (isCopy) copies.push({ ...hit, among: { ...hit.among, copy: 1 }, score: hit.score + (weights.copy ?? 0) });
     else originals.push(hit);

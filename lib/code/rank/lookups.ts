@@ -1,13 +1,16 @@
 /** Decides which of the index's lists to read for a question, and how much of each. */
 import type { Match } from "../../model/search.ts";
+import { spelledWordsOf } from "./file-name.ts";
 import {
   allOf,
   anyOf,
   exactly,
+  factToken,
   frequentToken,
   inOrder,
   nameToken,
   pathToken,
+  STOP_WORDS,
   symbolToken,
   withPairs,
 } from "./matches.ts";
@@ -30,6 +33,7 @@ const TITLE_WORTH = 2.5;
 const QUOTED_WORTH = 1.5;
 /** The words of a title that are looked for together, two at a time. */
 const MAX_JOINED_WORDS = 5;
+const MAX_NAMING_WORDS = 12;
 
 export const inNames = ({ token, type }: Term): Match => inOrder([nameToken(token)], type === "prefix");
 export const inPaths = ({ token, type }: Term): Match => inOrder([pathToken(token)], type === "prefix");
@@ -71,6 +75,18 @@ function lookupsOfJoined(terms: Term[]): Lookup[] {
   return [...joined, ...neighbours].map((match) => ({ match, worth: 1, claim: 1, isByChance: true }));
 }
 
+/** The files that are named after a word of the title, or after a few of them in a row. */
+function lookupOfFileNames({ title }: Question): Lookup {
+  const words = spelledWordsOf(title).slice(0, MAX_NAMING_WORDS);
+  const names = words.flatMap(({ token, spelling }, at) => {
+    const runs = [2, 3].map((length) => words.slice(at, at + length).map((word) => word.spelling));
+    const own = STOP_WORDS.has(token) ? [] : [token, spelling, `${spelling}s`, spelling.replace(/s$/, "")];
+    return [...own, ...runs.map((run) => run.join(""))];
+  });
+  const match = anyOf([...new Set(["", ...names])].map((name) => exactly(factToken("module", name))));
+  return { match, worth: TITLE_WORTH, claim: 3 };
+}
+
 export function lookupsOf(question: Question): Lookup[] {
   const { terms, runs, names, members } = question;
   const mentions = [...names].filter(([, { certainty, isInTitle }]) => isInTitle || certainty === 1);
@@ -78,6 +94,7 @@ export function lookupsOf(question: Question): Lookup[] {
     ...askedNamesOf(question).map((token) => ({ match: exactly(token), worth: 1, claim: 2, isDecisive: true })),
     ...terms.flatMap(lookupsOfTerm),
     ...lookupsOfJoined(terms),
+    lookupOfFileNames(question),
     ...runs.map(({ tokens }) => ({ match: runMatchOf(tokens), worth: 1, claim: 0.5, isByChance: true })),
     ...mentions.map(([name, { certainty, isInTitle }]) => ({
       match: definitionsOf(name),

@@ -9,7 +9,7 @@ export interface Term extends Word {
   isInTitle: boolean;
   /** Whether it stands between backticks in a sentence, as people write the names that matter. */
   isQuoted: boolean;
-  /** From 1 up: more for a word that is repeated. */
+  /** 1 for a word that is written once. More if it is repeated, and less if it is only pasted. */
   emphasis: number;
 }
 

@@ -10,22 +10,23 @@ export const SIGNALS = {
   file_title: "the same for a report's title",
   file_quoted: "the same for what a report has between backticks",
   file_cover: "the file has every word of the title",
-  file_spread: "the query's words recur in the file, so they are its subject",
   file_runs: "the file has the query's identifiers whole and its words side by side",
   file_messages: "it has the words of a message side by side",
   file_name: "the query has the file's name, best near its start",
+  file_name_extra: "the file's name has words that the query lacks",
   file_name_in_text: "the report has the file's name",
   folder: "the folders have other words of the query",
   file_path: "the path has words of the report",
-  file_names: "its definitions have the title's words in their names",
   file_defines: "the file defines a name in the title, which few others do",
-  file_defines_text: "the file defines names in the report",
   file_named: "the report has the file's path or module",
   file_size: "a small file is often a stub, and a large one matches much by chance",
+  folder_file: "an index, which stands for its folder",
+  declarations: "a header or a file of types, whose code is elsewhere",
   depth: "the core of a project lies nearer its root",
   supporting_file: "a test, example, document, or generated or vendored file",
-  document: "prose",
-  legacy: "legacy",
+  document: "prose has more of a question's words than the code that it describes",
+  settings: "a file of settings or data",
+  other_edition: "a translation, or the documents of one version",
   asked_for: "the query asks for tests, examples or docs, and this is one",
   unshipped: "its package ships other folders, and no source imports this one",
   depended_on: "other packages depend on its package",
@@ -69,7 +70,8 @@ export type Weights = Measures;
 /** The labels say little or nothing about these, so they are set by the order that they must give. */
 const SET_WEIGHTS: Weights = {
   asked_for: 3,
-  unshipped: -3,
+  unshipped: -5,
+  other_edition: -1,
   exact_name: 20,
   best_definition: 10,
   only_clue: 6,
@@ -80,8 +82,17 @@ const SET_WEIGHTS: Weights = {
 
 /** `npm run bench:explore -- fit` writes the others. */
 export const WEIGHTS: Record<"question" | "report", Weights> = {
-  question: { ...SET_WEIGHTS, frame: 2, message: 1, file_named: 1, same_file: -4, ...fitted.question },
-  report: { ...SET_WEIGHTS, supporting_file: -5, same_file: -0.2, ...fitted.report },
+  question: {
+    ...SET_WEIGHTS,
+    frame: 2,
+    message: 1,
+    file_named: 1,
+    mentioned_name: 1,
+    member: 1,
+    same_file: -4,
+    ...fitted.question,
+  },
+  report: { ...SET_WEIGHTS, supporting_file: -5, settings: -5, same_file: -0.2, ...fitted.report },
 };
 
 export const weightsFor = ({ isShort }: Pick<Question, "isShort">): Weights => WEIGHTS[isShort ? "question" : "report"];

@@ -76,7 +76,7 @@ export function weigh(question: Question, { corpus, files }: Retrieval): Weighed
 }
 
 /** Of spans that are in order. */
-export function countDistinct(spans: number[]): number {
+function countDistinct(spans: number[]): number {
   let count = 0;
   for (let at = 0; at < spans.length; at++) if (spans[at] !== spans[at - 1]) count++;
   return count;

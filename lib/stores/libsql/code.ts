@@ -3,7 +3,6 @@ import type { Artifact, CodeStore, SkippedFile, Span } from "../../model/code.ts
 import { splitSpanId } from "../../model/ids.ts";
 import type { View } from "../../model/view.ts";
 import { type Database, json, list } from "./database.ts";
-import { listFiles as everyFile } from "./file-lists.ts";
 import { eachFile } from "./file-pages.ts";
 import { filesOf } from "./file-rows.ts";
 import { entriesOf, fileSet, filesNamed, listFiles } from "./files.ts";
@@ -33,7 +32,6 @@ export function codeStore(db: Database): CodeStore {
   }
 
   return {
-    files: (view) => everyFile(db, view),
     fileSet: (view, filter) => fileSet(db, view, filter),
     filesOf: (view, versions) => filesOf(db, view, versions),
     filesNamed: (view, names) => filesNamed(db, view, names),

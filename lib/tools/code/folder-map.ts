@@ -1,10 +1,12 @@
-/** What a newcomer wants to know of a folder first: its parts, their sizes, and what the rest depends on. */
-import { findMostUsed } from "../../code/explore/most-used.ts";
+/** What a newcomer wants to know of a folder first: its packages and parts, their sizes, and what the rest depends on. */
+import { findMostUsed } from "../../code/folders/most-used.ts";
+import { type Purpose, type Survey, surveyFolder, Tally } from "../../code/folders/survey.ts";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
+import { type Layout, layoutOf } from "../../code/rank/layout.ts";
+import { roleOfPath } from "../../model/file-roles.ts";
 import { groupBy } from "../../model/lists.ts";
-import { comparePaths, isWithin } from "../../model/paths.ts";
-import { oneLine, plural } from "../../model/text.ts";
-import type { ListedFile } from "../../model/view.ts";
+import { comparePaths } from "../../model/paths.ts";
+import { clip, oneLine, plural } from "../../model/text.ts";
 import type { Context } from "../context.ts";
 import type { Located } from "../links.ts";
 import { fit } from "../paging.ts";
@@ -12,12 +14,14 @@ import { renderLinks, renderPlace } from "../render.ts";
 
 const DEFINITIONS_SHOWN = 15;
 const FOLDERS_SHOWN = 40;
+const PACKAGES_SHOWN = 12;
+const DESCRIPTION_CHARS = 120;
 /** A subfolder with this much of the folder's lines is where the work is, so its own folders are listed too. */
 const OPENED_SHARE = 1 / 3;
 /** So many files are a list that can be read. More are better left to the rows of their folders. */
 const FEW_FILES = 60;
 /** The part of a reply that each of the map's lists may take. */
-const BUDGET_SHARE = 1 / 5;
+const BUDGET_SHARE = 1 / 6;
 
 interface Size {
   files: number;
@@ -27,69 +31,107 @@ interface Size {
   language: string;
 }
 
-type Subfolder = Size & { path: string };
+type Subfolder = Size & { path: string; purpose: Purpose };
+
+interface ShownPackage {
+  name: string;
+  path: string;
+  /** As its manifest has it. */
+  description?: string;
+  /** The file at which it starts. */
+  entry?: string;
+  /** The project's other packages that depend on it. */
+  dependents: number;
+}
+
 type UsedDefinition = Located & { span_id: string; span_kind: string; qualified_name: string; users: number };
 
 export interface FolderMap {
   size: Size;
+  /** Those on which most others depend come first. */
+  packages: ShownPackage[];
   /** By path. With many, the largest. */
   folders: Subfolder[];
   /** The files directly in it, when they are few and those in its subfolders are many. */
   own_files?: { path: string; lines: number }[];
-  /** `users` counts other files. */
+  /** `users` counts the other files that use it, or a member of it. */
   most_used: UsedDefinition[];
   /** Whether the users were counted in a sample of the files, so that each number is a lower bound. */
   is_sampled: boolean;
 }
 
-const linesOf = (files: ListedFile[]): number => files.reduce((sum, { line_count }) => sum + line_count, 0);
+const PURPOSES: Record<Purpose, string> = {
+  product: "",
+  test: "tests",
+  "test-support": "tests",
+  example: "examples",
+  document: "documents",
+  borrowed: "vendored or generated",
+  unshipped: "uses the product, not shipped",
+};
 
-function sizeOf(files: ListedFile[]): Size {
-  const byLanguage = [...groupBy(files, ({ language }) => language)];
-  const [[language] = [""]] = byLanguage.sort(([, a], [, b]) => linesOf(b) - linesOf(a));
-  const size_bytes = files.reduce((sum, file) => sum + file.size_bytes, 0);
-  return { files: files.length, lines: linesOf(files), size_bytes, language };
+function sizeOf({ files, lines, size_bytes, language }: Tally): Size {
+  return { files, lines, size_bytes, language };
 }
 
-function subfoldersOf(folder: string, files: ListedFile[], openedFrom: number): Subfolder[] {
-  const start = folder === "" ? 0 : folder.length + 1;
-  const deeper = files.filter(({ path }) => path.includes("/", start));
-  return [...groupBy(deeper, ({ path }) => path.slice(0, path.indexOf("/", start)))].flatMap(([path, own]) => {
-    const subfolder = { path, ...sizeOf(own) };
-    const inner = subfolder.lines >= openedFrom ? subfoldersOf(path, own, openedFrom) : [];
-    // A folder that holds nothing but one other, as in `com/shop/cart`, needs no row.
-    return inner[0]?.files === own.length ? inner : [subfolder, ...inner];
-  });
+const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+function subfoldersOf(folder: string, { folders }: Survey, openedFrom: number): Subfolder[] {
+  const children = groupBy(
+    [...folders].filter(([path]) => path !== folder),
+    ([path]) => parentOf(path),
+  );
+  const below = (parent: string): Subfolder[] =>
+    (children.get(parent) ?? []).flatMap(([path, tally]) => {
+      const { purpose } = tally;
+      const inner = tally.lines >= openedFrom && (purpose === "product" || folder !== "") ? below(path) : [];
+      // A folder that holds nothing but one other, as in `com/shop/cart`, needs no row.
+      return inner[0]?.files === tally.files ? inner : [{ path, purpose, ...sizeOf(tally) }, ...inner];
+    });
+  return below(folder);
 }
 
-function ownFilesOf(folder: string, files: ListedFile[], room: number): FolderMap["own_files"] {
-  const own = files
-    .filter(({ path }) => !path.slice(folder.length).includes("/", 1))
-    .map(({ path, line_count }) => ({ path, lines: line_count }))
-    .sort((a, b) => comparePaths(a.path, b.path));
-  const hasManyBelow = files.length - own.length > FEW_FILES;
-  return hasManyBelow && JSON.stringify(own).length <= room ? own : undefined;
+function ownFilesOf({ ownFiles }: Survey, size: Size, room: number): FolderMap["own_files"] {
+  const own = ownFiles?.map(({ path, line_count }) => ({ path, lines: line_count }));
+  return own && size.files - own.length > FEW_FILES && JSON.stringify(own).length <= room ? own : undefined;
+}
+
+/** Those in the folder that are no example or fixture, each once however many manifests it has. */
+function packagesOf(layout: Layout, { folders, entries }: Survey): ShownPackage[] {
+  const inside = layout.packages.filter(({ path }) => folders.has(parentOf(path)) && !roleOfPath(path));
+  return [...groupBy(inside, ({ path }) => parentOf(path))]
+    .map(([path, manifests]) => {
+      const entry = manifests.flatMap((each) => each.entries).find((each) => entries.has(each));
+      const description = manifests.find((each) => each.description)?.description;
+      return {
+        name: manifests.find(({ name }) => name)?.name ?? "",
+        path,
+        description: description && clip(description, DESCRIPTION_CHARS),
+        entry: entry && entries.get(entry),
+        dependents: Math.max(...manifests.map(({ dependents }) => dependents)),
+      };
+    })
+    .filter(({ description, entry, dependents }) => description || entry || dependents > 0)
+    .sort((a, b) => b.dependents - a.dependents || comparePaths(a.path, b.path));
 }
 
 export async function mapFolder(folder: string, context: Context): Promise<FolderMap> {
   const { services, ref } = context;
-  const all = await services.code.files(ref);
-  const files = [...all.values()].filter(({ path }) => isWithin(path, folder));
-  const size = sizeOf(files);
-  const subfolders = subfoldersOf(folder, files, size.lines * OPENED_SHARE).sort(
+  const room = context.budget * BUDGET_SHARE;
+  const layout = await layoutOf(services, ref);
+  const survey = await surveyFolder(services.code, ref, folder, layout);
+  const size = sizeOf(survey.folders.get(folder) ?? new Tally());
+  function firstOf<Item>(all: Item[], most: number, what: string): Item[] {
+    const shown = fit(all.slice(0, most), room);
+    if (shown.length < all.length) context.warn(`The map has the ${shown.length} main ${what} of ${all.length}.`);
+    return shown;
+  }
+  const subfolders = subfoldersOf(folder, survey, size.lines * OPENED_SHARE).sort(
     (a, b) => b.lines - a.lines || comparePaths(a.path, b.path),
   );
-  const folders = fit(subfolders.slice(0, FOLDERS_SHOWN), context.budget * BUDGET_SHARE);
-  if (folders.length < subfolders.length) {
-    context.warn(`The map has the ${folders.length} largest of ${subfolders.length} folders.`);
-  }
 
-  const { definitions, isExact } = await findMostUsed(
-    new CodeGraph(services.graph, ref),
-    all,
-    folder,
-    DEFINITIONS_SHOWN,
-  );
+  const graph = new CodeGraph(services.graph, ref);
+  const { definitions, isExact } = await findMostUsed(graph, services.code, folder, survey, DEFINITIONS_SHOWN);
   const most_used = definitions.map(({ node, users }) => ({
     span_id: node.id,
     span_kind: node.kind,
@@ -99,9 +141,10 @@ export async function mapFolder(folder: string, context: Context): Promise<Folde
   }));
   return {
     size,
-    folders: folders.sort((a, b) => comparePaths(a.path, b.path)),
-    own_files: ownFilesOf(folder, files, context.budget * BUDGET_SHARE),
-    most_used: fit(most_used, context.budget * BUDGET_SHARE),
+    packages: firstOf(packagesOf(layout, survey), PACKAGES_SHOWN, "packages"),
+    folders: firstOf(subfolders, FOLDERS_SHOWN, "folders").sort((a, b) => comparePaths(a.path, b.path)),
+    own_files: ownFilesOf(survey, size, room),
+    most_used: fit(most_used, room),
     is_sampled: !isExact,
   };
 }
@@ -110,13 +153,28 @@ export function renderSize({ files, lines, language }: Size): string {
   return `${plural(files, "file")}, ${plural(lines, "line")}${lines > 0 ? `, mostly ${language}` : ""}`;
 }
 
-export function renderMap({ folders, most_used, is_sampled }: FolderMap): string[] {
+function renderPackage({ name, path, description, entry, dependents }: ShownPackage): string {
+  const facts = [
+    description?.replace(/\.$/, ""),
+    entry && `starts at ${entry}`,
+    dependents > 0 && `used by ${plural(dependents, "package")}`,
+  ];
+  return oneLine(`Package ${name ? `${name} ` : ""}in ${path || "."}/: ${facts.filter(Boolean).join("; ")}`);
+}
+
+function renderSubfolder(folder: Subfolder): string {
+  const purpose = PURPOSES[folder.purpose];
+  return `${folder.path}/ ${renderSize(folder)}${purpose && ` (${purpose})`}`;
+}
+
+export function renderMap({ packages, folders, most_used, is_sampled }: FolderMap): string[] {
   const counted = is_sampled ? "in a sample of the other files" : "by other files";
   const used = most_used.map(({ provenance, span_kind, qualified_name, users }) =>
     oneLine(`${renderPlace(provenance)} ${span_kind} ${qualified_name} (${users})`),
   );
   return [
-    ...folders.map((folder) => `${folder.path}/ ${renderSize(folder)}`),
+    ...packages.map(renderPackage),
+    ...folders.map(renderSubfolder),
     ...(used.length > 0 ? [`Most used ${counted}:`, ...used, ...renderLinks(most_used)] : []),
   ];
 }
