@@ -20,9 +20,11 @@ import { uploadStanding } from "../tools/upload/standing.ts";
 import { savedToken } from "./credentials.ts";
 import type { Server } from "./http-transport.ts";
 import { serverUrlSchema } from "./settings.ts";
+import { dropGoneCheckouts, rememberCheckout } from "./store/checkouts.ts";
 import { Databases } from "./store/databases.ts";
 import { adoptStrays } from "./store/strays.ts";
 import { callBesideFiles } from "./sync/beside-files.ts";
+import { withWarnings } from "./sync/follower.ts";
 import { IdleSync } from "./sync/idle.ts";
 import { Sync, type SyncOptions } from "./sync/sync.ts";
 import { warmUpDetached } from "./warm-up.ts";
@@ -239,9 +241,11 @@ export class Session {
     }
     const isShared = this.isShared(stores);
     const args: Record<string, unknown> = { ...(route.args as object) };
-    // In an index of one's own, the default ref that this reads may be the checkout's.
-    if (args.project === EVERY_PROJECT && !isShared)
-      await this.#follow({ ...route, args: { limit: 1 }, quiet: true }, fileHashes);
+    if (!isShared) {
+      // The next call tries again, and reports a store that cannot be opened.
+      await dropGoneCheckouts(stores, () => this.services(stores)).catch(() => {});
+      if (args.project === EVERY_PROJECT) return this.#acrossOwnStore(route, tool);
+    }
     const isOnServer = this.server(stores) !== undefined;
     // A command opens its database while git looks at the files. The call reports a failure to open it.
     if (!isOnServer && this.#databases.isEmpty) setImmediate(() => this.database(stores).catch(() => {}));
@@ -271,6 +275,13 @@ export class Session {
     });
   }
 
+  /** It reads each default ref, and one of them may be this checkout's branch. */
+  async #acrossOwnStore(route: Route, tool: Tool): Promise<Envelope<object>> {
+    const here = await this.#follow({ ...route, args: { limit: 1 }, quiet: true }, fileHashes);
+    const warning = 'With the project "*", uncommitted edits here are not read. Leave it out to read them.';
+    return withWarnings(await this.#operate(route, tool), "dirty" in here ? [warning] : []);
+  }
+
   /** Nobody waits for it, and the next one does what a failed one left. */
   async #sweep(stores: Workspace): Promise<void> {
     try {
@@ -297,6 +308,8 @@ export class Session {
         `${this.cwd} is not in a workspace. Run \`kairos init\` or \`kairos ingest\` there, or set KAIROS_URL.`,
       );
     }
-    return invoke(tool, args, { services: await this.services(stores), caller: FIRST_ADMIN, defaults, budget });
+    const services = await this.services(stores);
+    if (checkout.hasOwnStore && tool.name === "kairos_upload_begin") rememberCheckout({ ...from, store: stores.store });
+    return invoke(tool, args, { services, caller: FIRST_ADMIN, defaults, budget });
   }
 }

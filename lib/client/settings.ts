@@ -28,8 +28,13 @@ function textOf(file: string): string {
 
 export function readSettings(root: string): Settings {
   const file = join(root, SETTINGS_FILE);
+  return parseSettings(textOf(file), file);
+}
+
+/** `file` names the text in an error. */
+export function parseSettings(text: string, file: string): Settings {
   try {
-    return settingsSchema.parse(parse(textOf(file)));
+    return settingsSchema.parse(parse(text));
   } catch (error) {
     const issues = error instanceof z.ZodError ? error.issues : [];
     const problem = issues.map(({ path, message }) => [...path, message].join(": ")).join("; ") || messageOf(error);

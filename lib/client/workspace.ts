@@ -1,13 +1,14 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir, hostname } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { askGit, git } from "../indexing/upload/git.ts";
 import type { Tree } from "../indexing/upload/walk.ts";
 import { sha256Hex } from "../model/ids.ts";
 import { DETACHED, normaliseRemote, projectIdFrom } from "../model/names.ts";
 import type { Environment } from "../model/services.ts";
 import type { Checkout } from "../tools/scope.ts";
 import { nearestWith, type Repository, repositoryOf } from "./repository.ts";
-import { readSettings, SETTINGS_FILE } from "./settings.ts";
+import { parseSettings, readSettings, SETTINGS_FILE, type Settings } from "./settings.ts";
 import {
   databaseFile,
   firstCheckout,
@@ -45,8 +46,8 @@ function inFirstCheckout(repository?: Repository): string | undefined {
 }
 
 /** Whether it was set up, here or in another of the repository's checkouts. */
-export function isInUse({ marked, store, git }: Workspace): boolean {
-  const first = inFirstCheckout(git);
+export function isInUse({ marked, store, git: repository }: Workspace): boolean {
+  const first = inFirstCheckout(repository);
   return marked || existsSync(databaseFile(store.folder)) || (first !== undefined && markedRoot(first) === first);
 }
 
@@ -56,12 +57,33 @@ export function isHomeOrAbove(folder: string, env: Environment): boolean {
   return dirname(folder) === folder || homes.some((home) => (home + sep).startsWith(folder + sep));
 }
 
+/** Where git may have the default branch. */
+const TRUNKS = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+const trunkSettings = new WeakMap<Repository, Promise<string | undefined>>();
+
+/** One command asks about all of them, since most repositories have no such file. */
+async function settingsOnTrunk(root: string): Promise<string | undefined> {
+  const input = TRUNKS.map((trunk) => `${trunk}:./${SETTINGS_FILE}\n`).join("");
+  const found = await git({ cwd: root, input }, "cat-file", "--batch-check").catch(() => "");
+  const blob = /^(\w+) blob /m.exec(found)?.[1];
+  return blob && askGit(root, "cat-file", "blob", blob);
+}
+
+/**
+ * A worktree lacks kairos.toml until that is committed, and so does a branch that is older. Without it they would have
+ * another board, and send what it excludes.
+ */
+async function settingsOf(root: string, repository?: Repository): Promise<Settings> {
+  const folder = [root, inFirstCheckout(repository) ?? root].find((each) => existsSync(join(each, SETTINGS_FILE)));
+  if (folder || !repository || TRUNKS.includes(repository.branch ?? "")) return readSettings(folder ?? root);
+  if (!trunkSettings.has(repository)) trunkSettings.set(repository, settingsOnTrunk(root));
+  return parseSettings((await trunkSettings.get(repository)) ?? "", `${SETTINGS_FILE} of the default branch`);
+}
+
 /** The workspace whose root is exactly this folder. */
 export async function workspaceAt(root: string): Promise<Workspace> {
   const repository = await repositoryOf(root);
-  // A worktree lacks its first checkout's kairos.toml until that is committed.
-  const settled = existsSync(join(root, SETTINGS_FILE)) ? root : (inFirstCheckout(repository) ?? root);
-  const { project, url, exclude, sync } = readSettings(settled);
+  const { project, url, exclude, sync } = await settingsOf(root, repository);
   const remoteName = repository?.remote
     ?.replace(/(\/?\.git)?\/*$/, "")
     .split(/[/:\\]/)

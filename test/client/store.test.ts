@@ -74,6 +74,26 @@ describe("a repository has one board", () => {
   });
 });
 
+test("a branch that is older than kairos.toml keeps to the default branch's", async () => {
+  const root = repositoryWith(FILES);
+  git(root, "branch", "old");
+  writeFiles(root, { "kairos.toml": 'url = "https://hive.example.com"\nexclude = ["gen/"]\nsync = false' });
+  commitAll(root);
+  git(root, "switch", "-q", "old");
+  const settings = { url: "https://hive.example.com", exclude: ["gen/"], sync: false };
+  expect(await clientIn(root).session.workspace()).toMatchObject(settings);
+});
+
+test("the edits of a worktree that was removed are no longer work in progress", async () => {
+  const root = repositoryWith(FILES);
+  const [client, worktree] = [await ingested(root), worktreeOf(root)];
+  writeFiles(worktree, { "app.py": defining("omega") });
+  await ingested(worktree);
+  expect((await client.ok("kairos_work_in_progress")).refs).toHaveLength(1);
+  git(root, "worktree", "remove", "--force", worktree);
+  expect((await client.ok("kairos_work_in_progress")).refs).toEqual([]);
+});
+
 describe("a store that release 0.2.0 kept in .kairos/", () => {
   const release = (name) => readFileSync(join(import.meta.dirname, "../releases/0.2.0", name));
   const STRAY = { ".kairos/index.db": gunzipSync(release("index.db.gz")), ".kairos/.gitignore": "*\n" };

@@ -120,6 +120,7 @@ describe("no more work than the edit needs", () => {
     expect([await client.find("alpha", { ref: "main" }), await client.uploads()]).toEqual([["app.py"], 1]);
     expect(await client.find("omega", { ref: "topic" })).toEqual(["app.py"]);
     git(root, "switch", "-q", "main");
+    expect((await client.search("omega", { project: "*" })).warnings.join()).toContain("uncommitted edits here");
     commitAll(root);
     expect(await client.find("omega", { project: "*" })).toEqual(["app.py"]);
   });

@@ -18,7 +18,8 @@ export interface StorePlace {
   isRemembered: boolean;
 }
 
-const projectsSchema = z.record(z.string(), z.string());
+const PROJECTS = "projects.json";
+const notesSchema = z.record(z.string(), z.string());
 
 /** Git's common directory is shared by every worktree, and neither `git clean` nor `git stash` enters it. */
 export function storeFolder(root: string, repository?: Repository): string {
@@ -40,25 +41,33 @@ export function ensureMarker(root: string): string {
   return ensureFolder(join(root, MARKER_FOLDER));
 }
 
-/** The project of each workspace that has used a store, by prefix. */
-export function rememberedProjects(folder: string): Map<string, string> {
-  const file = join(folder, "projects.json");
+/** A small file beside the database, which says what is needed before that is opened. */
+export function readNotes(folder: string, name: string): Map<string, string> {
+  const file = join(folder, name);
   if (!existsSync(file)) return new Map();
   try {
-    return new Map(Object.entries(projectsSchema.parse(JSON.parse(readFileSync(file, "utf8")))));
+    return new Map(Object.entries(notesSchema.parse(JSON.parse(readFileSync(file, "utf8")))));
   } catch {
     return new Map();
   }
 }
 
 /** A store that cannot be written is still read, so a failure is no error. */
-export function rememberProject({ folder, prefix, project }: StorePlace): void {
-  const file = join(folder, "projects.json");
-  const projects = rememberedProjects(folder).set(prefix, project);
+export function writeNotes(folder: string, name: string, notes: Map<string, string>): void {
+  const file = join(folder, name);
   try {
-    writeFileSync(`${file}.${process.pid}`, JSON.stringify(Object.fromEntries(projects)));
+    writeFileSync(`${file}.${process.pid}`, JSON.stringify(Object.fromEntries(notes)));
     renameSync(`${file}.${process.pid}`, file);
   } catch {}
+}
+
+/** The project of each workspace that has used a store, by prefix. */
+export function rememberedProjects(folder: string): Map<string, string> {
+  return readNotes(folder, PROJECTS);
+}
+
+export function rememberProject({ folder, prefix, project }: StorePlace): void {
+  writeNotes(folder, PROJECTS, rememberedProjects(folder).set(prefix, project));
 }
 
 /** `set` is the id in kairos.toml. Of `candidates`, the first counts that is not another folder's. */

@@ -117,7 +117,12 @@ export const uploadBegin = defineTool({
     const default_ref = newDefaultRef(caller, project, ref, args.default_ref);
     // Whoever names a ref, or ingests as a member, means these files. That is no leave to replace a branch's commit.
     const isMeant = scope.ref !== undefined || (caller.role === "member" && !sync);
-    const isChecked = !force && !fork_of && (!isMeant || (isBranchRef(ref) && current?.source.commit !== undefined));
+    const isOwnRepository = scope.checkout?.hasOwnStore && source.commit !== undefined;
+    const isChecked =
+      !force &&
+      !fork_of &&
+      !isOwnRepository &&
+      (!isMeant || (isBranchRef(ref) && current?.source.commit !== undefined));
     const plan = {
       must_keep: isChecked && parent ? resemblanceNeeded(project, { source, writer: caller.name }, parent) : undefined,
       writer: caller.name,

@@ -14,16 +14,12 @@ const NEW_FILES_OF_PERSONAL_REFS = `
       WHERE earlier.project = v.project AND earlier.path = v.path
         AND f.snapshot IN (fork.id, fork.base) AND f.present)`;
 
-export const PRIVACY_CHANGES: string[] = [
-  "ALTER TABLE projects ADD COLUMN shares_personal_refs INTEGER NOT NULL DEFAULT 0",
-
-  // A first read indexes a project that is new, and must not bring back one of these.
-  "CREATE TABLE deleted_projects (id TEXT PRIMARY KEY) WITHOUT ROWID",
-  "INSERT INTO deleted_projects SELECT DISTINCT subject FROM activity WHERE action = 'project.deleted'",
-
-  // Earlier syncs sent every untracked file, and nothing records which files were untracked. So
-  // all new ones leave their snapshots, the sweep erases them, and the next sync sends those that
-  // it may.
+/**
+ * Earlier syncs sent every untracked file, and nothing records which files were untracked. So
+ * all new ones leave their snapshots, the sweep erases them, and the next sync sends those that
+ * it may.
+ */
+export const PURGE_OF_UNTRACKED: string[] = [
   `CREATE TABLE unsent AS ${NEW_FILES_OF_PERSONAL_REFS}`,
   `UPDATE snapshots
    SET source = json_remove(source, '$.digest', '$.rules'),
@@ -35,4 +31,14 @@ export const PRIVACY_CHANGES: string[] = [
      WHERE f.snapshot IN (snapshots.id, snapshots.base))`,
   "DELETE FROM snapshot_files WHERE version IN (SELECT id FROM unsent)",
   "DROP TABLE unsent",
+];
+
+export const PRIVACY_CHANGES: string[] = [
+  "ALTER TABLE projects ADD COLUMN shares_personal_refs INTEGER NOT NULL DEFAULT 0",
+
+  // A first read indexes a project that is new, and must not bring back one of these.
+  "CREATE TABLE deleted_projects (id TEXT PRIMARY KEY) WITHOUT ROWID",
+  "INSERT INTO deleted_projects SELECT DISTINCT subject FROM activity WHERE action = 'project.deleted'",
+
+  ...PURGE_OF_UNTRACKED,
 ];
