@@ -1,16 +1,22 @@
 /** The entry of a parsing thread. */
+import { setImmediate as nextTurn } from "node:timers/promises";
+import pLimit from "p-limit";
 import { needsParts, partsOf } from "../indexing/upload/parts.ts";
 import type { Drawn, DrawnJob } from "../indexing/upload/pool.ts";
-import { asPrepared, prepareFile } from "../indexing/upload/prepare.ts";
+import {
+  asPrepared,
+  type Job,
+  type Prepared,
+  prepareFile,
+  prepare as prepareFiles,
+} from "../indexing/upload/prepare.ts";
 import { splitLines } from "../model/text.ts";
 import { drawWrite, type PartedFile } from "../stores/libsql/nearby.ts";
 import type { PlacedFile } from "../stores/libsql/versions.ts";
 import { spanKeys } from "../tools/upload/span-keys.ts";
 
-export { prepare } from "../indexing/upload/prepare.ts";
-
 /** Parses files, and draws up the write that stores them. */
-export async function draw(job: DrawnJob): Promise<Drawn> {
+async function drawFiles(job: DrawnJob): Promise<Drawn> {
   const whole: PlacedFile[] = [];
   const parted: PartedFile[] = [];
   const changed: Drawn["changed"] = [];
@@ -27,3 +33,11 @@ export async function draw(job: DrawnJob): Promise<Drawn> {
   }
   return { write: drawWrite(job.places.project, whole, parted), changed };
 }
+
+const oneAtATime = pLimit(1);
+
+/** A thread is handed its next job early. It waits until the last result has left, so that it holds only one. */
+const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => oneAtATime(() => nextTurn().then(work));
+
+export const prepare = (job: Job): Promise<Prepared[]> => inTurn(() => prepareFiles(job));
+export const draw = (job: DrawnJob): Promise<Drawn> => inTurn(() => drawFiles(job));

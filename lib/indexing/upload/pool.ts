@@ -14,14 +14,16 @@ const BYTES_WORTH_THREADS = 600_000;
 /** A thread spends a second loading and compiling the parsers. With less to do, one core is left to the compiler. */
 const BYTES_WORTH_EVERY_CORE = 2_000_000;
 /** A syntax tree lives only until its file is done. With this much room, few are copied before they die. */
-const YOUNG_GENERATION_MB = 96;
+const YOUNG_GENERATION_MB = 48;
 
 /**
  * Each thread compiles the parsers for itself, and as V8 is set, that is a third of an ingest of
  * 10 MB. It pays to optimise later, and without inlining. Each flag comes with its default.
  */
-const COMPILER_FLAGS = [
+const V8_FLAGS = [
   ["--no-turbo-inlining", "--turbo-inlining"],
+  // A heap would grow to four times what one large file leaves in it, and libSQL frees a write's values only with it.
+  ["--heap-growing-percent=40", "--heap-growing-percent=0"],
   // Later versions have a cheaper compiler in between, and no such flag.
   ...(process.versions.v8.startsWith("11.3") ? [["--interrupt-budget=500000", "--interrupt-budget=67584"]] : []),
 ];
@@ -44,7 +46,7 @@ export interface Pool {
 
 export async function openPool(bytes: number): Promise<Pool> {
   if (bytes < BYTES_WORTH_THREADS) return { threads: 1, run: prepare, close: async () => {} };
-  for (const [flag = ""] of COMPILER_FLAGS) setFlagsFromString(flag);
+  for (const [flag = ""] of V8_FLAGS) setFlagsFromString(flag);
   const { Tinypool } = await import("tinypool");
   const cores = availableParallelism() - Number(bytes < BYTES_WORTH_EVERY_CORE);
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
@@ -87,7 +89,7 @@ export async function openPool(bytes: number): Promise<Pool> {
     draw: (job) => pool.run(job, { name: "draw" }).catch(() => undefined),
     async close() {
       isClosed = true;
-      for (const [, usual = ""] of COMPILER_FLAGS) setFlagsFromString(usual);
+      for (const [, usual = ""] of V8_FLAGS) setFlagsFromString(usual);
       await Promise.all([pool.destroy(), quarantine?.destroy()]);
     },
   };

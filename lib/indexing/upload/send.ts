@@ -21,6 +21,8 @@ const BATCHES_PER_THREAD = 16;
 const SMALLEST_BATCH_BYTES = 100_000;
 /** Batches that may wait to be sent while every thread parses the next. It bounds memory too. */
 const BATCHES_WAITING = 3;
+/** A thread needs some forty times a file in memory. */
+const HUGE_FILE_BYTES = 3_000_000;
 const REQUESTS_IN_FLIGHT = 2;
 
 /** Calls an operation, wherever it runs, and throws its failure. */
@@ -81,6 +83,22 @@ function deliverer({ send, upload_id }: Attempt, onSent: OnSent): (files: Prepar
   };
 }
 
+/** Sends batches in order, a few at a time. Huge files wait for each other, and let the rest pass. */
+async function inTwoLanes(batches: Scanned[][], threads: number, send: (batch: Scanned[]) => Promise<void>) {
+  const ordinary = pLimit(threads + BATCHES_WAITING);
+  const huge = pLimit(Math.ceil(threads / 2));
+  const inItsLane = async (batch: Scanned[]): Promise<void> => {
+    if (!batch.some((file) => bytesToRead(file) > HUGE_FILE_BYTES)) return ordinary(send, batch);
+    await ordinary(() => undefined);
+    return huge(send, batch);
+  };
+  try {
+    await Promise.all(batches.map(inItsLane));
+  } finally {
+    for (const lane of [ordinary, huge]) lane.clearQueue();
+  }
+}
+
 /** Has a thread draw up the write for some files, and runs it. False when they must be sent after all. */
 async function storeNearby({ root, nearby, held }: Attempt, pool: Pool, files: Scanned[]): Promise<boolean> {
   if (!nearby || !pool.draw) return false;
@@ -102,18 +120,18 @@ export async function sendFiles(attempt: Attempt, files: Scanned[], onSent: OnSe
   const pool = await openPool(bytes);
   const evenShare = Math.max(SMALLEST_BATCH_BYTES, bytes / pool.threads / BATCHES_PER_THREAD);
   const batchBytes = attempt.nearby && pool.draw ? Math.min(evenShare, LARGEST_WRITE_BYTES) : BATCH_BYTES;
-  const limit = pLimit(pool.threads + BATCHES_WAITING);
+
+  async function sendBatch(batch: Scanned[]): Promise<void> {
+    const isSent = ({ path }: { path: string }): boolean => !held.has(path);
+    if (await storeNearby(attempt, pool, batch)) return onSent(batch.filter(isSent).map(({ path }) => path));
+    const prepared = await pool.run({ root, files: batch });
+    for (const [index, file] of prepared.entries()) if (file.sha256 !== batch[index]?.sha256) held.set(file.path, file);
+    await deliver(prepared.filter(isSent));
+  }
+
   try {
-    await limit.map(batchesOf(toRead, bytesToRead, batchBytes), async (batch) => {
-      if (await storeNearby(attempt, pool, batch))
-        return onSent(batch.map(({ path }) => path).filter((path) => !held.has(path)));
-      const prepared = await pool.run({ root, files: batch });
-      for (const [index, file] of prepared.entries())
-        if (file.sha256 !== batch[index]?.sha256) held.set(file.path, file);
-      await deliver(prepared.filter(({ path }) => !held.has(path)));
-    });
+    await inTwoLanes(batchesOf(toRead, bytesToRead, batchBytes), pool.threads, sendBatch);
   } finally {
-    limit.clearQueue();
     await pool.close();
   }
 }
