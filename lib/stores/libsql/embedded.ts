@@ -14,6 +14,22 @@ const MAPPED_BYTES = 128 * 1024 * 1024;
 /** Several times what one project needs. */
 const MAX_PREPARED_READS = 200;
 
+/** A statement's program and its copy of each value take about this much beyond the values' own bytes. */
+const BYTES_PER_VALUE = 300;
+const LEAST_BALLAST = 100_000;
+
+/**
+ * A statement's memory is freed only when V8 collects it, and V8 cannot see that memory: an ingest
+ * left hundreds of megabytes. A buffer of the same size, whose pages are never touched, tells it.
+ */
+function withBallast<Statement extends object>(statement: Statement, args: unknown[]): Statement {
+  const sizeOf = (value: unknown): number =>
+    typeof value === "string" || value instanceof Uint8Array ? value.length : 0;
+  // The binding copies each value, and SQLite copies it again.
+  const bytes = args.reduce((sum: number, value) => sum + 2 * sizeOf(value) + BYTES_PER_VALUE, 0);
+  return bytes < LEAST_BALLAST ? statement : Object.assign(statement, { ballast: new ArrayBuffer(bytes) });
+}
+
 function connect(url: string, setUp: string): Sqlite.Database {
   // SQLite takes no host, so a Windows share goes in the path.
   const connection = new Sqlite(url.replace(/^file:\/\/(?!\/|localhost\/)/, "file:////"), { timeout: BUSY_TIMEOUT });
@@ -70,7 +86,7 @@ export function openEmbedded(url: string): Driver & { close(): void } {
   }
 
   function write(sql: string, args: unknown[]): Rows {
-    const statement = connection.prepare(sql);
+    const statement = withBallast(connection.prepare(sql), args);
     if (statement.columns().length > 0) return statement.all(args) as Rows;
     statement.run(args);
     return [];
