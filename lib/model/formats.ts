@@ -19,7 +19,18 @@ export interface Format {
   parser?: string;
   /** The paths that its test runners collect. */
   tests?: RegExp;
+  traits?: Trait[];
 }
+
+/**
+ * Where a kind of code differs from most.
+ * - `bare-strings`: a string needs no quotes, so a secret may stand anywhere.
+ * - `holds-data`: a file may as well be a dump, a report or a run's output.
+ * - `holds-settings`: a file may be only settings, so a name such as `secrets` is believed.
+ * - `loaded-by-name`: programs read it by its path, and do not import it.
+ * - `colon-blocks`: a colon ends a definition's header. Elsewhere one comes before a type.
+ */
+type Trait = "bare-strings" | "holds-data" | "holds-settings" | "loaded-by-name" | "colon-blocks";
 
 /** The version of lib/indexing/parsers/code, which every programming language is parsed by. */
 export const ENGINE_VERSION = 3;
@@ -36,6 +47,8 @@ const config = row("config");
 const document = row("document");
 const plain = (language: string, kind: FileKind, files: string): Format => ({ language, kind, version: 1, files });
 
+const marked = (format: Format, ...traits: Trait[]): Format => ({ ...format, traits });
+
 const SCRIPT_TESTS =
   /(?:[._-](?:tests?|spec|cy)(?:-d)?|(?:^|\/)test[_-][^/]*|^tests?|(?:^|\/)(?:tests?|__tests__|specs?)\/.*)(?<!\.d)\.[cm]?[jt]sx?$/;
 const JVM_TESTS =
@@ -51,8 +64,9 @@ export const FORMATS: Format[] = [
   code("vue", 1, "*.vue", "languages/components#vue"),
   code("svelte", 1, "*.svelte", "languages/components#svelte"),
   code("astro", 1, "*.astro", "languages/components#astro"),
-  code("python", PYTHON_VERSION, "*.py *.pyi *.pyw #!python",
+  marked(code("python", PYTHON_VERSION, "*.py *.pyi *.pyw #!python",
     "languages/python", /(?:(?:^|\/)(?:(?:unit)?test_[^/]*|tests)|_tests?)\.py$/),
+    "colon-blocks"),
   code("go", 2, "*.go", "languages/go", /_test\.go$/),
   code("rust", 2, "*.rs", "languages/rust", /(?:(?:^|\/)tests\/.*|(?:^|[/_])tests|_test)\.rs$/),
   code("java", 2, "*.java", "languages/java", JVM_TESTS),
@@ -63,21 +77,24 @@ export const FORMATS: Format[] = [
   code("cpp", 2, "*.cpp *.cc *.cxx *.c++ *.hpp *.hh *.hxx *.ipp *.inl *.cppm *.cu *.cuh",
     "languages/cpp", C_TESTS),
   code("csharp", 2, "*.cs *.csx", "languages/csharp", XUNIT_TESTS),
-  code("razor", 1, "*.razor *.cshtml", "languages/razor"),
+  marked(code("razor", 1, "*.razor *.cshtml", "languages/razor"), "bare-strings", "loaded-by-name"),
   code("swift", 2, "*.swift", "languages/swift", XUNIT_TESTS),
   code("ruby", 2, "*.rb *.rake *.gemspec *.ru Gemfile Rakefile Guardfile Podfile Vagrantfile #!ruby",
     "languages/ruby", SPEC_TESTS),
-  code("erb", 1, "*.erb", "languages/ruby#erb"),
+  marked(code("erb", 1, "*.erb", "languages/ruby#erb"),
+    "bare-strings", "holds-data", "holds-settings", "loaded-by-name"),
   code("php", 2, "*.php *.phtml #!php", "languages/php", XUNIT_TESTS),
   code("elixir", 2, "*.ex *.exs #!elixir", "languages/elixir", /_test\.exs$/),
   code("lua", 2, "*.lua *.rockspec #!lua #!luajit", "languages/lua", SPEC_TESTS),
-  code("bash", 2, "*.sh *.bash *.zsh *.ksh .bashrc .bash_profile .profile .zshrc #!bash #!sh #!zsh #!ksh #!dash",
+  marked(code("bash", 2, "*.sh *.bash *.zsh *.ksh .bashrc .bash_profile .profile .zshrc #!bash #!sh #!zsh #!ksh #!dash",
     "languages/bash", /(?:(?:(?:^|\/)test[_-][^/]*|[._-]test)\.(?:sh|bash)|\.bats)$/),
+    "bare-strings", "holds-settings"),
   code("dart", 1, "*.dart", "languages/dart", /_test\.dart$/),
-  code("sql", 1, "*.sql *.ddl *.pgsql *.psql", "languages/sql"),
+  marked(code("sql", 1, "*.sql *.ddl *.pgsql *.psql", "languages/sql"), "holds-data", "loaded-by-name"),
   code("protobuf", 1, "*.proto", "languages/protobuf"),
-  code("graphql", 1, "*.graphql *.graphqls *.gql", "languages/graphql"),
-  { ...code("jupyter", 1 + PYTHON_VERSION, "*.ipynb", "documents/notebook"), extracted: true },
+  marked(code("graphql", 1, "*.graphql *.graphqls *.gql", "languages/graphql"), "loaded-by-name"),
+  { ...code("jupyter", 1 + PYTHON_VERSION, "*.ipynb", "documents/notebook"), extracted: true,
+    traits: ["bare-strings", "holds-data", "colon-blocks"] },
 
   config("terraform", 1 + ENGINE_VERSION, "*.tf *.tofu", "languages/terraform"),
   config("yaml", 2, "pubspec.yaml", "languages/dart#pubspec"),
@@ -103,8 +120,8 @@ export const FORMATS: Format[] = [
   plain("org", "document", "*.org"),
   plain("rdoc", "document", "*.rdoc"),
   plain("latex", "document", "*.tex"),
-  plain("html", "code", "*.html *.htm *.xhtml"),
-  plain("css", "code", "*.css *.scss *.sass *.less"),
+  marked(plain("html", "code", "*.html *.htm *.xhtml"), "bare-strings", "holds-data", "loaded-by-name"),
+  marked(plain("css", "code", "*.css *.scss *.sass *.less"), "loaded-by-name"),
   plain("clojure", "code", "*.clj *.cljs *.cljc"),
   plain("erlang", "code", "*.erl *.hrl"),
   plain("fsharp", "code", "*.fs *.fsx"),
@@ -115,7 +132,7 @@ export const FORMATS: Format[] = [
   plain("objective-c", "code", "*.m *.mm"),
   plain("ocaml", "code", "*.ml *.mli"),
   plain("perl", "code", "*.pl *.pm"),
-  plain("powershell", "code", "*.ps1 *.psm1"),
+  marked(plain("powershell", "code", "*.ps1 *.psm1"), "bare-strings"),
   plain("r", "code", "*.r"),
   plain("zig", "code", "*.zig"),
   plain("cmake", "config", "*.cmake CMakeLists.txt"),
@@ -140,4 +157,8 @@ export function formatOf(path: string, head = ""): Format | undefined {
   if (byName) return byName;
   const interpreter = /^#!\s*(?:\S*\/)?(?:env\s+(?:-\S+\s+)*)?([a-z]+)/.exec(head)?.[1] ?? "";
   return FORMAT_BY_PATTERN.get(`#!${interpreter}`);
+}
+
+export function hasTrait(language: string, trait: Trait): boolean {
+  return FORMATS.some((format) => format.language === language && format.traits?.includes(trait));
 }

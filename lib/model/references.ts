@@ -138,6 +138,8 @@ export const fileReferencesSchema = z.object({
   exports: declarations(z.tuple([text, text])),
   /** Top-level definitions that importing every name does not bring, and members that other modules cannot use. */
   hidden: declarations(definition),
+  /** The names of the macros that only some builds define. */
+  conditional: declarations(text),
   /** The types that say that they go on in other files. */
   partialTypes: declarations(definition),
   /** The top-level names that it declares for every file, as TypeScript's `declare global` does. */

@@ -11,6 +11,13 @@ const FILES = filesOf(`
     void start();
   };
   enum Mode { SLOW, FAST };
+  #ifdef _WIN32
+  #define chdir _chdir
+  #endif
+  //- fleet.cpp
+  #include "pump.h"
+  void each(std::vector<Pump*> all) { for (Pump* pump : all) pump->start(); chdir("/"); }
+  void first(std::vector<Pump*>::iterator at) { (*at)->start(); }
   //- pump.cpp
   #include "pump.h"
   Pump::Pump(int rate) {}
@@ -157,7 +164,12 @@ const USES = {
     "main.cpp:5 made calls pump.cpp Pump.Pump (import)",
     "main.cpp:6 Big.Big calls pump.cpp Pump.Pump (import)",
   ],
-  "Pump::start": ["main.cpp:4 vexing calls pump.cpp Pump.start (type)"],
+  chdir: ["fleet.cpp:2 each calls pump.h chdir (overload, by name)"],
+  "Pump::start": [
+    "fleet.cpp:2 each calls pump.cpp Pump.start (type)",
+    "fleet.cpp:3 first calls pump.cpp Pump.start (type)",
+    "main.cpp:4 vexing calls pump.cpp Pump.start (type)",
+  ],
   FAST: ["main.cpp:3 braced references pump.h Mode.FAST (import)"],
   on_key: [
     "pad.c:4 main_pad references pad.c on_key (scope)",

@@ -1,5 +1,7 @@
 /** Ties that are only text: code that names a data file, and tests that spell a route or a message. */
+
 import { servesTests } from "../../model/file-roles.ts";
+import { hasTrait } from "../../model/formats.ts";
 import type { View } from "../../model/view.ts";
 import { grep } from "../grep/grep.ts";
 import { compile, escapeLiteral } from "../grep/matcher.ts";
@@ -60,8 +62,7 @@ function namesFile(text: string, path: string): boolean {
 export async function findMentions(stores: GrepStores, view: View, { files }: Comparison): Promise<Mention[]> {
   const paths = files.flatMap(({ path, before, after }) => {
     const { kind, language = "" } = after ?? before ?? {};
-    const isData =
-      kind === "code" ? ["html", "css", "sql", "graphql"].includes(language) : kind !== "document" || servesTests(path);
+    const isData = kind === "code" ? hasTrait(language, "loaded-by-name") : kind !== "document" || servesTests(path);
     return isData && /\w\.\w/.test(nameOf(path)) ? [path] : [];
   });
   const lines = await linesOfCode(

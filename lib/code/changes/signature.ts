@@ -1,11 +1,9 @@
 import type { DefinitionSpan } from "../../model/changes.ts";
+import { hasTrait } from "../../model/formats.ts";
 import { CALLABLE_KINDS } from "../../model/structure.ts";
 
 /** Longer than any list of parameters that people write. */
 const MAX_HEADER_LINES = 60;
-
-/** Elsewhere a colon comes before a type. */
-const COLON_OPENS_BODY = new Set(["python", "jupyter"]);
 
 /** Strings, comments to the end of a line, arrows, and every mark that opens, closes or ends something. */
 const MARKS = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?!\w)|(?<=\s)(?:\/\/|# ).*|=>|[()[\]{}<>=:;\n]/g;
@@ -15,7 +13,7 @@ const CONTINUES = /^\s*(?:[(:]|->|where\b|throws\b|extends\b|implements\b)/;
 /** How a definition is declared, from the line of its name up to its body or value, with layout taken out. */
 export function signatureOf({ kind, name_line, end_line }: DefinitionSpan, lines: string[], language: string): string {
   const text = lines.slice(name_line - 1, Math.min(end_line, name_line + MAX_HEADER_LINES)).join("\n");
-  const endsAtColon = COLON_OPENS_BODY.has(language) && (CALLABLE_KINDS.has(kind) || kind === "class");
+  const endsAtColon = hasTrait(language, "colon-blocks") && (CALLABLE_KINDS.has(kind) || kind === "class");
   let header = "";
   let from = 0;
   let depth = 0;

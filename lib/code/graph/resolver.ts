@@ -144,7 +144,9 @@ export class Resolver {
       return { meaning: "project", nodes: [], rule };
     }
     const chosen = use.predicate === "calls" ? this.overloads.calledBy(use, node) : this.overloads.of(node);
-    if (chosen.length > 1) return { meaning: "project", nodes: chosen.slice(0, MAX_OVERLOADS), rule: "overload" };
+    const isConditional = node.kind === "macro" && node.file.stored.references.conditional?.includes(node.name);
+    if (chosen.length > 1 || isConditional)
+      return { meaning: "project", nodes: chosen.slice(0, MAX_OVERLOADS), rule: "overload" };
     const isDispatched = use.predicate === "calls" && isMember(node) && confidenceOf(rule) === "resolved";
     const nodes = chosen.flatMap((each) => this.#variantsOf(each, use.user.file));
     return { meaning: "project", nodes, rule, receiver: isDispatched ? this.#receiverOf(use, node) : undefined };

@@ -1,3 +1,4 @@
+import { hasTrait } from "../../model/formats.ts";
 import { type Hide, MASK } from "../../model/masking.ts";
 import type { FileKind } from "../../model/structure.ts";
 import { maskAssignments } from "./assignments.ts";
@@ -19,9 +20,6 @@ function maskKubernetesSecrets(text: string, hide: Hide): string {
     )
     .join("");
 }
-
-/** Languages in which a string needs no quotes, or which quote others at length. */
-const BARE_STRINGS = ["bash", "powershell", "html", "jupyter"];
 
 /** What a text is written in. Without one, it is taken for prose. */
 interface TextFormat {
@@ -49,6 +47,6 @@ export function maskSecrets(text: string, format?: TextFormat): Masked {
   if ((!format || format.language === "yaml") && text.includes("kind: Secret")) {
     result = maskKubernetesSecrets(result, hide);
   }
-  const isCode = format?.kind === "code" && !BARE_STRINGS.includes(format.language);
+  const isCode = format?.kind === "code" && !hasTrait(format.language, "bare-strings");
   return { text: maskAssignments(result, isCode, hide), ...found };
 }

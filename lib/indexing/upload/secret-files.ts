@@ -1,4 +1,4 @@
-import { formatOf } from "../../model/formats.ts";
+import { formatOf, hasTrait } from "../../model/formats.ts";
 
 /** Matched against a file's name in lower case. */
 const SECRET_NAMES = [
@@ -43,7 +43,7 @@ const TEMPLATE_NAME = /[._-](?:example|sample|template|tmpl|dist|defaults)(?:\.|
 /** A program or a page is one whatever its name, such as `.env.d.ts`. A shell script may be a list of exports. */
 function isWritten(path: string): boolean {
   const format = formatOf(path);
-  return format?.kind === "document" || (format?.kind === "code" && format.language !== "bash");
+  return format?.kind === "document" || (format?.kind === "code" && !hasTrait(format.language, "holds-settings"));
 }
 
 /** Whether a file's name says that it exists to hold secrets, so that it must not leave the machine. */

@@ -4,7 +4,7 @@
  */
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { formatOf } from "../../model/formats.ts";
+import { formatOf, hasTrait } from "../../model/formats.ts";
 import { artifactId } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { chunks } from "../../model/lists.ts";
@@ -18,8 +18,6 @@ import type { Send } from "./send.ts";
 import { type Survey, withoutUntracked } from "./survey.ts";
 import type { Tree } from "./walk.ts";
 
-/** They are parsed as code, but such a file may as well be a dump, a report or a run's output. */
-const HOLDS_DATA = ["sql", "html", "jupyter"];
 /** A larger file with no extension is not read to see whether it is a script. */
 const SCRIPT_BYTES = 100_000;
 const NAMED_FILES = 3;
@@ -38,7 +36,7 @@ function isProgramSource({ root }: Tree, survey: Survey, path: string): boolean 
   if (!file || file.skipped) return false;
   const mayBeScript = posix.extname(path) === "" && file.size_bytes <= SCRIPT_BYTES;
   const format = formatOf(path, mayBeScript ? headOf(join(root, path)) : "");
-  return format?.kind === "code" && !HOLDS_DATA.includes(format.language);
+  return format?.kind === "code" && !hasTrait(format.language, "holds-data");
 }
 
 /** Every folder above these paths, each ending in `/` but the root, deepest first. */

@@ -10,6 +10,7 @@ const TYPE_PREFIX =
 const TYPE = new RegExp(`^((?:${SEPARATOR})?${NAME}(?:${SEPARATOR}${NAME})*)\\s*(.*)`, "su");
 /** Those of `Machine<S, T>` in `Machine<S, T>.Guard`. */
 const INNER_TYPE_ARGUMENTS = /(?:::)?<(?:[^<>]|<[^<>]*>)*>(?=\.\w|::\w)/g;
+const ITERATOR = />::(?:const_)?(?:reverse_)?iterator$/;
 const NULLABLE = /\|\s*(?:null|undefined|None|nil)\b|\b(?:null|undefined|None)\s*\|/g;
 /** Go's `[]T`, `[3]T`, `...T` and `map[K]T`; and `T[]` and `T...`. */
 const LIST_PREFIX = /^(?:\[[\w.]*\](?=[\w*[])|\.\.\.|map\[[^\]]*\])/;
@@ -60,6 +61,9 @@ export function spelledType(text: string, known: KnownTypes = {}): SpelledType {
     const { names, lists } = spelledType(element, known);
     return { names, lists: lists + 1 };
   };
+  // An iterator is used as the element that it points at.
+  const iterated = ITERATOR.test(bare) ? spelledType(bare.replace(ITERATOR, ">"), known) : undefined;
+  if (iterated?.lists) return { ...iterated, lists: iterated.lists - 1 };
   const prefix = LIST_PREFIX.exec(bare)?.[0];
   if (prefix) return inList(bare.slice(prefix.length));
   if (LIST_SUFFIX.test(bare)) return inList(bare.replace(LIST_SUFFIX, ""));

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { EVERY_NAME } from "../../../model/references.ts";
+import { EVERY_NAME, MAX_DECLARATIONS } from "../../../model/references.ts";
 import { codeParser } from "../code/engine.ts";
 import type { Language } from "../code/language.ts";
 import { fileKey, relativeKey } from "../code/module-keys.ts";
-import { withoutConditionals, withoutMacros, withPlainArguments } from "./preprocessor.ts";
+import { conditionalMacros, withoutConditionals, withoutMacros, withPlainArguments } from "./preprocessor.ts";
 
 /** The alternatives `x`, `*x` and `**x`. They come without brackets, as a query misreads brackets within brackets. */
 export function pointerTo(declarator: string): string {
@@ -67,6 +67,10 @@ const SOURCE_FILE = /\.(?:c|cc|cpp|cxx)$/;
 export const C_FAMILY = {
   family: "c",
   prepare: (text) => withPlainArguments(withoutMacros(withoutConditionals(text))),
+  amend(references, _place, text) {
+    const conditional = conditionalMacros(text).slice(0, MAX_DECLARATIONS);
+    return conditional.length > 0 ? { ...references, conditional } : references;
+  },
   modules: ({ path }) => (SOURCE_FILE.test(path) ? [`/${path}`, fileKey(path)] : [`/${path}`]),
   // A header stands for the source file beside it, which has the bodies of what it declares.
   implicitImports: ({ path }) => (SOURCE_FILE.test(path) ? [] : [{ module: [fileKey(path)], name: EVERY_NAME }]),

@@ -9,6 +9,7 @@ const DECLARATOR = `(function_declarator
   parameters: (_) @signature)`;
 const FUNCTION = `declarator: [${pointerTo(DECLARATOR)} (reference_declarator ${DECLARATOR})]`;
 const TYPE = "[(type_identifier) (qualified_identifier) (template_type)]";
+const LOOP_VARIABLE = "[(identifier) @local (_ (identifier) @local)]";
 const MAKER = "(template_function name: (_) @_maker arguments: (_ . (type_descriptor) @name))";
 const CLASS = `name: [
   (type_identifier) @name
@@ -35,7 +36,8 @@ const query = `
 
 (parameter_declaration type: (_) @type declarator: (reference_declarator (identifier) @local))
 (optional_parameter_declaration type: (_) @type declarator: (identifier) @local)
-(for_range_loop declarator: [(identifier) @local (reference_declarator (identifier) @local)] right: (_) @each)
+(for_range_loop type: (placeholder_type_specifier) declarator: ${LOOP_VARIABLE} right: (_) @each)
+(for_range_loop type: (_) @type declarator: ${LOOP_VARIABLE})
 (type_parameter_declaration (type_identifier) @local.type)
 (optional_type_parameter_declaration name: (_) @local.type)
 

@@ -101,3 +101,21 @@ export function withPlainArguments(text: string): string {
   }
   return result + text.slice(result.length);
 }
+
+const DIRECTIVE = /^[ \t]*#[ \t]*(if|endif|define)\w*[ \t]*(\w{0,200})/gm;
+
+/** The macros that only some builds define, as a stand-in for `snprintf` is. A header's guard is no condition. */
+export function conditionalMacros(text: string): string[] {
+  const directives = [...text.matchAll(DIRECTIVE)];
+  const [first, second] = directives;
+  // The name is empty in `#if !defined(CART_H)`.
+  const isGuarded = first?.[1] === "if" && second?.[1] === "define" && ["", second[2]].includes(first[2]);
+  const names = new Set<string>();
+  let depth = isGuarded ? -1 : 0;
+  for (const [, word, name] of directives) {
+    if (word === "if") depth++;
+    else if (word === "endif") depth--;
+    else if (name && depth > 0) names.add(name);
+  }
+  return [...names];
+}

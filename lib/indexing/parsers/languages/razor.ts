@@ -111,6 +111,7 @@ class RazorClass {
 
 export const razor: Parser = {
   async parse(text, path) {
+    if (text.trim() === "") return { definitions: [], diagnostics: [] };
     const name = posix.parse(path).name.replace(/^(?=\d)|[^\p{L}\p{N}]/gu, "_");
     const structure = await csharp.parse(new RazorClass(text).named(name), path);
     const { references } = structure;
