@@ -43,7 +43,7 @@ describeInChromium("the main flows", () => {
     await page.keyboard.press("Shift+ArrowRight");
     await card("Review", "Accept coupons").waitFor();
     await page.keyboard.press("Shift+ArrowRight");
-    expect(await page.getByRole("dialog").textContent()).toMatch(/Accept coupons.*deletes it for good/);
+    expect(await page.getByRole("dialog").textContent()).toMatch(/Accept coupons.*off the board for good/);
     expect((await hive.ok("mcp_mem_kanban_stats")).review).toBe(1);
     for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
     await notice("Finished and deleted");

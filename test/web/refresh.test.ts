@@ -43,7 +43,7 @@ describeInChromium("pages that stay up to date", () => {
     await agent(move, { task_id, new_status: "done" });
     await refresh();
     await sees("This task is finished");
-    expect(await page.getByRole("main").getByRole("button").count()).toBe(0);
+    expect(await page.getByRole("main").getByRole("button").allTextContents()).toEqual(["Remove"]);
     expect(await box("Your note, which was not sent").inputValue()).toBe("Half a thought");
   });
 
