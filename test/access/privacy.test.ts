@@ -1,9 +1,15 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
+import Sqlite from "libsql";
+import sql from "sql-template-tag";
 import { describe, expect, test } from "vitest";
 import { web } from "../../lib/server/web/routes.ts";
 import { innermost, listedArguments } from "../../lib/tools/arguments.ts";
 import { TOOLS } from "../../lib/tools/registry.ts";
 import { renderEnvelope } from "../../lib/tools/render.ts";
-import { commitAll, git, repositoryWith, writeFiles } from "../support/files.ts";
+import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { ADMIN_TOKEN, openHive } from "../support/hive.ts";
 import { signedIn } from "../web/workspace.ts";
 
@@ -136,4 +142,27 @@ describe("the text of a personal ref", () => {
     await hive.ok("kairos_project_unshare", { name: "shop" });
     expect(await grep(tokens.rita)).toMatchObject({ code: "forbidden" });
   });
+});
+
+test("the migration takes back the new files that release 0.2.0 synced, and keeps the edits", async () => {
+  const stored = gunzipSync(readFileSync(join(import.meta.dirname, "../releases/0.2.0/index.db.gz")));
+  const file = join(folderWith({ "index.db": stored }), "index.db");
+  const ref = "~ann/shop/main";
+  // Its pr/1 has an edit of src/tax.py. This makes that Ann's ref, with README.md as an untracked file.
+  const earlier = new Sqlite(file);
+  earlier.exec(`
+    UPDATE refs SET name = '${ref}' WHERE name = 'pr/1';
+    UPDATE versions SET origin = 'token:ann' WHERE origin = 'ref:pr/1' OR path = 'README.md';
+    UPDATE snapshot_files SET snapshot = 2 WHERE version IN (SELECT id FROM versions WHERE path = 'README.md');
+    UPDATE snapshots
+    SET plan = json_set(plan, '$.origin', 'token:ann'),
+        source = json_set(source, '$.uncommitted', json_array('README.md', 'src/tax.py'))
+    WHERE id = 2`);
+  earlier.close();
+
+  const hive = await openHive({ env: { LIBSQL_URL: pathToFileURL(file).href } });
+  const { files } = await hive.ok("kairos_file_hashes", { ref });
+  expect(files.map(({ path }) => path)).toEqual(["logo.png", "src/cart.py", "src/tax.py"]);
+  await hive.ok("kairos_sweep");
+  expect(await hive.db.read(sql`SELECT 1 FROM versions WHERE path = 'README.md'`)).toEqual([]);
 });

@@ -1,7 +1,4 @@
-import { raw } from "sql-template-tag";
 import { describe, expect, test, vi } from "vitest";
-import { HOUR } from "../../lib/model/time.ts";
-import { PURGE_OF_UNTRACKED } from "../../lib/stores/libsql/migrations/v3-refs.ts";
 import { commitAll, folderWith, git, repositoryWith, writeFiles } from "../support/files.ts";
 import { ADMIN_TOKEN, openHive } from "../support/hive.ts";
 import { clientIn, defining, ingested, pathOf } from "./checkout.ts";
@@ -162,20 +159,6 @@ describe("what is sent to a team's server", () => {
     const client = await ingested(root, { env: { KAIROS_URL: await hive.serve(), KAIROS_TOKEN: ADMIN_TOKEN } });
     writeFiles(root, { ...DATA, "README.md": "omega", "new.py": defining("omega") });
     expect(await client.find("omega")).toEqual(["README.md", "new.py"]);
-  });
-
-  test("the migration takes back the new files that earlier syncs sent, and the next sync sends the source", async () => {
-    const { hive, root, client } = await team();
-    writeFiles(root, { "customers.csv": "omega", "new.py": defining("omega"), "app.py": defining("omega") });
-    git(root, "add", "customers.csv");
-    const { ref } = await client.search("omega");
-    git(root, "reset", "-q");
-    await hive.db.write(PURGE_OF_UNTRACKED.map((statement) => raw(statement)));
-    expect((await seenOn(hive, ref, "omega")).paths).toEqual(["app.py"]);
-    hive.now += HOUR;
-    await hive.ok("kairos_sweep");
-    expect(await hive.db.read(raw("SELECT 1 FROM versions WHERE path = 'customers.csv'"))).toEqual([]);
-    expect(await client.find("omega")).toEqual(["app.py", "new.py"]);
   });
 
   test("a store of one's own takes every file that is not ignored", async () => {

@@ -19,7 +19,7 @@ const NEW_FILES_OF_PERSONAL_REFS = `
  * all new ones leave their snapshots, the sweep erases them, and the next sync sends those that
  * it may.
  */
-export const PURGE_OF_UNTRACKED: string[] = [
+const PURGE_OF_UNTRACKED: string[] = [
   `CREATE TABLE unsent AS ${NEW_FILES_OF_PERSONAL_REFS}`,
   `UPDATE snapshots
    SET source = json_remove(source, '$.digest', '$.rules'),
