@@ -219,6 +219,26 @@ const CASES = {
     edits: { "Box.kt": ["Int", "Int, val lid: Int"] },
     broken: ["maybe Use.kt:1 Box signature"],
   },
+  "TypeScript: a class that implements an interface from outside": {
+    files: { "a.ts": "class Bag implements Set<string> {\n  has(key: string) {}\n}\n" },
+    edits: { "a.ts": ["has", "holds"] },
+    broken: ["maybe a.ts:1 Bag renamed"],
+  },
+  "Python: a method that its class gives a second name": {
+    files: { "a.py": "class A:\n    def fail(self): ...\n    __add__ = __sub__ = fail\n" },
+    edits: { "a.py": ["fail", "refuse"] },
+    broken: ["maybe a.py:3 fail renamed"],
+  },
+  "Python: a function that imports its own namesake": {
+    files: { "a.py": "def show(x):\n    from pprint import show\n", "b.py": "from a import show\n" },
+    edits: { "a.py": ["show", "draw"] },
+    broken: ["b.py:1 show renamed"],
+  },
+  "Python: one of two functions that a condition chooses": {
+    files: { "a.py": "if A:\n    def f(x): return 1\nelse:\n    def f(x): return 2\nf(1)\n" },
+    edits: { "a.py": ["f(x)", "f(x, y)"] },
+    broken: ["maybe a.py:5 f signature"],
+  },
   "JavaScript: a new parameter, which nothing enforces": {
     files: { "a.js": "function f(a) {}\nf(1);\n" },
     edits: { "a.js": ["f(a)", "f(a, b)"] },

@@ -32,10 +32,12 @@ function isReshaped({ before, after, change }: Fate): boolean {
   return isMember(before) && !isConstructor(before) && (after?.name !== before.name || changesSignature(change));
 }
 
-function mayOverrideForeign({ hierarchy }: Resolver, fate: Fate): boolean {
+function mayOverrideForeign({ hierarchy, evaluator }: Resolver, fate: Fate): boolean {
   const { before, after } = fate;
-  const holder = before.kind === "method" && !before.hidden ? hierarchy.holderOf(before) : undefined;
-  if (!holder || claimsToOverride(before) || (after?.name === before.name && !isNarrowed(fate))) return false;
+  const isStillCallable = after?.name === before.name && !isNarrowed(fate);
+  if (before.kind !== "method" || before.hidden || claimsToOverride(before) || isStillCallable) return false;
+  const holder = hierarchy.holderOf(before);
+  if (!holder) return evaluator.implementedBy(before)?.is === "foreign";
   return before.file.looksUp("structural-interfaces") ? !isStructural(holder) : !hierarchy.isWhollyKnown(holder);
 }
 

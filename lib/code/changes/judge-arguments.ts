@@ -34,7 +34,10 @@ export function judgeArguments(use: StatedUse, evidence: Evidence): Problem | un
   if (earlier && needsOtherFields(code, earlier, type)) {
     return maybe({ reason: "signature", detail: "has other fields", definition: earlier });
   }
-  const doubted = brokenAlternative(use, evidence) ?? fates.find((fate) => mayNoLongerFit(use, evidence, fate));
+  const doubted =
+    brokenAlternative(use, evidence) ??
+    brokenVariant(evidence) ??
+    fates.find((fate) => mayNoLongerFit(use, evidence, fate));
   return doubted && maybe(causeOf(doubted));
 }
 
@@ -101,6 +104,15 @@ function brokenAlternative({ target }: StatedUse, { code, file, now, was }: Evid
   return [...meantBy(was), ...variadic]
     .flatMap((node) => code.fateOf(node) ?? [])
     .find((fate) => breaksCall(fate, isOfUnion && !file.looksUp("overloads") ? undefined : now.call) && !hasHeir(fate));
+}
+
+/** A condition chooses among functions of one name, and the use no longer works with one of them. */
+function brokenVariant({ code, file, now, was }: Evidence): Fate | undefined {
+  const variants = file.looksUp("overloads") || !was || isConstruction(was) ? [] : was.callees;
+  // Decorators and traits make functions of one name that are no alternatives.
+  if (variants.length < 2 || variants.some((node) => node.kind !== "function" || signatureOfNode(node)?.isDecorated))
+    return undefined;
+  return variants.flatMap((node) => code.fateOf(node) ?? []).find((fate) => fate.after && breaksCall(fate, now.call));
 }
 
 /** For a function that takes fewer calls than it did, and a use that its parameters do not rule out. */

@@ -48,7 +48,7 @@ export class DutyJudge {
   judge(duty: Duty): Finding[] {
     const type = duty.type && this.code.successorOf(duty.type);
     if (duty.type && !type) return [];
-    if (duty.kind === "possible") return type ? this.#assertions(type, duty.method) : [];
+    if (duty.kind === "possible") return this.#judgePossible(duty.method, type);
     if (duty.kind === "override") return this.#judgeOverride(duty, type);
     const cause: Cause = { reason: "signature", detail: "is new", definition: duty.added };
     return this.#lacks(duty, type, duty.added) ? this.#lacking(duty, type, duty.added, cause) : [];
@@ -170,12 +170,29 @@ export class DutyJudge {
     return { file, line: above.length > 0 ? above.reduce((a, b) => Math.max(a, b)) : line };
   }
 
-  /** The lines that assert that a type has some interface, which may have needed the method. */
-  #assertions(type: Node, method: Node): Finding[] {
+  /** The lines that claim an interface from outside the project, which may have needed the method as it was. */
+  #judgePossible(method: Node, type?: Node): Finding[] {
     const fate = this.code.fateOf(method);
-    if (!fate || !type.file.looksUp("structural-interfaces")) return [];
+    if (!fate) return [];
     const problem = maybe({ ...causeOf(fate), detail: `may need \`${method.name}\` as it was` });
-    return this.#atUsesOf(type, problem, ({ user }) => user.name === ASSERTION || user.kind === "file");
+    if (type?.file.looksUp("structural-interfaces")) {
+      return this.#atUsesOf(type, problem, ({ user }) => user.name === ASSERTION || user.kind === "file");
+    }
+    // Elsewhere a method says so if it overrides one, or nothing holds it to its base.
+    if (!method.file.looksUp("structural-types")) return [];
+    const isForeignInterface = ({ predicate, target }: StatedUse): boolean =>
+      predicate === "implements" &&
+      this.resolver.evaluator.settle(this.resolver.evaluator.evaluate(method.file.root, target, "type")).is ===
+        "foreign";
+    const earlier = method.parent;
+    if (type && !earlier?.file.basesStatedBy(earlier).some(isForeignInterface)) return [];
+    const { after } = fate;
+    const ofMethod =
+      after &&
+      findingAt(after.file, after.line, method.name, { ...problem, detail: "may no longer match its interface" });
+    const isStillThere = after?.name === method.name;
+    const ofType = type && !isStillThere ? findingAt(type.file, type.line, type.name, problem) : undefined;
+    return [ofType ?? ofMethod ?? []].flat();
   }
 
   #atUsesOf(type: Node, problem: Problem, isWanted: (use: StatedUse) => boolean): Finding[] {

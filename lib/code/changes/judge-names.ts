@@ -2,7 +2,7 @@
 import { lastName } from "../../model/expressions.ts";
 import { shareModule } from "../graph/modules.ts";
 import type { File, Node, StatedUse } from "../graph/nodes.ts";
-import { isMember } from "../graph/values.ts";
+import { isMember, isType } from "../graph/values.ts";
 import { type Fate, isGone } from "./edit.ts";
 import { type Cause, causeOf, maybe, NOT_DEFINED, type Problem, sureIf } from "./finding.ts";
 import { breaksCall } from "./fit.ts";
@@ -59,7 +59,7 @@ export function judgeUnresolved(use: StatedUse, evidence: Evidence): Problem | u
 }
 
 function judgeUnboundName(
-  { name, predicate }: StatedUse,
+  { name, predicate, user }: StatedUse,
   { file, now, was, isNew }: Evidence,
   fates: Fate[],
 ): Problem | undefined {
@@ -72,6 +72,10 @@ function judgeUnboundName(
   }
   const gone = fates.find((fate) => isGone(fate) && !isMember(fate.before));
   if (gone && (isNew || isCall)) return sureIf(isNew && isCall && isWellKnown(file), causeOf(gone));
+  // In the body of its class, a member may go by its name alone.
+  const body = bodyAround(user);
+  const sibling = fates.find((fate) => isGone(fate) && isType(body) && fate.before.parent?.id === body.id);
+  if (sibling) return maybe(causeOf(sibling));
   if (!isNew || was || !isCall || !isWellKnown(file)) return undefined;
   // Some frameworks add the imports when they build.
   const mayImportUnasked = file.imports.length === 0 || file.path.endsWith(".vue");
@@ -80,6 +84,11 @@ function judgeUnboundName(
     hasNoOtherNames(file) || (isElsewhere && !mayImportUnasked),
     isElsewhere ? { ...NOT_DEFINED, detail: "is not imported" } : NOT_DEFINED,
   );
+}
+
+/** What the assignments around a use are made in. */
+function bodyAround(node: Node): Node {
+  return node.parent && ["property", "variable", "constant"].includes(node.kind) ? bodyAround(node.parent) : node;
 }
 
 /** A new use of a member that its type or module lacks. */

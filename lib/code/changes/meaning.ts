@@ -98,6 +98,7 @@ export class MeaningReader {
     const resolved = this.#resolved(this.resolver.resolveImport(file, stated));
     const modules = this.resolver.modules.files(stated.module, file);
     const taken = resolved.nodes.find(({ kind }) => kind !== "file");
+    if (!taken && modules.length === 1 && importsOnlyLocally(modules[0], stated.name)) resolved.kind = "missing";
     return {
       ...NOTHING,
       ...resolved,
@@ -236,6 +237,12 @@ export class MeaningReader {
       return unseen.some((each) => this.#hasForeignWildcard(each, each.imports, seen));
     });
   }
+}
+
+/** What a function imports for itself is no name of its module. */
+function importsOnlyLocally(module?: File, name = ""): boolean {
+  const bindings = module?.bindings.get(name) ?? [];
+  return bindings.length > 0 && bindings.every(({ line }) => line && module && isFunction(module.nodeAround(line)));
 }
 
 function hasCatchAll({ file, label, kind }: Node): boolean {
