@@ -9,7 +9,7 @@ import { hiveWith } from "../support/hive.ts";
 const FILES = { "cart.py": "def total():\n    return 1\n", "notes.md": "# Notes\n", "a.txt": "words\n" };
 
 function failToLoad(path) {
-  const spy = vi.spyOn(formatOf(path), "load").mockRejectedValue(new Error("Cannot find module"));
+  const spy = vi.spyOn(formatOf(path), "parser", "get").mockReturnValue("languages/absent");
   onTestFinished(() => spy.mockRestore());
   return spy;
 }
