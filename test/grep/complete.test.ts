@@ -47,6 +47,9 @@ describe("on a server", () => {
     const found = await search({ pattern: "needle_total" });
     expect(paths(found.matches)).toEqual(Object.keys(SEARCHED).sort());
     expect(found.complete).toBe(true);
+    expect(await hive.ok("kairos_source_content", { span_id: "package-lock.json#1,1" })).toMatchObject({
+      content: SEARCHED["package-lock.json"].trim(),
+    });
     const { hits } = await hive.ok("kairos_search", { query: "needle_total" });
     expect(hits.map(({ provenance }) => provenance.source_path).sort()).toEqual(["app.py", "external-secrets.yaml"]);
   });

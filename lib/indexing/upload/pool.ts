@@ -14,19 +14,23 @@ const BYTES_WORTH_THREADS = 600_000;
 /** A thread spends a second loading and compiling the parsers. With less to do, one core is left to the compiler. */
 const BYTES_WORTH_EVERY_CORE = 2_000_000;
 /** A syntax tree lives only until its file is done. With this much room, few are copied before they die. */
-const YOUNG_GENERATION_MB = 48;
+const YOUNG_GENERATION_MB = 96;
+/** A larger ingest runs long enough to fill its heaps, so it gives a little time for a third less memory. */
+const BYTES_WORTH_SMALL_HEAPS = 50_000_000;
+
+/** One of V8's settings, which hold for the whole process, and its default. */
+type Flag = [during: string, after: string];
 
 /**
  * Each thread compiles the parsers for itself, and as V8 is set, that is a third of an ingest of
- * 10 MB. It pays to optimise later, and without inlining. Each flag comes with its default.
+ * 10 MB. It pays to optimise later, and without inlining.
  */
-const V8_FLAGS = [
-  ["--no-turbo-inlining", "--turbo-inlining"],
-  // A heap would grow to four times what one large file leaves in it, and libSQL frees a write's values only with it.
-  ["--heap-growing-percent=40", "--heap-growing-percent=0"],
-  // Later versions have a cheaper compiler in between, and no such flag.
-  ...(process.versions.v8.startsWith("11.3") ? [["--interrupt-budget=500000", "--interrupt-budget=67584"]] : []),
-];
+const CHEAP_COMPILING: Flag[] = [["--no-turbo-inlining", "--turbo-inlining"]];
+// Only Node 20 has this one.
+if (process.versions.v8.startsWith("11.3"))
+  CHEAP_COMPILING.push(["--interrupt-budget=500000", "--interrupt-budget=67584"]);
+/** Otherwise a heap grows to four times what one large file leaves in it. */
+const SMALL_HEAPS: Flag = ["--heap-growing-percent=40", "--heap-growing-percent=0"];
 
 export type DrawnJob = Job & { places: Places };
 
@@ -46,7 +50,9 @@ export interface Pool {
 
 export async function openPool(bytes: number): Promise<Pool> {
   if (bytes < BYTES_WORTH_THREADS) return { threads: 1, run: prepare, close: async () => {} };
-  for (const [flag = ""] of V8_FLAGS) setFlagsFromString(flag);
+  const isLarge = bytes > BYTES_WORTH_SMALL_HEAPS;
+  const flags = isLarge ? [...CHEAP_COMPILING, SMALL_HEAPS] : CHEAP_COMPILING;
+  for (const [during] of flags) setFlagsFromString(during);
   const { Tinypool } = await import("tinypool");
   const cores = availableParallelism() - Number(bytes < BYTES_WORTH_EVERY_CORE);
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
@@ -60,7 +66,7 @@ export async function openPool(bytes: number): Promise<Pool> {
     maxThreads: threads,
     // With its next job at hand, a thread does not wait while the sender is busy storing.
     concurrentTasksPerWorker: 2,
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+    resourceLimits: { maxYoungGenerationSizeMb: isLarge ? YOUNG_GENERATION_MB / 2 : YOUNG_GENERATION_MB },
   });
 
   let isClosed = false;
@@ -89,7 +95,7 @@ export async function openPool(bytes: number): Promise<Pool> {
     draw: (job) => pool.run(job, { name: "draw" }).catch(() => undefined),
     async close() {
       isClosed = true;
-      for (const [, usual = ""] of V8_FLAGS) setFlagsFromString(usual);
+      for (const [, after] of flags) setFlagsFromString(after);
       await Promise.all([pool.destroy(), quarantine?.destroy()]);
     },
   };

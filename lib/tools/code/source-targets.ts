@@ -30,7 +30,7 @@ async function findLines(term: string, context: Context): Promise<Target | undef
   const [whole, ranged] = await Promise.all([findCode(term, context), path ? findCode(path, context) : undefined]);
   const artifact = (whole ?? ranged)?.artifact;
   if (!artifact) return undefined;
-  if (artifact.parse_status === "skipped") {
+  if (artifact.parse_status === "skipped" && artifact.line_count === 0) {
     throw new HiveError("not_found", `${artifact.path} is not indexed: ${artifact.diagnostics[0]}`);
   }
   const { version, line_count } = artifact;

@@ -57,7 +57,7 @@ function Outline({ file }: { file: BrowsedFile }): Html | null {
 function File({ browsed, file, lines }: { browsed: Browsed; file: BrowsedFile; lines: string[] }): Html {
   const visit = useVisit();
   const { start_line, line_count, source_link } = file;
-  if (file.parse_status === "skipped") {
+  if (file.parse_status === "skipped" && file.line_count === 0) {
     return (
       <Empty icon="file" title="This file is not indexed">
         <p>{file.diagnostics.join(" ")}</p>
