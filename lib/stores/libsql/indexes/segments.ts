@@ -2,8 +2,8 @@ import sql, { raw } from "sql-template-tag";
 import type { Database } from "../database.ts";
 
 /** FTS5 frees the pages that it has merged only between steps, so small steps keep the file from growing. */
-const MERGE_PAGES = 500;
-const MERGE_STEPS = 12;
+const MERGE_PAGES = 64;
+const MERGE_STEPS = 96;
 
 /**
  * A bounded piece of merging an FTS5 table's segments: `some` goes on with a merge or joins those of
