@@ -4,7 +4,7 @@
  * comments and docstrings of the folder's Python files. The filled stores are kept in .cache.
  */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { globbySync } from "globby";
 import pRetry from "p-retry";
@@ -44,9 +44,11 @@ const embedder: Embedder = {
 function sentencesIn(root: string, count: number): string[] {
   const sentences = globbySync("**/*.py", { cwd: root }).flatMap((path) => {
     const prose = readFileSync(join(root, path), "utf8").replace(/\s*\n\s*#? */g, " ");
-    return prose.match(/\b[A-Z][a-z]+(?: [\w'(),-]+){7,40}\./g) ?? [];
+    return prose.match(/\b[A-Z][a-z]+(?: [\w'(),-]+){4,40}\./g) ?? [];
   });
-  return [...new Set(sentences)].sort((a, b) => quickHash(a) - quickHash(b)).slice(0, count);
+  // Short ones only make up the number.
+  const isShort = (sentence: string): number => Number(sentence.split(" ").length < 8);
+  return [...new Set(sentences)].sort((a, b) => isShort(a) - isShort(b) || quickHash(a) - quickHash(b)).slice(0, count);
 }
 
 async function call<T extends Tool>(services: Services, tool: T, args: ArgsOf<T>): Promise<Success<ResultOf<T>>> {
@@ -125,7 +127,7 @@ async function compare(search: Search, stores: Services[], sentences: string[]):
 }
 
 const sentences = sentencesIn(folder, Number(entryCount));
-const scratch = resolve(".cache", `board-${quickHash(sentences.join())}`);
+const scratch = resolve(".cache", `board-${basename(folder)}-${sentences.length}`);
 mkdirSync(scratch, { recursive: true });
 const server = await startChroma(findChromaCommand(), { folder: join(scratch, "chroma"), port: PORT });
 try {

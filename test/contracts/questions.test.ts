@@ -5,6 +5,9 @@ import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../lib/model/time.ts";
 import { openBoard } from "../support/board.ts";
+import { openHive } from "../support/hive.ts";
+import { connectMcp } from "../support/mcp.ts";
+import { deploy } from "../support/runtimes.ts";
 
 /** A board with one task, which ann/a holds. */
 async function boardAtWork() {
@@ -154,6 +157,18 @@ describe("the webhook", () => {
     await board.sweep();
     expect(await undelivered(board)).toBe(0);
     expect(new Set(receiver.requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+  });
+
+  it("is tried again after a Worker has sent its reply", async () => {
+    const worker = await deploy("workers");
+    onTestFinished(worker.close);
+    const client = await connectMcp(`${worker.url}/mcp?project=shop`);
+    const { task } = (await client.callTool({ name: "mcp_mem_kanban_quick", arguments: { title: "A" } }))
+      .structuredContent;
+    const receiver = await withReceiver(await openHive({ env: worker.env }));
+    receiver.respond = (response) => response.writeHead(receiver.requests.length === 1 ? 503 : 204).end();
+    await client.callTool({ name: "mcp_mem_kanban_update", arguments: { task_id: task.id, ask: "Anyone?" } });
+    await expect.poll(() => receiver.requests.length, { timeout: 15_000 }).toBe(2);
   });
 
   it("is an admin's to set, and no reply, log or export shows its address or secret again", async () => {

@@ -78,6 +78,20 @@ describe("a task and its code", () => {
     expect(namesIn(task)).toEqual(["charge"]);
   });
 
+  it("is still the branch's work when its agent has gone back to the default branch", async () => {
+    const { root, ok, move, add, commit } = await laptop();
+    const task_id = await add("Add the switch");
+    git(root, "switch", "-qc", "switch");
+    await move(task_id, "doing");
+    const sha = commit(pay(SWITCHED));
+    await ok("kairos_changes");
+    git(root, "switch", "-q", "main");
+    await move(task_id, "done");
+    expect((await ok("mcp_mem_kanban_finished")).tasks).toMatchObject([
+      { branch: "switch", commit: sha, landed: false },
+    ]);
+  });
+
   it("keeps what went to review, whatever the checkout of the one who finishes it has", async () => {
     const { root, ok, move, add, commit } = await laptop();
     const task_id = await add("Add the switch");

@@ -62,10 +62,13 @@ function isAtWork(context: Context, here: Workplace, work: Work | undefined): bo
   if (scope.ref && !work?.branch && !isDefaultBranch(context, here.branch)) return true;
   // A served folder is lent to every caller, so it says nothing about a task that nobody claimed.
   if (!work) return scope.checkout === connection.defaults?.checkout;
-  const isElsewhere = here.checkout && work.checkout && here.checkout !== work.checkout;
-  if (isElsewhere || agent.token !== work.agent.token) return false;
-  // Many claim a task first, and then make a branch for it.
-  return here.branch === work.branch || (agent.label === work.agent.label && !work.outcome);
+  if (agent.token !== work.agent.token) return false;
+  const isSameCheckout = !here.checkout || !work.checkout || here.checkout === work.checkout;
+  if (here.branch === work.branch) return isSameCheckout;
+  // Back on the default branch, the work is still where it was claimed.
+  if (work.branch && isDefaultBranch(context, here.branch)) return false;
+  // Many claim a task first, and then make a branch or a worktree for it.
+  return agent.label === work.agent.label && !work.outcome && (isSameCheckout || agent.id !== undefined);
 }
 
 /** The ref of a branch other than the default: the worker's own copy, else the team's. */
@@ -173,14 +176,16 @@ export function outcomeReader(
     // After a merge the branch no longer differs, and what was seen at review is all that is left.
     const found = changes?.files.length ? changes : (work?.outcome ?? changes);
     const shown = ref && !isPullRequestRef(ref.name) ? branchOfRef(ref.name) : undefined;
+    // A ref that the caller is not on may not have been synced since the claim.
+    const current = isHere || changes?.files.length ? ref : undefined;
     return {
       ...{ definitions: [], files: [], ...found },
       branch: arrival?.branch ?? (isHere ? here.branch : (shown ?? work?.branch)),
-      commit: arrival?.commit ?? ref?.source.commit ?? work?.outcome?.commit,
-      dirty: (!arrival && ref && isDirty(ref.source)) || undefined,
+      commit: arrival?.commit ?? current?.source.commit ?? work?.outcome?.commit,
+      dirty: (!arrival && current && isDirty(current.source)) || undefined,
       pull_request: arrival?.pull_request ?? (ref && pullRequestOf(refs, ref)) ?? work?.outcome?.pull_request,
       // Work that changed nothing has nothing to wait for.
-      landed: arrival !== undefined || found?.files.length === 0 || undefined,
+      landed: arrival !== undefined || (isHere && found?.files.length === 0) || undefined,
     };
   };
 }
