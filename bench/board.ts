@@ -7,8 +7,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { globbySync } from "globby";
-import pRetry from "p-retry";
+import { entryText } from "../lib/board/entries.ts";
 import { wordsOf } from "../lib/board/words.ts";
+import type { Entry, ProjectRecord } from "../lib/model/board.ts";
 import type { Embedder } from "../lib/model/board-store.ts";
 import { type Envelope, type Success, unwrap } from "../lib/model/errors.ts";
 import { quickHash } from "../lib/model/ids.ts";
@@ -60,17 +61,22 @@ async function call<T extends Tool>(services: Services, tool: T, args: ArgsOf<T>
 
 async function fill(services: Services, sentences: string[]): Promise<void> {
   const { board } = services;
-  for (const page of chunks(sentences, LIMITS.entriesPerChange)) {
+  const waiting = (): Promise<ProjectRecord<Entry>[]> => board.vectors.unembedded(embedder.model, 128);
+  // A run that was stopped goes on where it was.
+  const stored = (await board.find("shop", FILTER)).length;
+  for (const page of chunks(sentences.slice(stored), LIMITS.entriesPerChange)) {
     await call(services, boardImport, { entries: page.map((content) => ({ kind: "memory", type: "note", content })) });
   }
   // As on a board that has been in use, the sweep has seen every entry in Chroma.
-  for (const later of [HOUR, 2 * HOUR]) while ((await pRetry(() => board.tidy(Date.now() + later))) > 0);
-  for (const page of chunks(await board.find("shop", FILTER), LIMITS.entriesPerChange)) {
-    const vectors = await embedder.embed(page.map((entry) => (entry.kind === "memory" ? entry.content : "")));
-    const embedded = page.map((record, index) => ({ project: "shop", record, vector: vectors[index] ?? null }));
-    await board.vectors.save(embedder.model, embedded);
+  for (const later of [HOUR, 2 * HOUR]) while ((await board.tidy(Date.now() + later)) > 0);
+  for (let page = await waiting(); page.length > 0; page = await waiting()) {
+    const vectors = await embedder.embed(page.map(({ record }) => entryText(record)));
+    await board.vectors.save(
+      embedder.model,
+      page.map((entry, index) => ({ ...entry, vector: vectors[index] ?? null })),
+    );
   }
-  while ((await pRetry(() => board.vectors.tidy(embedder.model))) > 0);
+  while ((await board.vectors.tidy(embedder.model)) > 0);
 }
 
 /** Some of a sentence's longer words, chosen by their hashes. */

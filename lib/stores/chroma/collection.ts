@@ -60,7 +60,9 @@ export class BoardCollection {
   async copiesOf(records: ProjectRecord[]): Promise<Map<string, CopiedRecord>> {
     const found: CopiedRecord[] = [];
     for (const ids of chunks(records.map(chromaIdOf), PAGE)) {
-      const result = await this.#chroma.read((collection) => collection.get({ ids, limit: ids.length }));
+      const result = await this.#chroma.read((collection) => collection.get({ ids, limit: ids.length }), {
+        records: ids.length,
+      });
       found.push(...decodeRows(result.rows()));
     }
     return new Map(found.map((copy) => [chromaIdOf(copy), copy]));
@@ -87,13 +89,15 @@ export class BoardCollection {
     const kept = records.filter((one): one is CopiedRecord => one.record.kind !== "ending").map(encode);
     const bySize = chunksBySize(kept, WRITE_BYTES, (record) => JSON.stringify(record).length);
     for (const page of bySize.flatMap((some) => chunks(some, PAGE))) {
-      await this.#chroma.write((collection) =>
-        collection.upsert({
-          ids: page.map((record) => record.id),
-          documents: page.map((record) => record.document),
-          metadatas: page.map((record) => record.metadata),
-          embeddings: page.map((record) => record.embedding),
-        }),
+      await this.#chroma.write(
+        (collection) =>
+          collection.upsert({
+            ids: page.map((record) => record.id),
+            documents: page.map((record) => record.document),
+            metadatas: page.map((record) => record.metadata),
+            embeddings: page.map((record) => record.embedding),
+          }),
+        { records: page.length },
       );
     }
     const endings = records.filter(({ record }) => record.kind === "ending");

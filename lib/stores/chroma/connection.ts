@@ -14,7 +14,7 @@ export interface ChromaSettings {
 type Send<Result> = (collection: Collection, client: ChromaClient) => Promise<Result>;
 
 /** Runs one request against a collection, by default the board's. It is made if need be. Any failure is `unavailable`. */
-type Request = <Result>(send: Send<Result>, name?: string) => Promise<Result>;
+type Request = <Result>(send: Send<Result>, about?: { name?: string; records?: number }) => Promise<Result>;
 
 export type Chroma = Record<"read" | "write", Request>;
 
@@ -22,8 +22,9 @@ export const COLLECTION_NAME = "kairos-hive";
 
 /** Chroma Cloud serves 10 reads and 10 writes of a collection at once. Beyond that it answers 429. */
 const REQUESTS_AT_ONCE = 8;
-/** For one request, with its retries. */
+/** For one request, with its retries. A page of records gets longer, or a slow Chroma would never be filled. */
 const DEADLINE = 4 * SECOND;
+const DEADLINE_A_RECORD = SECOND / 10;
 const RETRIES = { retries: 4, minTimeout: 40, randomize: true };
 const WORTH_RETRYING = /^Chroma(Connection|RateLimit|Server|NotFound|Unique)Error$/;
 
@@ -85,7 +86,7 @@ function nameOf(error: unknown): string {
 function explain(error: unknown, timedOut: boolean): HiveError {
   if (error instanceof HiveError) return error;
   const name = nameOf(error);
-  const cause = timedOut ? `no answer in ${DEADLINE / SECOND} seconds` : messageOf(error).split(". ")[0];
+  const cause = timedOut ? "no answer in time" : messageOf(error).split(". ")[0];
   let advice = "Try again shortly.";
   if (/Auth|Forbidden/.test(name)) advice = "Check CHROMA_API_KEY, CHROMA_TENANT and CHROMA_DATABASE.";
   if (/NotFound/.test(name)) advice = "Check CHROMA_URL, and that CHROMA_TENANT and CHROMA_DATABASE exist.";
@@ -111,11 +112,11 @@ export function connect(settings: ChromaSettings): Chroma {
     const inTurn = pLimit(REQUESTS_AT_ONCE);
     // A queue may be long while Chroma answers. Once it does not, all who were waiting fail together.
     let outage: HiveError | undefined;
-    return (send, name = COLLECTION_NAME) => {
+    return (send, { name = COLLECTION_NAME, records = 0 } = {}) => {
       const earlierOutage = outage;
       return inTurn(async () => {
         if (outage !== earlierOutage) throw outage;
-        const signal = AbortSignal.timeout(DEADLINE);
+        const signal = AbortSignal.timeout(DEADLINE + records * DEADLINE_A_RECORD);
         const shouldRetry = ({ error }: { error: Error }): boolean => WORTH_RETRYING.test(error.name);
         try {
           return await pRetry(() => attempt(send, name, signal), { ...RETRIES, signal, shouldRetry });

@@ -45,7 +45,7 @@ export class ChromaVectors implements VectorStore {
         collection: collection.id,
         ids: await nearestIn(collection, project, { ...search, vector: unitVector(vector) }),
       }),
-      collectionFor(model, vector.length),
+      { name: collectionFor(model, vector.length) },
     );
     const found = await this.ledger.nearest(project, search, nominated);
     // Chroma knows no types or tags, so a narrow filter may leave few of the entries that it named.
@@ -62,17 +62,20 @@ export class ChromaVectors implements VectorStore {
 
   async #copySome(model: string, dimensions: number): Promise<number> {
     const name = collectionFor(model, dimensions);
-    const id = await this.chroma.read(async (collection) => collection.id, name);
+    const id = await this.chroma.read(async (collection) => collection.id, { name });
     const vectors = await this.ledger.uncopied(id, model, dimensions, VECTORS_A_WRITE);
     if (vectors.length === 0) return 0;
-    const written = await this.chroma.write(async (collection) => {
-      await collection.upsert({
-        ids: vectors.map(({ project, id }) => chromaId(project, id)),
-        metadatas: vectors.map(({ project, kind }) => ({ project, kind })),
-        embeddings: vectors.map(({ vector }) => unitVector(vector)),
-      });
-      return collection.id;
-    }, name);
+    const written = await this.chroma.write(
+      async (collection) => {
+        await collection.upsert({
+          ids: vectors.map(({ project, id }) => chromaId(project, id)),
+          metadatas: vectors.map(({ project, kind }) => ({ project, kind })),
+          embeddings: vectors.map(({ vector }) => unitVector(vector)),
+        });
+        return collection.id;
+      },
+      { name, records: vectors.length },
+    );
     await this.ledger.markCopied(written, vectors);
     return vectors.length;
   }
@@ -84,7 +87,7 @@ export class ChromaVectors implements VectorStore {
     for (const [id, some] of groupBy(removals, ({ collection }) => collection)) {
       const ids = some.map(({ project, id }) => chromaId(project, id));
       const name = collections.find((collection) => collection.id === id)?.name;
-      if (name) await this.chroma.write((collection) => collection.delete({ ids }), name);
+      if (name) await this.chroma.write((collection) => collection.delete({ ids }), { name });
     }
     await this.ledger.markRemoved(removals);
     return removals.length;
@@ -103,7 +106,7 @@ export class ChromaVectors implements VectorStore {
       const count = expected.get(id) ?? 0;
       const isUnused = count === 0 && name !== current;
       if (isUnused) await this.chroma.write((_board, client) => client.deleteCollection({ name }));
-      else if ((await this.chroma.read((collection) => collection.count(), name)) < count)
+      else if ((await this.chroma.read((collection) => collection.count(), { name })) < count)
         await this.ledger.forgetCopy(id);
       else continue;
       mended++;
