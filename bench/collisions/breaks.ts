@@ -25,10 +25,13 @@ interface User {
 /** A file whose calls of the name fail, and one whose calls do not, since they mean something else. */
 function usersOf({ name, errors }: Judged, files: Files, callables: Callable[]): User[] {
   const word = wordPattern(name);
+  const isConstructor = callables.some(({ qualified_name }) => qualified_name.endsWith(`${name}.${name}`));
   const users = [...files].flatMap(([path, text]) => {
     const declares = (line: number): boolean =>
       callables.some((each) => each.name === name && each.path === path && each.name_line === line);
-    const lines = text.flatMap((each, at) => (word.test(each) && !declares(at + 1) ? at + 1 : []));
+    // A constructor has the name of its class, which must stay.
+    const isUse = (each: string): boolean => word.test(each) && (!isConstructor || each.includes(`new ${name}(`));
+    const lines = text.flatMap((each, at) => (isUse(each) && !declares(at + 1) ? at + 1 : []));
     if (!lines.some((line) => text[line - 1]?.includes(`${name}(`))) return [];
     const own = errors.filter((error) => error.path === path);
     const isBroken = own.some((error) =>
