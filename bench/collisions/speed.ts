@@ -2,6 +2,9 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Session } from "../../lib/client/session.ts";
+import { ingest } from "../../lib/client/tools/ingest.ts";
+import { unwrap } from "../../lib/model/errors.ts";
 import { CLI, ENV, milliseconds, percentile, report, serve, TOKEN } from "../speed/measure.ts";
 import { git } from "./checkout.ts";
 
@@ -56,7 +59,8 @@ export async function measureRefs(cwd: string): Promise<void> {
   const env = { ...ENV, KAIROS_URL: server.url, KAIROS_TOKEN: TOKEN };
   const modules = git(cwd, "ls-files", ":(glob)*.py").split("\n");
   const trunk = git(cwd, "branch", "--show-current");
-  function addRef(n: number): void {
+  const session = new Session({ cwd, env, watches: false });
+  async function addRef(n: number): Promise<void> {
     git(cwd, "checkout", "-q", "-B", `work${n}`, trunk);
     writeFileSync(
       join(cwd, EDITED),
@@ -64,23 +68,25 @@ export async function measureRefs(cwd: string): Promise<void> {
     );
     appendFileSync(join(cwd, modules[n] ?? ""), `\n\ndef added_${n}():\n    return ${n}\n`);
     git(cwd, "commit", "-qam", `Work ${n}`);
-    execFileSync(process.execPath, [CLI, "ingest"], { cwd, env });
+    unwrap(await session.call(ingest, {}));
   }
-  async function timeAnswers(refs: number): Promise<void> {
-    const request = { method: "POST", headers: { authorization: `Bearer ${TOKEN}` }, body: '{"ref": "work0"}' };
+  async function timeAnswers(tool: string, args: object, refs: number): Promise<void> {
+    const request = { method: "POST", headers: { authorization: `Bearer ${TOKEN}` }, body: JSON.stringify(args) };
     const ask = async (): Promise<unknown> =>
-      (await fetch(`${server.url}/api/v1/tools/kairos_changes`, request)).json();
+      unwrap(await (await fetch(`${server.url}/api/v1/tools/${tool}`, request)).json());
     const times: number[] = [];
     for (let round = 0; round < 4 * ROUNDS; round++) times.push(await milliseconds(ask));
     report(
-      `kairos_changes beside ${refs} live refs`,
+      `${tool} beside ${refs} live refs`,
       `median ${median(times).toFixed(1)} ms, first ${times[0]?.toFixed(0)} ms`,
     );
   }
   try {
     for (let n = 0; n <= LIVE_REFS; n++) {
-      addRef(n);
-      if (n === 1 || n === LIVE_REFS) await timeAnswers(n);
+      await addRef(n);
+      if (n !== 1 && n !== LIVE_REFS) continue;
+      await timeAnswers("kairos_changes", { ref: "work0" }, n);
+      await timeAnswers("catchup", {}, n);
     }
   } finally {
     git(cwd, "checkout", "-q", trunk);
