@@ -1,4 +1,5 @@
 import type { Span } from "./code.ts";
+import type { Confidence } from "./graph.ts";
 import type { DefinitionKind } from "./structure.ts";
 import type { ListedFile, Snapshot } from "./view.ts";
 
@@ -54,6 +55,8 @@ export interface CollisionPlace {
   /** For `breaks`: what happened to the definition, in a word and in names, and a new use that no longer works. */
   reason?: DanglingReason;
   detail?: string;
+  /** `by_name` where the use may mean something else. */
+  confidence?: Confidence;
   use?: { ref: string; source_path: string; line: number };
 }
 
@@ -65,9 +68,10 @@ export interface Collision extends CollisionPlace, Pick<Overlap, "ref" | "writer
 
 /** `breaks: cart.py total (total is now sum), used at pay.py:9 on pr/12` */
 export function renderCollisionPlace(place: CollisionPlace & { line?: number }): string {
-  const { kind, source_path, line, qualified_name, detail, use } = place;
+  const { kind, source_path, line, qualified_name, detail, confidence, use } = place;
+  const doubt = confidence === "by_name" ? " (a guess)" : "";
   const what = [line ? `${source_path}:${line}` : source_path, qualified_name].filter(Boolean).join(" ");
-  return `${kind}: ${what}${use ? ` (${detail}), used at ${use.source_path}:${use.line} on ${use.ref}` : ""}`;
+  return `${kind}: ${what}${use ? ` (${detail}), used at ${use.source_path}:${use.line} on ${use.ref}${doubt}` : ""}`;
 }
 
 /** Calls made in one tick share a round trip. */

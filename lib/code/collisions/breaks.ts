@@ -36,10 +36,11 @@ export class BreakFinder {
       files.some((file) => pathsOf(file).includes(path) && this.team.isOpen(file));
     return (await this.#check(changer, user))
       .filter(({ source_path }) => isOpenIn(user, source_path))
-      .map(({ source_path, line, name, reason, detail, definition }) => ({
+      .map(({ source_path, line, name, reason, detail, confidence, definition }) => ({
         kind: "breaks",
         ...(definition ?? { source_path }),
         reason,
+        confidence,
         detail: `\`${name}\` ${detail}`,
         use: { ref: user.ref.name, source_path, line },
       }));
@@ -55,7 +56,6 @@ export class BreakFinder {
     return names;
   }
 
-  /** Only what is sure: a guess about someone else's work is not worth an interruption. */
   async #check(changer: Work, user: Work): Promise<DanglingPlace[]> {
     const key = [changer, user].map(keyOf).join(" ");
     const earlier = known.get(key);
@@ -66,9 +66,8 @@ export class BreakFinder {
     }
     const [edit, other] = await Promise.all([this.#editOf(changer), this.#editOf(user)]);
     const { places } = await findDangling(this.team.stores, edit, other);
-    const sure = places.filter(({ confidence }) => confidence === "resolved");
-    known.set(key, sure);
-    return sure;
+    known.set(key, places);
+    return places;
   }
 
   #editOf(work: Work): Promise<Edit> {

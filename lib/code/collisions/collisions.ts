@@ -1,4 +1,5 @@
 /** Where two pieces of work will not go together. It tells places and names, and never text. */
+import { LRUCache } from "lru-cache";
 import type { Ref } from "../../model/catalog.ts";
 import { COLLISION_KINDS } from "../../model/changes.ts";
 import { groupBy } from "../../model/lists.ts";
@@ -15,6 +16,14 @@ export interface FoundCollision extends Clash {
 }
 
 type Pair = [own: Work, other: Work];
+
+/** In collisions. An answer also holds on to its refs, which count as `ANSWER_SIZE` more. */
+const CACHED_COLLISIONS = 20_000;
+const ANSWER_SIZE = 500;
+const answers = new LRUCache<string, FoundCollision[]>({
+  maxSize: CACHED_COLLISIONS,
+  sizeCalculation: (found) => found.length + ANSWER_SIZE,
+});
 
 /** The part of some work that another ref does not build on. */
 function apartFrom(work: Work, other: Ref): Work {
@@ -79,17 +88,33 @@ async function pairWithDefault(team: TeamWork, own: Work): Promise<Pair[]> {
   return gains ? [[own, gains]] : [];
 }
 
+/** An answer stands until one of the refs that it was found from changes. */
+async function remembered(
+  team: TeamWork,
+  own: Work | undefined,
+  find: () => Promise<Pair[]>,
+): Promise<FoundCollision[]> {
+  const refs = [own?.ref, team.main, ...team.refs];
+  const key = refs.map((ref) => ref && `${ref.name} ${ref.stamp} ${ref.fork?.stamp}`).join();
+  const found = answers.get(key) ?? (await collisionsOfPairs(team, await find()));
+  if (!team.isPartial) answers.set(key, found);
+  return found;
+}
+
 /** With every live ref, and with what the default ref has gained. */
 export async function collisionsOf(team: TeamWork, own: Work): Promise<FoundCollision[]> {
   if (own.files.length === 0) return [];
-  const pairs = team.works.flatMap((other) => pairOf(team, own, other));
-  return collisionsOfPairs(team, [...(await pairWithDefault(team, own)), ...pairs]);
+  return remembered(team, own, async () => [
+    ...(await pairWithDefault(team, own)),
+    ...team.works.flatMap((other) => pairOf(team, own, other)),
+  ]);
 }
 
 /** Each pair once. */
-export async function collisionsInTeam(team: TeamWork): Promise<FoundCollision[]> {
+export function collisionsInTeam(team: TeamWork): Promise<FoundCollision[]> {
   const { works } = team;
-  const withDefault = await Promise.all(works.map((own) => pairWithDefault(team, own)));
-  const pairs = works.flatMap((own, at) => works.slice(at + 1).flatMap((other) => pairOf(team, own, other)));
-  return collisionsOfPairs(team, [...withDefault.flat(), ...pairs]);
+  return remembered(team, undefined, async () => [
+    ...(await Promise.all(works.map((own) => pairWithDefault(team, own)))).flat(),
+    ...works.flatMap((own, at) => works.slice(at + 1).flatMap((other) => pairOf(team, own, other))),
+  ]);
 }

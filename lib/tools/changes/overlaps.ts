@@ -59,8 +59,10 @@ export async function recordMergedWork(context: Context): Promise<void> {
   }
 }
 
-export function shownPlace({ kind, source_path, qualified_name, reason, detail, use }: FoundCollision): CollisionPlace {
-  return { kind, source_path, ...(qualified_name && { qualified_name }), ...(use && { reason, detail, use }) };
+export function shownPlace(found: FoundCollision): CollisionPlace {
+  const { kind, source_path, qualified_name, reason, detail, confidence, use } = found;
+  const breakage = use && { reason, detail, confidence, use };
+  return { kind, source_path, ...(qualified_name && { qualified_name }), ...breakage };
 }
 
 function shownCollision(found: FoundCollision): Collision {
@@ -74,16 +76,26 @@ export async function overlapsOfRef(context: Context, team: TeamWork, ref: Ref):
   return found.map(shownCollision);
 }
 
+/** A ref that collides with many in one place is listed once for it. */
+function sidesOf(found: FoundCollision[]): Collision[] {
+  const sides = found.flatMap((each) =>
+    [each.own, each.other].map((side) => ({ ...shownSide(side), ...shownPlace(each) })),
+  );
+  return [...new Map(sides.map((side) => [JSON.stringify(side), side])).values()];
+}
+
+/** The team's collisions are the same list for as long as no ref changes. */
+const sidesOfFound = new WeakMap<FoundCollision[], Collision[]>();
+
 /** The caller's own collisions if it has work of its own. Otherwise the team's, once for each side. */
 export async function overlapsInTeam(context: Context, team: TeamWork): Promise<Collision[]> {
   const ref = context.findRef();
   if (ref && (await team.workOf(ref)).files.length > 0) return overlapsOfRef(context, team, ref);
   const found = await collisionsInTeam(team);
   warnIfPartial(context, team);
-  const sides = found.flatMap((each) =>
-    [each.own, each.other].map((side) => ({ ...shownSide(side), ...shownPlace(each) })),
-  );
-  return [...new Map(sides.map((side) => [JSON.stringify(side), side])).values()];
+  const sides = sidesOfFound.get(found) ?? sidesOf(found);
+  sidesOfFound.set(found, sides);
+  return [...sides];
 }
 
 export function isAt({ path, qualified_name }: Place, overlap: Overlap): boolean {

@@ -74,7 +74,8 @@ async function findCollisions(context: Context, ref: Ref, refs: Ref[]): Promise<
   const team = await teamWorkOf(context, refs);
   return {
     name: "collision",
-    facts: await overlapsOfRef(context, team, ref),
+    // A guess about someone else's work is not worth an interruption.
+    facts: (await overlapsOfRef(context, team, ref)).filter(({ confidence }) => confidence !== "by_name"),
     isAll: !team.isPartial,
     keyOf: (each) => [each.ref, each.kind, each.source_path, each.qualified_name, each.use?.source_path],
     groupOf: (each) => [each.ref, each.kind, each.detail, each.use?.ref].join(),
