@@ -190,10 +190,11 @@ describe("releases that differ", () => {
     const older = serve({
       hostname: "127.0.0.1",
       port: 0,
-      fetch(request) {
-        const address = new URL(request.url.replace("kairos_upload_standing", "kairos_unknown"));
-        address.searchParams.delete("protocol");
-        return hive.app.fetch(new Request(address, request));
+      // It has no such tool, and names no protocol.
+      async fetch(request) {
+        const address = request.url.replace("kairos_upload_standing", "kairos_unknown");
+        const { protocol: _, ...reply } = await (await hive.app.fetch(new Request(address, request))).json();
+        return Response.json(reply);
       },
     });
     onTestFinished(() => older.close());

@@ -62,7 +62,7 @@ test.each(STEPS)("an uploader killed after %s leaves a whole snapshot, and the n
   expect(await wordsIn(hive)).toEqual(step === "publish" ? ["after", "after"] : ["before", "before"]);
 
   const { uploaded } = await hive.ingest(hive.root);
-  expect({ begin: [520], manifest: [520], files: [20, 500], publish: [0] }[step]).toContain(uploaded);
+  expect({ standing: [520], begin: [520], manifest: [520], files: [20, 500], publish: [0] }[step]).toContain(uploaded);
   expect(await wordsIn(hive)).toEqual(["after", "after"]);
 });
 
