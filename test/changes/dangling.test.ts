@@ -354,6 +354,14 @@ test("the text opens with what is broken, what may be, and what was not checked"
   expect(report.affected).toContainEqual(expect.objectContaining({ qualified_name: "pack", confidence: "resolved" }));
 });
 
+test("the broken uses take the room that the other lists leave", async () => {
+  const report = await changesOf(
+    { "a.py": `def weigh(): ...\n${"weigh()\n".repeat(100)}` },
+    { "a.py": ["weigh", "measure"] },
+  );
+  expect(report.dangling).toHaveLength(100);
+});
+
 test("a syntax error makes nothing broken for sure, and is said", async () => {
   const { verdict } = await changesOf(PYTHON, { "scale.py": ["def weigh(n,", "df weigh((n,"] });
   expect(verdict).toMatchObject({ broken: 0, unchecked: [expect.stringContaining("syntax error")] });

@@ -19,7 +19,7 @@ import { renderCodeReport, section } from "./report-text.ts";
 const ROOMS = {
   files: { share: 0.1, most: 100 },
   symbols: { share: 0.2, most: 100 },
-  dangling: { share: 0.15, most: 50 },
+  dangling: { share: 0.15, most: 200, takesSpare: true },
   affected: { share: 0.13, most: 25 },
   tests: { share: 0.15, most: 8 },
   overlaps: { share: 0.12, most: 20 },

@@ -8,6 +8,8 @@ export interface Room {
   share: number;
   /** No more items than this, however short. */
   most: number;
+  /** It also gets what the other lists leave of their parts. At most one list does. */
+  takesSpare?: boolean;
 }
 
 export type Paged<All extends Lists> = All & Continuation & { totals: Record<keyof All, number> };
@@ -21,9 +23,17 @@ export function pageLists<All extends Lists>(
   const names = Object.keys(all);
   const offsets = cursor ? cursor.split(".").map(offsetOf) : names.map(() => 0);
   if (offsets.length !== names.length) throw unknownCursor();
-  const pages = names.map((name, at) => {
+  function keptOf(name: string, at: number, spare = 0): unknown[] {
     const [items = [], offset = 0, { share = 0, most = 0 } = {}] = [all[name], offsets[at], rooms[name]];
-    const kept = fit(items.slice(offset, offset + most), budget * share);
+    return fit(items.slice(offset, offset + most), budget * share + spare);
+  }
+  const spare = names.reduce((sum, name, at) => {
+    const { share = 0, takesSpare = false } = rooms[name] ?? {};
+    return takesSpare ? sum : sum + budget * share - JSON.stringify(keptOf(name, at)).length;
+  }, 0);
+  const pages = names.map((name, at) => {
+    const [items = [], offset = 0, { most = 0, takesSpare = false } = {}] = [all[name], offsets[at], rooms[name]];
+    const kept = keptOf(name, at, takesSpare ? Math.max(0, spare) : 0);
     return {
       name,
       kept,

@@ -16,7 +16,7 @@ import { renderCodeReport, section } from "./report-text.ts";
 const ROOMS = {
   files: { share: 0.1, most: 100 },
   symbols: { share: 0.15, most: 100 },
-  dangling: { share: 0.15, most: 50 },
+  dangling: { share: 0.15, most: 200, takesSpare: true },
   affected: { share: 0.15, most: 25 },
   tests: { share: 0.35, most: 1000 },
   overlaps: { share: 0.1, most: 20 },
