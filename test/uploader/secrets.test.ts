@@ -220,3 +220,16 @@ describe("maskSecrets", () => {
     );
   });
 });
+
+it("gives no hash by which a reader could confirm a guess at a secret", async () => {
+  const files = { "db.py": 'URL = "postgres://shop:Xk29fq7Lm@db/shop"\n', ".env": "PIN=4711\n", "plain.py": "x = 1\n" };
+  const hive = await openHive();
+  await hive.ingest(folderWith(files));
+  const replies = JSON.stringify([
+    await hive.ok("kairos_file_hashes"),
+    await hive.ok("kairos_show", { artifact_id: "db.py" }),
+    await hive.ok("kairos_show", { artifact_id: "." }),
+  ]);
+  const confirmable = Object.keys(files).filter((path) => replies.includes(hash("sha256", files[path]).slice(0, 12)));
+  expect(confirmable).toEqual(["plain.py"]);
+});

@@ -5,6 +5,7 @@ import type { Send } from "../../indexing/upload/send.ts";
 import type { Survey } from "../../indexing/upload/survey.ts";
 import type { Tree } from "../../indexing/upload/walk.ts";
 import { isDirty, type Source } from "../../model/catalog.ts";
+import { matchesShownHash } from "../../model/masking.ts";
 import { comparePaths, isSelected } from "../../model/paths.ts";
 import { clip, plural } from "../../model/text.ts";
 
@@ -32,7 +33,7 @@ export async function differingPaths(tree: Tree, survey: Survey, ref: IndexedRef
   // A file that is skipped on both sides changes no answer.
   const changed = presentFiles(manifest).filter(({ path, sha256, skipped }) => {
     const file = indexed.get(path);
-    return file?.sha256 !== sha256 && !(skipped && (!file || file.parse_status === "skipped"));
+    return !matchesShownHash(sha256, file?.sha256) && !(skipped && (!file || file.parse_status === "skipped"));
   });
   const kept = new Set(manifest.kept);
   const removed = files.filter(

@@ -1,3 +1,4 @@
+import { matchesShownHash } from "../../model/masking.ts";
 import { isSelected } from "../../model/paths.ts";
 import { uploadStanding } from "../../tools/upload/standing.ts";
 import { indexedFiles } from "./indexed-files.ts";
@@ -29,7 +30,7 @@ export async function preview(tree: Tree, options: IngestOptions, send?: Send): 
   );
   const wasIndexed = ({ path }: { path: string }): boolean =>
     (known.get(path)?.parse_status ?? "skipped") !== "skipped";
-  const hasSameBytes = ({ path, sha256 }: Scanned): boolean => known.get(path)?.sha256 === sha256;
+  const hasSameBytes = ({ path, sha256 }: Scanned): boolean => matchesShownHash(sha256, known.get(path)?.sha256);
   const isCurrent = (file: Scanned): boolean => {
     const indexed = known.get(file.path);
     if (!indexed || indexed.provisional || (options.force && indexed.parse_status === "partial")) return false;

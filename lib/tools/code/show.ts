@@ -3,6 +3,7 @@ import { READERS } from "../../model/access.ts";
 import type { Artifact, SpanKind } from "../../model/code.ts";
 import type { Success } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { shownHash } from "../../model/masking.ts";
 import { oneLine, plural } from "../../model/text.ts";
 import { type Anchored, anchoredAt, renderAnchored } from "../board/anchored.ts";
 import type { Context } from "../context.ts";
@@ -35,7 +36,7 @@ export interface Shown extends Continuation, Partial<Anchored> {
 }
 
 function shownArtifact({ version: _version, id, path, ...facts }: Artifact): ShownArtifact {
-  return { id, source_path: path, ...facts };
+  return { id, source_path: path, ...facts, sha256: shownHash(facts) };
 }
 
 async function showFile({ artifact }: Found, cursor: string | undefined, context: Context): Promise<Shown> {

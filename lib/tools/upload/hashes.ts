@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { READERS } from "../../model/access.ts";
 import { LIMITS } from "../../model/limits.ts";
+import { shownHash } from "../../model/masking.ts";
 import { plural } from "../../model/text.ts";
 import { continuation, cursorArgument } from "../paging.ts";
 import { defineTool } from "../tool.ts";
@@ -19,13 +20,10 @@ export const fileHashes = defineTool({
 
   async run({ limit, cursor = "" }, context) {
     const artifacts = await context.services.code.folder(context.ref, "", cursor, limit);
-    const files = artifacts.map(({ path, sha256, parse_status, parsed_by, provisional }) => ({
-      path,
-      sha256,
-      parse_status,
-      parsed_by,
-      provisional,
-    }));
+    const files = artifacts.map((artifact) => {
+      const { path, parse_status, parsed_by, provisional } = artifact;
+      return { path, sha256: shownHash(artifact), parse_status, parsed_by, provisional };
+    });
     return { files, ...context.reading, ...continuation(files.length === limit ? files.at(-1)?.path : undefined) };
   },
 
