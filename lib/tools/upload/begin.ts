@@ -117,12 +117,10 @@ export const uploadBegin = defineTool({
     const default_ref = newDefaultRef(caller, project, ref, args.default_ref);
     // Whoever names a ref, or ingests as a member, means these files. That is no leave to replace a branch's commit.
     const isMeant = scope.ref !== undefined || (caller.role === "member" && !sync);
-    const isOwnRepository = scope.checkout?.hasOwnStore && source.commit !== undefined;
-    const isChecked =
-      !force &&
-      !fork_of &&
-      !isOwnRepository &&
-      (!isMeant || (isBranchRef(ref) && current?.source.commit !== undefined));
+    // A pipeline's clone is shallow, so it has no history to show. A repository's own store takes only its checkouts.
+    const isVouchedFor = source.commit !== undefined && (sequence !== undefined || scope.checkout?.hasOwnStore);
+    const replacesCommit = isBranchRef(ref) && current?.source.commit !== undefined;
+    const isChecked = !force && !fork_of && !isVouchedFor && (!isMeant || replacesCommit);
     const plan = {
       must_keep: isChecked && parent ? resemblanceNeeded(project, { source, writer: caller.name }, parent) : undefined,
       writer: caller.name,
