@@ -38,6 +38,15 @@ export const CALLERS = about({
   hub_port_reset: "hub_port_init",
 });
 
+/** Each is on fewer lines than a page of grep holds. */
+export const RARE_NAMES = about({
+  try_to_wake_up: "kernel/sched/core.c",
+  ext4_orphan_cleanup: "fs/ext4/orphan.c",
+  __alloc_pages_slowpath: "mm/page_alloc.c",
+  hub_port_reset: "drivers/usb/core/hub.c",
+  blk_mq_start_request: "block/blk-mq.c",
+});
+
 export const KMALLOC = about({ kmalloc: "kmalloc\\(" });
 
 /** A file that a benchmark may append to, and puts back. */

@@ -9,9 +9,9 @@ import { type Ask, callersOf, connect, exploreOf, ripgrepIn, searchOf, timeInTur
 import { milliseconds, overStdio, percentile, report } from "../speed/measure.ts";
 import type { Question } from "../speed/questions.ts";
 import { benchColdServers, benchOneServer } from "./memory.ts";
-import { CALLERS, COMMON_WORDS, EDITED_FILE, KMALLOC, NAMES, REPORTS } from "./questions.ts";
+import { CALLERS, COMMON_WORDS, EDITED_FILE, KMALLOC, NAMES, RARE_NAMES, REPORTS } from "./questions.ts";
 
-const PARTS = ["speed", "saves", "heap", "cold"] as const;
+const PARTS = ["reads", "saves", "heap", "cold"] as const;
 const ROUNDS = 3;
 const SAVES = 7;
 /** An agent does not ask in the same instant in which it saves. */
@@ -37,6 +37,7 @@ async function timeSaves(search: Ask): Promise<number[]> {
   const path = join(root, EDITED_FILE);
   const original = readFileSync(path);
   const times: number[] = [];
+  await search("sort_r");
   try {
     for (let save = 0; save < SAVES; save++) {
       const name = `saved_at_${Date.now()}`;
@@ -55,6 +56,7 @@ async function timeSaves(search: Ask): Promise<number[]> {
 }
 
 async function benchSpeed(): Promise<void> {
+  if (!runs("reads") && !runs("saves")) return;
   const ripgrep = await medianOf(ripgrepIn(root), NAMES.slice(0, 1));
   report("ripgrep, for a word", `${ripgrep.toFixed(0)} ms`);
   const beside = (what: string, time: number): void =>
@@ -63,13 +65,15 @@ async function benchSpeed(): Promise<void> {
   const grep = tool(client, "kairos_grep", (pattern) => ({ pattern }));
   const references = tool(client, "kairos_references", (term) => ({ term }));
   try {
-    beside("Search by name", await medianOf(searchOf(client), NAMES));
-    beside("Search in common words", await medianOf(searchOf(client), COMMON_WORDS));
-    beside("Explore, a whole report", await medianOf(exploreOf(client), REPORTS));
-    beside("Callers", await medianOf(callersOf(client), CALLERS));
-    beside("Selective grep", await medianOf(grep, NAMES));
-    beside("The first page of references kmalloc, asked first", await milliseconds(() => references("kmalloc")));
-    beside("The same, warm", await medianOf(references, KMALLOC));
+    if (runs("reads")) {
+      beside("Search by name", await medianOf(searchOf(client), NAMES));
+      beside("Search in common words", await medianOf(searchOf(client), COMMON_WORDS));
+      beside("Explore, a whole report", await medianOf(exploreOf(client), REPORTS));
+      beside("Callers", await medianOf(callersOf(client), CALLERS));
+      beside("Selective grep", await medianOf(grep, RARE_NAMES));
+      beside("The first page of references kmalloc, asked first", await milliseconds(() => references("kmalloc")));
+      beside("The same, warm", await medianOf(references, KMALLOC));
+    }
     if (runs("saves")) beside("From a save to an answer", percentile(await timeSaves(searchOf(client)), 0.5));
   } finally {
     await client.close();
@@ -79,7 +83,7 @@ async function benchSpeed(): Promise<void> {
 const scratch = mkdtempSync(join(tmpdir(), "kairos-bench-"));
 try {
   console.log("| What | Measured |\n|---|---|");
-  if (runs("speed")) await benchSpeed();
+  await benchSpeed();
   if (runs("heap")) await benchOneServer(file);
   if (runs("cold")) await benchColdServers(file, scratch);
 } finally {

@@ -19,7 +19,8 @@ export const LIMITS = {
   linesPerFile: 8 * MB,
   /** A line is stored and read whole. */
   lineChars: 1_000_000,
-  filesPerIngest: 250_000,
+  /** As many as every read has been shown to work on in 128 MB; see bench/kernel. */
+  filesPerIngest: 80_000,
   filesPerManifestPage: 4000,
   /** The folders that a partly ingested ref lists. Past that, a sync takes the whole project. */
   partsPerRef: 200,

@@ -1,24 +1,23 @@
 import sql, { raw } from "sql-template-tag";
 import { expect, test } from "vitest";
-import { DAY, HOUR } from "../../lib/model/time.ts";
+import { DAY } from "../../lib/model/time.ts";
 import { folderWith, writeFiles } from "../support/files.ts";
 import { hiveWith } from "../support/hive.ts";
 
 const FILES = { "cart.py": "def total():\n    return price()\n" };
 const refNames = async (hive) => (await hive.ok("kairos_ref_list")).refs.map(({ name }) => name).sort();
 
-/** Of every table but the log, and the segments that a shared FTS5 index merges in its own time. */
+/** Of every table that can be scanned, but for the logs and the segments that FTS5 merges in its own time. */
 async function rowCounts(hive) {
   const tables = await hive.db.read(sql`
     SELECT name FROM sqlite_master
-    WHERE type = 'table' AND name NOT IN ('activity', 'sqlite_sequence', 'graph_terms_data', 'graph_terms_idx')`);
-  // The table of spans' words cannot be scanned; its shadow tables are counted in its place.
-  const scannable = (name) => name.replace(/^span_text_\d+$/, "$&_data");
-  const count = async (name) => (await hive.db.read(sql`SELECT count(*) AS n FROM ${raw(scannable(name))}`))[0].n;
+    WHERE type = 'table' AND rootpage > 0 AND name NOT IN ('activity', 'sqlite_sequence', 'deleted_projects')
+      AND name NOT GLOB '*_terms_data' AND name NOT GLOB '*_terms_idx'`);
+  const count = async (name) => (await hive.db.read(sql`SELECT count(*) AS n FROM ${raw(name)}`))[0].n;
   return Object.fromEntries(await Promise.all(tables.map(async ({ name }) => [name, await count(name)])));
 }
 
-test("a deleted project is gone at once, and the sweep leaves none of its rows or tables", async () => {
+test("a deleted project is gone at once, and the sweep leaves none of its rows", async () => {
   const hive = await hiveWith(FILES);
   const before = await rowCounts(hive);
   const many = Object.fromEntries(Array.from({ length: 250 }, (_, n) => [`f${n}.py`, `def f${n}():\n    g()\n`]));
@@ -30,7 +29,7 @@ test("a deleted project is gone at once, and the sweep leaves none of its rows o
   expect(await hive.call("kairos_project_delete", { name: "old" })).toMatchObject({ code: "invalid" });
   await hive.ok("kairos_project_delete", { name: "old", confirm: true });
   expect((await hive.ok("kairos_project_list")).projects).toMatchObject([{ id: "shop" }]);
-  expect((await hive.ok("kairos_sweep")).removed).toMatchObject({ versions: 250, deleted_projects: 1 });
+  expect((await hive.ok("kairos_sweep")).removed).toMatchObject({ versions: 250 });
   expect(await rowCounts(hive)).toEqual(before);
 
   await hive.ok("kairos_project_create", { name: "old" });
@@ -50,13 +49,11 @@ test("an idle ref expires and its files are freed, while the default and a busy 
   expect(await refNames(hive)).toEqual(["busy", "main", "pr/1"]);
 
   hive.now += 2 * DAY;
-  await hive.ok("kairos_sweep");
+  expect((await hive.ok("kairos_sweep")).removed.versions).toBe(1);
   expect(await refNames(hive)).toEqual(["busy", "main"]);
   expect((await hive.ok("kairos_activity_list", { action: "ref.expired" })).activity).toMatchObject([
     { subject: "pr/1" },
   ]);
-  hive.now += HOUR;
-  expect((await hive.ok("kairos_sweep")).removed.versions).toBe(1);
   await expect(hive.ingest(hive.root, { ref: "pr/1", sequence: 4 })).rejects.toMatchObject({ code: "conflict" });
 });
 

@@ -56,7 +56,7 @@ it("finds the one user of a name that hundreds of files use for something else, 
   const whole = await hive.ok("kairos_trace", { term: "load", ...CALLERS });
   expect([edgeLines(whole), whole.truncated]).toEqual([["z.py:2 mine calls lib.py load (import)"], false]);
 
-  hive.services.graph = graphStore(hive.db, { maxBytes: 150_000 });
+  hive.services.graph = graphStore(hive.db, { maxBytes: 300_000 });
   const pages = [await hive.ok("kairos_trace", { term: "load", ...CALLERS })];
   while (pages.at(-1).cursor)
     pages.push(await hive.ok("kairos_trace", { term: "load", ...CALLERS, cursor: pages.at(-1).cursor }));

@@ -62,7 +62,7 @@ describe.each(RELEASES)("what release %s made", (version) => {
     hive.now = Date.now() + HOUR;
     expect(await sweep(hive.services, 10)).toMatchObject({ failed: [] });
     expect(await hive.db.read(sql`SELECT path FROM versions`)).toEqual([{ path: "a.txt" }]);
-    expect(await hive.db.read(sql`SELECT term FROM words_terms UNION SELECT key FROM spans`)).toEqual([]);
+    expect(await hive.db.read(sql`SELECT imports FROM words_records UNION SELECT key FROM spans`)).toEqual([]);
   });
 
   test("its export imports whole", async () => {

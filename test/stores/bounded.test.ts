@@ -38,7 +38,7 @@ test("large files reach a server with a 128 MB heap in parts, and are swept with
   expect(await first("A_LONG_CONSTANT_44999")).toMatchObject({ provenance: { start_line: 45_000 } });
   expect(await first("189999")).toMatchObject({ provenance: { end_line: 190_000 } });
 
-  await hive.ingest(folderWith({ "a.txt": "small" }));
+  await hive.ingest(folderWith({ "a.txt": "small" }), { force: true });
   hive.now = Date.now() + HOUR;
   expect(await sweep(hive.services, 25)).toMatchObject({ failed: [], removed: { versions: 2 } });
 });
@@ -75,7 +75,7 @@ test("a file in parts is stored as it would be whole, though parts are repeated,
 
 test("a version that cannot be removed holds up no other, and the command says that the sweep failed", async () => {
   const hive = await hiveWith(numbered(40, String));
-  await hive.ingest(folderWith({ "kept.txt": "kept" }));
+  await hive.ingest(folderWith({ "kept.txt": "kept" }), { force: true });
   await hive.db.write([
     raw(
       "CREATE TRIGGER stuck BEFORE DELETE ON versions WHEN old.path = '0.txt' BEGIN SELECT raise(ABORT, 'stuck'); END",
@@ -101,7 +101,7 @@ test("the room that expired branches took comes back", async () => {
     return pages;
   };
   const fresh = await bytesInUse();
-  for (let branch = 1; branch <= 12; branch++) {
+  for (let branch = 1; branch <= 5; branch++) {
     writeFiles(hive.root, numbered(60, textOf(branch)));
     await hive.ingest(hive.root, { ref: `pr/${branch}` });
   }

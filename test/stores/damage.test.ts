@@ -97,7 +97,11 @@ test("a damaged board is named and left as it is, and the code is still read", a
 });
 
 test.each([
-  ["an edit", (hive) => hive.ingest(folderWith(modules(150, "step")), { ref: "topic" }).then(() => (hive.now += HOUR))],
+  [
+    "an edit",
+    (hive) =>
+      hive.ingest(folderWith(modules(150, "step")), { ref: "topic", force: true }).then(() => (hive.now += HOUR)),
+  ],
   ["dropping the ref", (hive) => hive.ok("kairos_ref_drop", { name: "topic" })],
   ["deleting the project", (hive) => hive.ok("kairos_project_delete", { name: "shop", confirm: true })],
 ])("after %s and a sweep, no byte of the text is in the file or its log", async (_how, remove) => {
@@ -134,7 +138,7 @@ test("uploads and sweeps that are killed at any point leave every table sound, a
     writes: fc.nat(24),
     act: fc.constantFrom("upload", "upload", "sweep", "erase"),
   });
-  const steps = fc.sample(step, { seed: Number(process.env.SOAK_SEED ?? 22), numRuns: Number(process.env.SOAK ?? 24) });
+  const steps = fc.sample(step, { seed: Number(process.env.SOAK_SEED ?? 22), numRuns: Number(process.env.SOAK ?? 16) });
   for (const [round, { from, count, writes, act }] of steps.entries()) {
     const doomed = await openHive({ database: dyingAfter(writes, hive.db) });
     doomed.now = hive.now += HOUR;

@@ -152,7 +152,8 @@ export function prefetchTerms(definitionCount: number, references: FileReference
   const { family, lookups, imports = [], exports = [] } = references;
   const expressions = [...statedBases(references), ...exports.map(([, expression]) => expression)];
   const needed = new Set(expressions.map((text) => lastName(startOf(parseExpression(text)))));
-  const transitive = lookups?.includes("transitive-imports");
+  // Includes are not followed ahead: they lead to hundreds of files, of which a name needs one.
+  const transitive = lookups?.includes("transitive-imports") && !lookups.includes("globals");
   const isMostlyImports = imports.length > definitionCount;
   const likely = imports.filter(
     ({ name, alias, exported }) =>

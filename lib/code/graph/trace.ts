@@ -17,7 +17,7 @@ import { type Reached, type Step, walk } from "./walk.ts";
 const MAX_USING_FILES = 300;
 const MIN_USING_FILES = 30;
 /** The share of a question's bytes for the users of its starts. The rest is for what they import. */
-const PORTION_SHARE = 0.4;
+const PORTION_SHARE = 0.2;
 /** Some 400 files. However much memory there is, a page should not wait for more. */
 const MAX_PORTION_BYTES = 4_000_000;
 /** A term that names more definitions than this starts from the first ones only. */
