@@ -52,6 +52,8 @@ describe("after a tool", () => {
     expect(await agent.shell({ "cart.py": cart("amount") })).toMatch(/`total` is now `amount`.*pay\.py:5/);
     expect(await agent.shell()).toBeUndefined();
     expect(await agent.shell({ "pay.py": `\n${PAY}` })).toBeUndefined();
+    expect(await agent.shell({ "cart.py": "def amount(items:\n" })).toBeUndefined();
+    expect(await agent.shell({ "cart.py": cart("amount") })).toBeUndefined();
     expect(await agent.shell({ "cart.py": cart() })).toBeUndefined();
     expect(await agent.shell({ "cart.py": cart("amount") })).toContain("pay.py:6");
   });

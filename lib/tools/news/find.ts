@@ -60,10 +60,15 @@ async function tell<Fact>(context: Context, ref: Ref, topic: Found<Fact>): Promi
 /** Only what is broken for sure. `kairos_changes` has the guesses too. */
 async function findBroken({ services }: Context, edit: Edit): Promise<Found<DanglingPlace>> {
   const { places } = await findDangling(services, edit);
+  const { files, unread } = edit.comparison;
+  // A half-written file hides what it breaks, and mends nothing.
+  const isHalfWritten = files.some(
+    ({ before, after }) => after?.parse_status === "partial" && before?.parse_status !== "partial",
+  );
   return {
     name: "broken",
     facts: places.filter(({ confidence }) => confidence === "resolved"),
-    isAll: edit.comparison.unread.length === 0,
+    isAll: unread.length === 0 && !isHalfWritten,
     keyOf: ({ source_path, user, name, reason }) => [source_path, user, name, reason],
     groupOf: ({ name, detail }) => `${name} ${detail}`,
     notice: brokenNotice,
