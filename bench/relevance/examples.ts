@@ -16,6 +16,8 @@ import { type Place, type Question, RANKS } from "./score.ts";
 const EVERYWHERE = { within: [] };
 /** The rest have no part in a fit, and would slow it. */
 const CANDIDATES_OF_QUERY = 150;
+/** A title is no query, and often does not say where the fault is. */
+const TITLE_IMPORTANCE = 0.5;
 
 function measuredOf({ file, span: { start_line, end_line }, shared, measures }: Candidate): Measured {
   return { file: { path: file.path }, span: { start_line, end_line }, shared, measures };
@@ -58,6 +60,7 @@ export async function exampleOfTitle(report: IndexedReport): Promise<Example> {
   const kept = [...example.candidates.keys()].filter((at) => example.candidates[at]?.file.path === files[0]?.path);
   return {
     ...example,
+    importance: TITLE_IMPORTANCE,
     candidates: kept.flatMap((at) => example.candidates[at] ?? []),
     files: [],
     functions: example.functions.map((found) => found.map((at) => kept.indexOf(at))),

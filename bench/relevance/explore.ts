@@ -28,7 +28,7 @@ import { mean, ndcg } from "./score.ts";
 
 const WEIGHTS_FILE = "lib/code/rank/weights.json";
 /** Against a query whose labels are files. Few queries say which definition is meant, and that matters as much. */
-const SPAN_IMPORTANCE = 3;
+const SPAN_IMPORTANCE = 2;
 
 function cacheFor(part: string): string {
   return resolve(program.opts<{ cache: string }>().cache, part);

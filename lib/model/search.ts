@@ -44,8 +44,8 @@ export interface Passage {
 export interface SearchStore {
   /** For each request, in order. They cover every ref of the view's project, and the caller keeps the view's. */
   entries(view: View, requests: ListRequest[]): Promise<number[][]>;
-  /** Word records, in the order asked, with a gap for a piece that has none. */
-  records(pieces: PieceKey[]): Promise<(string | undefined)[]>;
+  /** Word records as UTF-8, in the order asked, with a gap for a piece that has none. */
+  records(pieces: PieceKey[]): Promise<(Uint8Array | undefined)[]>;
   imports(versions: number[]): Promise<ImportingFile[]>;
   /** In the order asked, with a gap for a span that does not exist. */
   passages(spans: SpanKey[]): Promise<(Passage | undefined)[]>;

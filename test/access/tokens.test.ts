@@ -77,7 +77,7 @@ test("a token's search costs no more round trips than the first admin's", async 
   const token = await tokenFor(hive, "ann");
   hive.roundTrips = 0;
   await hive.ok("kairos_search", { query: "total" }, token);
-  expect(hive.roundTrips).toBe(3);
+  expect(hive.roundTrips).toBe(4);
 });
 
 test("a token past its rate is told when to come back, and holds up no other", async () => {

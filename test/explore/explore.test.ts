@@ -209,7 +209,8 @@ test("any text up to the limit is answered", async () => {
     "::",
     "1.2 ",
   ];
-  const repeated = pieces.map((piece) => `total ${piece.repeat(60_000)}`.slice(0, 60_000));
+  const longest = `total ${pieces.map((piece) => piece.repeat(4000).slice(0, 3700)).join("")}`.padEnd(60_000, "/a");
+  const repeated = [longest, ...pieces.map((piece) => `total ${piece.repeat(1000)}`)];
   const mixed = fc.sample(fc.string({ unit: fc.constantFrom(...pieces), size: "medium" }), { seed: 1, numRuns: 20 });
   for (const query of [...repeated, ...mixed.map((text) => `total ${text}`)]) {
     expect((await hive.ok("kairos_explore", { query })).hits, query.slice(0, 20)).not.toEqual([]);

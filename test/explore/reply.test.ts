@@ -17,7 +17,7 @@ test("the likeliest definition is whole, and dozens more have a line each under 
   }
   expect(result.hits.length + result.further.length, "definitions named").toBe(35);
   const text = explore.render(result);
-  expect(text).toMatch(/\nAlso:\n[abc]\.py\n \d+ settle_\w+\n \d+ settle_\w+\n/);
+  expect(text).toMatch(/\nAlso:\n[abc]\.py\n \d+ def settle_\w+\(amount\):\n.*\n \d+ settle_\w+\n/s);
   expect(text.length).toBeLessThan(5500);
 });
 

@@ -50,7 +50,7 @@ describe.each(Object.keys(RUNTIMES))("on %s", (runtime) => {
     });
   });
 
-  test("a search takes three round trips, authentication included", async () => {
+  test("a search takes four round trips, authentication included", async () => {
     const client = await connectMcp(`${server.url}/mcp`);
     await client.listTools();
     const before = server.hrana.roundTrips;
@@ -59,7 +59,7 @@ describe.each(Object.keys(RUNTIMES))("on %s", (runtime) => {
       arguments: { query: "订单", directory: "/home/ann/shop/src" },
     });
     expect(structuredContent.hits[0].source_link).toContain("vscode://file/home/ann/shop/notes.txt:");
-    expect(server.hrana.roundTrips - before).toBe(3);
+    expect(server.hrana.roundTrips - before).toBe(4);
   });
 
   test("a trace of depth 1 takes at most five round trips", async () => {

@@ -59,7 +59,7 @@ test("a word record finds what a scan of its spans finds, however many tokens it
   const token = fc.constantFrom("a", "ab", "b", "c");
   const phrase = fc.tuple(fc.array(token, { minLength: 1, maxLength: 3 }), fc.boolean());
   const spans = fc.array(fc.array(token, { maxLength: 8 }), { minLength: 1, maxLength: 5 });
-  // Past 55,000 tokens a code takes two UTF-16 units.
+  // Past 55,000 tokens a code passes the surrogates, and then takes four bytes.
   const fillers = [0, 55_261, 63_500].map((length) => Array.from({ length }, (_, n) => `z${n}`));
   const has = (words, [tokens, isPrefix]) =>
     words.some((_, start) =>
@@ -71,7 +71,7 @@ test("a word record finds what a scan of its spans finds, however many tokens it
     const tokens = [...fillers[size], "a", "ab", "b", "c"];
     const sequences = texts.map((words) => words.map((word) => codeOf(tokens.lastIndexOf(word))).join(""));
     const both = [inOrder(...one), inOrder(...other)];
-    const record = new WordRecord(packRecord(tokens, [], sequences), new Sought(both));
+    const record = new WordRecord(Buffer.from(packRecord(tokens, [], sequences)), new Sought(both));
     const where = (holds) => [...texts.keys()].filter((at) => holds(has(texts[at], one), has(texts[at], other)));
     expect(record.find(allOf(both)), "AND").toEqual(where((a, b) => a && b));
     expect(record.find(anyOf(both)), "OR").toEqual(where((a, b) => a || b));

@@ -6,9 +6,9 @@ import { commentFlags } from "./comments.ts";
 export const GAP = "…";
 
 /** The budget is a ceiling. A hit is shown while the source so far stays within this part of it. */
-const USUAL_SHARE = 0.55;
+const USUAL_SHARE = 0.48;
 /** A likely hit may go this much further to be whole. If that is not enough, it is cut to this part of what is left. */
-const LEEWAY_SHARE = 0.2;
+const LEEWAY_SHARE = 0.15;
 const CUT_SHARE = 0.5;
 /** A hit that is this likely against the best is worth an excerpt when it does not fit whole. */
 const LIKELY = 0.4;

@@ -15,9 +15,9 @@ import type { Report } from "./report.ts";
 const ROWS = { question: 6000, report: 12_000 };
 /** The more files there are, the more of them match by chance. So the square root of their number is added. */
 const FILES = { least: 50, most: 140 };
-const SPANS_PER_FILE = 25;
+const SPANS_PER_FILE = 40;
 /** Reading and tokenizing them is much of the work. A question has fewer ways to match than a report. */
-const SPANS_READ = { question: 70, report: 150 };
+const SPANS_READ = { question: 70, report: 190 };
 /** The best tests and documents, which are seldom the answer but often explain it. */
 const SUPPORTING_SPANS = 6;
 /** Of a long function, besides its start. */
@@ -74,7 +74,9 @@ export async function shortlist(
   });
   measurePlaces(all, retrieval.files, report, pointers);
 
-  const ranked = rank(all, { ...weightsFor(report), same_file: 0 });
+  // Until its lines are read, a span's size stands for them.
+  const weights = weightsFor(report);
+  const ranked = rank(all, { ...weights, same_file: 0, span_size: weights.span_size ?? weights.code_lines });
   const chosen = new Set([
     ...ranked.slice(0, SPANS_READ[size]),
     ...ranked.filter(isSupporting).slice(0, SUPPORTING_SPANS),

@@ -12,6 +12,12 @@ const ASKS_FOR: Record<FileRole, RegExp> = {
   document: /\b(docs?|documentation|readme|guide|tutorial|manual|changelog|license|how to)\b/i,
 };
 
+/** "The test client" and "documentation generation" may well be about source. These words seldom are. */
+const ASKS_PLAINLY =
+  /\b(tests|tested|test (that|for|of)|which test|examples?|docs|readme|changelog|tutorials?|vendored)\b|\btest_/i;
+/** A document needs more, since it lacks the signals of a definition. A doubtful word only lifts the setback. */
+const STRENGTH = { document: 1.5, plain: 1, doubtful: 0.1 };
+
 type Asking = Pick<Question, "title" | "isShort">;
 
 /** A long report says "test" for other reasons. */
@@ -21,4 +27,10 @@ export function asksFor(role: FileRole, { title, isShort }: Asking): boolean {
 
 export function asksForSurroundings(question: Asking): boolean {
   return (Object.keys(ASKS_FOR) as FileRole[]).some((role) => asksFor(role, question));
+}
+
+/** For a role that is asked for. */
+export function strengthOfAsking(role: FileRole, { title }: Asking): number {
+  if (!ASKS_PLAINLY.test(title)) return STRENGTH.doubtful;
+  return role === "document" ? STRENGTH.document : STRENGTH.plain;
 }

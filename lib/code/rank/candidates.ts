@@ -1,7 +1,7 @@
 /** Picks the spans of the retrieved files that may be hits, and measures each. signals.ts says what the measures mean. */
 import { isDefinition } from "../../model/code.ts";
 import type { Match } from "../../model/search.ts";
-import { asksFor } from "./asked-roles.ts";
+import { asksFor, strengthOfAsking } from "./asked-roles.ts";
 import { halfCountOf, saturated } from "./bm25.ts";
 import { measureFiles, scale } from "./file-measures.ts";
 import { askedNamesOf, definitionsOf } from "./lookups.ts";
@@ -57,7 +57,8 @@ class Tally {
   isMentioned = false;
   isAsked = false;
   isPinned = false;
-  readonly indexes = new Set<number>();
+  /** Those of its parts that match. */
+  parts?: Set<number>;
 
   /** `bestText` is the most that a span of its file has. */
   worth(bestText: number): number {
@@ -66,17 +67,15 @@ class Tally {
   }
 }
 
-/** For each span of a record, the span that it is counted as. The parts of a class lie between its methods, and stay. */
-function wholesOf({ words, definition_count }: CandidateFile, joinsParts = false): number[] {
-  return words.lengths.map((_, index) => {
-    const parent = joinsParts && index >= definition_count ? words.span(index).parent : undefined;
-    return typeof parent === "number" &&
-      parent < index &&
-      words.span(parent).ordinal === parent &&
-      isCallable(words.span(parent))
-      ? parent
-      : index;
-  });
+/** The function of each part that has one. The parts of a class lie between its methods, and stay apart. */
+function wholesOf({ words, definition_count }: CandidateFile): Map<number, number> {
+  const wholes = new Map<number, number>();
+  for (let index = definition_count; index < words.lengths.length; index++) {
+    const { parent } = words.span(index);
+    const whole = typeof parent === "number" && parent < index ? words.span(parent) : undefined;
+    if (whole && whole.ordinal === parent && isCallable(whole)) wholes.set(index, whole.ordinal);
+  }
+  return wholes;
 }
 
 function tallySpans(
@@ -86,8 +85,8 @@ function tallySpans(
   lengths: number[],
 ): Map<number, Tally> {
   const { words, eligible } = file;
-  const wholes = wholesOf(file, options.joinsParts);
-  for (const [index, whole] of wholes.entries()) lengths[whole] = (lengths[whole] ?? 0) + (words.lengths[index] ?? 0);
+  const wholes = options.joinsParts ? wholesOf(file) : new Map<number, number>();
+  for (const [index, whole] of wholes) lengths[whole] = (lengths[whole] ?? 0) + (lengths[index] ?? 0);
   const tallies = new Map<number, Tally>();
   const counts = new Map<number, number>();
   function each(found: number[], add: (tally: Tally, count: number, whole: number) => void): void {
@@ -95,11 +94,13 @@ function tallySpans(
     counts.clear();
     for (const index of found) {
       if (eligible && !eligible.has(index)) continue;
-      const whole = wholes[index] ?? index;
+      const whole = wholes.get(index) ?? index;
       const count = counts.get(whole) ?? 0;
       counts.set(whole, count + 1);
       if (count === 0 && !tallies.has(whole)) tallies.set(whole, new Tally());
-      if (whole !== index) tallies.get(whole)?.indexes.add(index);
+      if (whole === index) continue;
+      const tally = tallies.get(whole) as Tally;
+      tally.parts = (tally.parts ?? new Set<number>()).add(index);
     }
     for (const [whole, count] of counts) add(tallies.get(whole) as Tally, count, whole);
   }
@@ -151,7 +152,7 @@ function candidatesIn(
   question: Weighed,
   options: CandidateOptions,
 ): Candidate[] {
-  const lengths: number[] = [];
+  const lengths = [...file.words.lengths];
   const tallies = tallySpans(file, question, options, lengths);
   // A file that matches by its path alone is shown by its first span.
   if (tallies.size === 0 && shared.file_path && (file.eligible?.has(0) ?? true)) tallies.set(0, new Tally());
@@ -181,8 +182,11 @@ function candidatesIn(
     };
     if (isDefinition(span)) Object.assign(measures, measureNameWords(question, span, isSource));
     if (tally.isAsked) Object.assign(measures, measureAskedName(question, span, file));
-    if (isSource && isTestWithinSource(span)) measures[asksFor("test", question) ? "asked_for" : "supporting_file"] = 1;
-    const ordinals = [index, ...tally.indexes].map((each) => file.words.span(each).ordinal);
+    if (isSource && isTestWithinSource(span)) {
+      if (asksFor("test", question)) measures.asked_for = strengthOfAsking("test", question);
+      else measures.supporting_file = 1;
+    }
+    const ordinals = [index, ...(tally.parts ?? [])].map((each) => file.words.span(each).ordinal);
     return { file, span, shared, measures, ordinals };
   });
 }

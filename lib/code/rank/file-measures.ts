@@ -1,7 +1,7 @@
 /** Measures the signals that all the spans of a file share. signals.ts says what each means. */
 import { isOwnLegacy, roleOf } from "../../model/file-roles.ts";
 import type { Match } from "../../model/search.ts";
-import { asksFor } from "./asked-roles.ts";
+import { asksFor, strengthOfAsking } from "./asked-roles.ts";
 import { halfCountOf, rarityOf, saturated } from "./bm25.ts";
 import { isOtherEdition } from "./editions.ts";
 import { likeness, moduleOf, type Word, wordsOfPath } from "./file-name.ts";
@@ -17,7 +17,7 @@ const IN_FILE = { saturation: 4, lengthEffect: 0.6 };
 const FILE_BYTES = { small: 1000, large: 150_000 };
 const DEEP_FOLDERS = 3;
 const MANY_EXTRA_WORDS = 3;
-const DECLARATIONS = /\.(?:h|d\.[cm]?ts|pyi)$/;
+export const DECLARATIONS = /\.(?:h|d\.[cm]?ts|pyi)$/;
 /** The fourth word of a query counts about half as much as the first. */
 const LATER_WORD_DECAY = 0.3;
 
@@ -33,7 +33,9 @@ function measureRole(file: CandidateFile, question: Weighed, layout?: Layout): M
   const { unshipped = 0, dependedOn = 1, partImported = 1, imported = 0 } = layout?.standingOf(file.path) ?? {};
   const role = roleOf(file) ?? (unshipped > 0 && asksFor("example", question) ? "example" : undefined);
   // What is asked for stands as well as any source does.
-  if (role && asksFor(role, question)) return { asked_for: 1, depended_on: 1, part_imported: 1 };
+  if (role && asksFor(role, question)) {
+    return { asked_for: strengthOfAsking(role, question), depended_on: 1, part_imported: 1 };
+  }
   const standing = { depended_on: dependedOn, part_imported: partImported };
   // Faults are as likely in code that keeps up with old versions as in any other.
   if (role && !isOwnLegacy(file.path))

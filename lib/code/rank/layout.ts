@@ -16,8 +16,8 @@ import { readSamples, type Sample, type SampleRequest, type SampleStores } from 
 import { wholeOf } from "./tokenizer.ts";
 
 export const LAYOUT_SAMPLES: SampleRequest[] = [
-  { match: MANIFEST_FILES, limit: 120 },
-  { match: exactly(factToken("imports")), limit: 160 },
+  { match: MANIFEST_FILES, limit: 100 },
+  { match: exactly(factToken("imports")), limit: 140 },
 ];
 const MANIFEST_LINES = 300;
 /** How far from the product a part is that is not shipped, and that neither uses the product nor is used by it. */

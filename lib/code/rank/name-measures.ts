@@ -1,7 +1,7 @@
 /** Measures how well a definition's name answers a question. */
 import { roleOf } from "../../model/file-roles.ts";
 import { CALLABLE_KINDS, TYPE_KINDS } from "../../model/structure.ts";
-import { scale } from "./file-measures.ts";
+import { DECLARATIONS, scale } from "./file-measures.ts";
 import { ownerOf, STOP_WORDS } from "./matches.ts";
 import type { Question } from "./question.ts";
 import type { CandidateFile } from "./retrieve.ts";
@@ -21,7 +21,9 @@ const OWNER_WORTH = 0.7;
 const KINDS_WITH_BEHAVIOUR: ReadonlySet<string> = new Set([...CALLABLE_KINDS, "class", "struct"]);
 const DECLARATION_WORTH = 0.25;
 /** What tells apart the definitions that share a name. */
-const MARKS = { spelling: 0.3, owner: 0.3, source: 0.2, type: 0.1, length: 0.1, topLevel: 0.025 };
+const MARKS = { spelling: 0.3, owner: 0.3, source: 0.2, type: 0.1, length: 0.1, topLevel: 0.025, prototype: -0.4 };
+/** In a header, a function of so few lines is only declared. */
+const PROTOTYPE_LINES = 3;
 
 export const isCallable = ({ kind }: { kind: string }): boolean => (CALLABLE_KINDS as ReadonlySet<string>).has(kind);
 export const isType = ({ kind }: { kind: string }): boolean => (TYPE_KINDS as ReadonlySet<string>).has(kind);
@@ -54,12 +56,15 @@ export function measureAskedName({ symbol, title }: Question, span: OutlinedSpan
   if (!isOwned && wholeOf(span.name) !== wholeOf(title)) return { mentioned_name: 1 };
 
   const own = identifiersOf(span.qualified_name);
+  const isShort = span.end_line - span.start_line < PROTOTYPE_LINES;
+  const isPrototype = isShort && isCallable(span) && DECLARATIONS.test(file.path);
   const marks =
     MARKS.spelling * Number(own.at(-1) === name) +
     MARKS.owner * Number(owner !== undefined && own.at(-2) === owner) +
     MARKS.source * Number(roleOf(file) === undefined) +
     MARKS.type * Number(isType(span)) +
     MARKS.length * scale(span.end_line - span.start_line + 1, 1, LONG_DEFINITION_LINES) +
+    MARKS.prototype * Number(isPrototype) +
     MARKS.topLevel * Number(own.length === 1);
   return { exact_name: 1, best_definition: marks };
 }

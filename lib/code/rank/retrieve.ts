@@ -23,7 +23,7 @@ const MAX_DECISIVE_FILES = 40;
 /** The text that the records of one round trip stand for. They are a third of that, and a server sends 10 MB. */
 const BYTES_PER_ROUND = 12_000_000;
 /** Where the files that were read lack what is required, more are read in further rounds. */
-const FURTHER_ROUNDS = { count: 2, files: 150 };
+const FURTHER_ROUNDS = { count: 2, files: 80 };
 
 export type RetrievalStores = VoteStores & LayoutStores & { code: Pick<CodeStore, "filesOf"> };
 

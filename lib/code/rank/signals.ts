@@ -74,6 +74,8 @@ const SET_WEIGHTS: Weights = {
   other_edition: -1,
   exact_name: 20,
   best_definition: 10,
+  file_named: 1,
+  message: 1,
   only_clue: 6,
   anchored: 15,
   other_hits: 0.5,
@@ -85,8 +87,6 @@ export const WEIGHTS: Record<"question" | "report", Weights> = {
   question: {
     ...SET_WEIGHTS,
     frame: 2,
-    message: 1,
-    file_named: 1,
     mentioned_name: 1,
     member: 1,
     same_file: -4,

@@ -6,11 +6,13 @@
  *     !"" #                                         a line for each span: its tokens in order, one character each
  *
  * A token's character is its place in the first section, counted from `!`. UTF-8 then stores most in a byte or two.
+ * It is searched as bytes, since decoding all of it would take most of a search's time.
  */
 import type { Span } from "../../model/code.ts";
 import type { Match } from "../../model/search.ts";
 
 const FIRST_CODE = "!".codePointAt(0) as number;
+const SPACE = " ".codePointAt(0) as number;
 const NEWLINE = "\n".codePointAt(0) as number;
 /** No character has these numbers. */
 const SURROGATES = { first: 0xd800, count: 0x800 };
@@ -33,10 +35,22 @@ export function packRecord(tokens: string[], spans: OutlinedSpan[], sequences: s
   return [tokens.join(" "), rows.join("\n"), sequences.join("\n")].join("\0");
 }
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+
+/** Of a token's bytes. Few tokens that are not sought share one with any that is. */
+const HASHES = 2 ** 16;
+const hashOn = (hash: number, byte: number): number => (hash * 31 + byte) & (HASHES - 1);
+
+function hasAt(bytes: Uint8Array, offset: number, part: Uint8Array): boolean {
+  for (let at = 0; at < part.length; at++) if (bytes[offset + at] !== part[at]) return false;
+  return true;
+}
+
 /** The tokens and prefixes that some matches ask for, so that a record is read once for all of them. */
 export class Sought {
-  readonly tokens = new Set<string>();
-  readonly prefixes = new Set<string>();
+  readonly hasHash = new Uint8Array(HASHES);
+  readonly prefixes: Uint8Array[] = [];
 
   constructor(matches: Match[]) {
     for (const match of matches) this.#add(match);
@@ -45,73 +59,110 @@ export class Sought {
   #add(match: Match): void {
     if (match.type !== "tokens") for (const part of match.of) this.#add(part);
     else {
-      for (const token of match.tokens) this.tokens.add(token);
-      if (match.isPrefix) this.prefixes.add(match.tokens.at(-1) ?? "");
+      for (const token of match.tokens) this.hasHash[encoder.encode(token).reduce(hashOn, 0)] = 1;
+      if (match.isPrefix) this.prefixes.push(encoder.encode(match.tokens.at(-1)));
     }
   }
 }
 
-/** Where a token occurs in the third section, and in which span each time. */
+/** Where a token's code starts each time in the third section, and in which span. */
 interface Occurrences {
-  code: string;
+  point: number;
   offsets: number[];
   spans: number[];
 }
 
+const NOWHERE: number[] = [];
 const distinct = (spans: number[]): number[] => [...new Set(spans)].sort((a, b) => a - b);
 
 /** A record that has been searched. Here a span goes by its index among the record's, and not by its ordinal. */
 export class WordRecord {
   /** The number of tokens in each span. */
   readonly lengths: number[] = [];
-  readonly #vocabulary: string;
-  readonly #rows: string[];
-  readonly #sequence: string;
-  readonly #spans: OutlinedSpan[] = [];
+  readonly #vocabulary: Uint8Array;
+  readonly #rows: Uint8Array;
+  readonly #sequence: Uint8Array;
+  readonly #rowStarts = [0];
+  readonly #spans = new Map<number, OutlinedSpan>();
   readonly #found = new Map<string, Occurrences>();
 
-  constructor(record: string, sought: Sought) {
-    const [vocabulary = "", rows = "", sequence = ""] = record.split("\0");
-    this.#vocabulary = vocabulary;
-    this.#rows = rows.split("\n");
-    this.#sequence = sequence;
+  constructor(record: Uint8Array, sought: Sought) {
+    // Node's Buffer is the quicker to search, and a plain array the quicker to cut.
+    const bytes = new Uint8Array(record.buffer, record.byteOffset, record.length);
+    const first = record.indexOf(0);
+    const second = record.indexOf(0, first + 1);
+    this.#vocabulary = bytes.subarray(0, first);
+    this.#rows = record.subarray(first + 1, second);
+    this.#sequence = bytes.subarray(second + 1);
+    this.#readSequence(this.#readVocabulary(sought));
+  }
 
-    const { tokens } = this;
-    const prefixes = [...sought.prefixes];
-    const byPoint = new Array<Occurrences | undefined>(pointOf(tokens.length));
-    for (let place = 0; place < tokens.length; place++) {
-      const token = tokens[place] as string;
-      if (!sought.tokens.has(token) && !prefixes.some((start) => token.startsWith(start))) continue;
-      const occurrences = { code: codeOf(place), offsets: [], spans: [] };
-      byPoint[pointOf(place)] = occurrences;
-      this.#found.set(token, occurrences);
-    }
-    let start = 0;
-    for (let offset = 0; offset < sequence.length; offset++) {
-      // The second half of a pair reads as a surrogate, which is no token's.
-      const point = sequence.codePointAt(offset) as number;
-      const occurrences = byPoint[point];
-      if (occurrences) {
-        occurrences.offsets.push(offset);
-        occurrences.spans.push(this.lengths.length);
-      } else if (point === NEWLINE) {
-        this.lengths.push(offset - start);
-        start = offset + 1;
+  /** Gives for each code point the place of its token among those found, counted from 1. */
+  #readVocabulary({ hasHash, prefixes }: Sought): Int32Array {
+    const bytes = this.#vocabulary;
+    let [place, start, hash] = [0, 0, 0];
+    for (let at = 0; at <= bytes.length; at++) {
+      const byte = at < bytes.length ? (bytes[at] as number) : SPACE;
+      if (byte !== SPACE) {
+        hash = hashOn(hash, byte);
+        continue;
       }
+      let isSought = hasHash[hash] === 1;
+      for (let each = 0; each < prefixes.length; each++) isSought ||= hasAt(bytes, start, prefixes[each] as Uint8Array);
+      if (isSought) {
+        this.#found.set(decoder.decode(bytes.subarray(start, at)), { point: pointOf(place), offsets: [], spans: [] });
+      }
+      place++;
+      start = at + 1;
+      hash = 0;
     }
-    this.lengths.push(sequence.length - start);
+    const places = new Int32Array(pointOf(place));
+    for (const [at, { point }] of [...this.#found.values()].entries()) places[point] = at + 1;
+    return places;
+  }
+
+  #readSequence(places: Int32Array): void {
+    const bytes = this.#sequence;
+    const found = [...this.#found.values()];
+    let length = 0;
+    for (let at = 0; at < bytes.length; ) {
+      const start = at;
+      let point = bytes[at++] as number;
+      if (point >= 0x80) {
+        // In UTF-8 the first byte has a leading one for each byte of the character, and the others have six bits each.
+        const size = Math.clz32(~point << 24);
+        point &= 0x7f >> size;
+        while (at < start + size) point = (point << 6) | ((bytes[at++] as number) & 0x3f);
+      }
+      if (point === NEWLINE) {
+        this.lengths.push(length);
+        length = 0;
+        continue;
+      }
+      length++;
+      const place = places[point];
+      if (!place) continue;
+      const { offsets, spans } = found[place - 1] as Occurrences;
+      offsets.push(start);
+      spans.push(this.lengths.length);
+    }
+    this.lengths.push(length);
   }
 
   get tokens(): string[] {
-    return this.#vocabulary.split(" ");
+    return decoder.decode(this.#vocabulary).split(" ");
   }
 
   span(index: number): OutlinedSpan {
-    if (!this.#spans[index]) {
-      const [ordinal, kind, name, qualified_name, start_line, end_line, parent] = JSON.parse(this.#rows[index] ?? "");
-      this.#spans[index] = { ordinal, kind, name, qualified_name, start_line, end_line, parent };
-    }
-    return this.#spans[index];
+    const known = this.#spans.get(index);
+    if (known) return known;
+    const starts = this.#rowStarts;
+    while (starts.length < index + 2) starts.push(this.#rows.indexOf(NEWLINE, starts.at(-1)) + 1 || this.#rows.length);
+    const row = decoder.decode(this.#rows.subarray(starts[index], starts[index + 1]));
+    const [ordinal, kind, name, qualified_name, start_line, end_line, parent] = JSON.parse(row);
+    const span = { ordinal, kind, name, qualified_name, start_line, end_line, parent };
+    this.#spans.set(index, span);
+    return span;
   }
 
   /** The spans that have a match that was sought, in order. For a word or a phrase, a span comes once each time. */
@@ -125,15 +176,15 @@ export class WordRecord {
 
   #findInOrder(tokens: string[], isPrefix = false): number[] {
     const last = tokens.at(-1) ?? "";
-    if (tokens.length === 1 && !isPrefix) return this.#found.get(last)?.spans ?? [];
-    const codes = tokens.slice(0, -1).map((token) => this.#found.get(token)?.code);
-    if (codes.includes(undefined)) return [];
-    const before = codes.join("");
+    if (tokens.length === 1 && !isPrefix) return this.#found.get(last)?.spans ?? NOWHERE;
+    const points = tokens.slice(0, -1).flatMap((token) => this.#found.get(token)?.point ?? []);
+    if (points.length < tokens.length - 1 || (!isPrefix && !this.#found.has(last))) return NOWHERE;
+    const before = encoder.encode(String.fromCodePoint(...points));
     const ends = isPrefix ? [...this.#found.keys()].filter((token) => token.startsWith(last)) : [last];
     return ends
       .flatMap((end) => {
         const { offsets = [], spans = [] } = this.#found.get(end) ?? {};
-        return spans.filter((_, at) => this.#sequence.endsWith(before, offsets[at]));
+        return spans.filter((_, at) => hasAt(this.#sequence, (offsets[at] as number) - before.length, before));
       })
       .sort((a, b) => a - b);
   }

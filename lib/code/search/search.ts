@@ -12,9 +12,14 @@ import { questionOf } from "./plan.ts";
 import type { Query } from "./query.ts";
 
 /** With the rows of the files and of the hits, a search then reads fewer than 5,000. */
-const FOR_WORDS = { rows: 2400, files: 50 };
+const FOR_WORDS = { rows: 2200, files: 50 };
 /** A name's definitions are read whatever their number, and the rest only fills the list. */
-const FOR_NAME = { rows: 700, files: 8 };
+const FOR_NAME = { rows: 500, files: 8 };
+/** A lone word may be either. */
+const FOR_WORD = { rows: 1200, files: 25 };
+/** What a hit's file and text take of the rows. */
+const ROWS_PER_HIT = 10;
+const HITS_PER_FILE = 5;
 
 export interface SearchRequest extends SearchFilter {
   query: Query;
@@ -38,10 +43,13 @@ export async function searchCandidates(
   filter: SearchFilter,
   hitCount: number,
 ): Promise<{ candidates: Candidate[]; isCutShort: boolean }> {
-  const isName = question.symbol !== undefined && question.terms.length > 1;
-  const { rows, files } = isName ? FOR_NAME : FOR_WORDS;
+  const share = question.symbol ? (question.terms.length > 1 ? FOR_NAME : FOR_WORD) : FOR_WORDS;
+  const rows = Math.min(share.rows + ROWS_PER_HIT * hitCount, FOR_WORDS.rows - ROWS_PER_HIT * hitCount);
+  const { files } = share;
   const retrieval = await retrieve(stores, views, { question, filter, rows, hitCount, filesToRead: () => files });
-  const candidates = findCandidates(retrieval, weigh(question, retrieval), { perFile: hitCount });
+  // Further hits give way to other files, so among many files none has more than a few of the best.
+  const perFile = retrieval.files.length > 2 * hitCount ? HITS_PER_FILE : hitCount;
+  const candidates = findCandidates(retrieval, weigh(question, retrieval), { perFile });
   return { candidates, isCutShort: retrieval.isCutShort };
 }
 

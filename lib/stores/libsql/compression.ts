@@ -19,12 +19,17 @@ export function compress(text: string): Uint8Array {
 }
 
 export function decompress(cell: Compressed | Uint8Array): string {
+  return inflate(cell, "text_blocks").toString();
+}
+
+/** `table` is the one to blame if the cell is damaged. */
+export function inflate(cell: Compressed | Uint8Array, table: string): ReturnType<typeof inflateRawSync> {
   const chunkSize = Math.max(SMALLEST_BUFFER, cell.byteLength * USUAL_RATIO);
   try {
-    return inflateRawSync(new Uint8Array(cell), { chunkSize }).toString();
+    return inflateRawSync(new Uint8Array(cell), { chunkSize });
   } catch (error) {
     // SQLite does not notice when only the last page of a long cell is lost.
     const isMalformed = error instanceof Error && "code" in error && /^Z_(DATA|BUF)_ERROR$/.test(String(error.code));
-    throw isMalformed ? new DamagedDatabase(["text_blocks"]) : error;
+    throw isMalformed ? new DamagedDatabase([table]) : error;
   }
 }

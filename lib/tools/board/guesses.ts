@@ -2,10 +2,8 @@
 import pLimit from "p-limit";
 import { isTask } from "../../board/entries.ts";
 import { readShortlist, shortlist } from "../../code/explore/explore.ts";
-import { withLikelihoods } from "../../code/explore/likelihood.ts";
+import { arrange, likeliestFirst } from "../../code/explore/likelihood.ts";
 import { readReport } from "../../code/explore/report.ts";
-import { rank } from "../../code/rank/rank.ts";
-import { weightsFor } from "../../code/rank/signals.ts";
 import type { BoardRecord, Task, TaskSummary } from "../../model/board.ts";
 import type { Ref } from "../../model/catalog.ts";
 import { HiveError } from "../../model/errors.ts";
@@ -25,11 +23,9 @@ export function awaitsGuess({ guessed_paths, anchors }: TaskSummary): boolean {
 async function guessPaths({ services }: Context, ref: Ref, { title, context }: Task): Promise<string[]> {
   const report = readReport(`${title}\n${context}`);
   if (report.terms.length === 0) return [];
-  const candidates = await readShortlist(services, await shortlist(services, ref, report, { within: [] }), report);
-  const weights = weightsFor(report);
-  const likely = withLikelihoods(rank(candidates, weights), weights).filter(
-    ({ likelihood }) => likelihood >= LEAST_LIKELIHOOD,
-  );
+  const short = await shortlist(services, ref, report, { within: [] });
+  const { hits, rest } = arrange(await readShortlist(services, short, report), short.question, PATHS_GUESSED);
+  const likely = likeliestFirst([...hits, ...rest]).filter(({ likelihood }) => likelihood >= LEAST_LIKELIHOOD);
   return [...new Set(likely.map(({ span }) => span.path))].slice(0, PATHS_GUESSED);
 }
 

@@ -25,10 +25,17 @@ interface Named extends Located {
   qualified_name: string;
 }
 
+/** The line that declares a definition. */
+interface Heading {
+  line: number;
+  text: string;
+}
+
 export interface Hit extends Named, Snippet, Partial<Excerpt> {
   artifact_id: string;
   span_kind: SpanKind;
   score: number;
+  heading?: Heading;
   /** The other refs that are changing it. */
   overlaps?: Overlap[];
 }
@@ -49,6 +56,7 @@ export interface Further {
   source_path: string;
   line: number;
   qualified_name: string;
+  heading?: Heading;
 }
 
 export interface Explored extends Continuation {
@@ -70,25 +78,47 @@ export interface Explored extends Continuation {
 const SNIPPET_LINES = 1;
 /** A test's or a section's name may be a paragraph. */
 const NAME_CHARS = 70;
+const HEADING_CHARS = 140;
 
-export function hitViewer({ title }: Report, context: Context): (hit: Ranked<ReadCandidate>) => Hit {
-  const snippetOf = snippetMaker({ terms: [{ type: "word", text: title }] }, SNIPPET_LINES);
-  return ({ span, passages: [first], score }) => ({
-    span_id: span.id,
-    artifact_id: splitSpanId(span.id)[0],
-    name: span.name,
-    qualified_name: span.qualified_name,
-    span_kind: span.kind,
-    score: Math.round(score * 1000) / 1000,
-    ...snippetOf(first?.lines ?? [], first?.span ?? span),
-    ...context.locate(span),
-  });
+/** Only for those that are `headed`. */
+function headingOf(candidate: ReadCandidate, headed: Set<ReadCandidate>): { heading?: Heading } {
+  const { span, passages } = candidate;
+  const own = headed.has(candidate) && isDefinition(span) ? passages.find((each) => each.span === span) : undefined;
+  const text = own?.lines[span.name_line - span.start_line]?.trim();
+  return text ? { heading: { line: span.name_line, text: clip(text, HEADING_CHARS) } } : {};
 }
 
-export function furtherOf(rest: ReadCandidate[]): Further[] {
-  return rest
-    .filter(({ span }) => isDefinition(span))
-    .map(({ span }) => ({ source_path: span.path, line: span.start_line, qualified_name: span.qualified_name }));
+export function hitViewer(
+  { title }: Report,
+  headed: Set<ReadCandidate>,
+  context: Context,
+): (hit: Ranked<ReadCandidate>) => Hit {
+  const snippetOf = snippetMaker({ terms: [{ type: "word", text: title }] }, SNIPPET_LINES);
+  return (hit) => {
+    const {
+      span,
+      passages: [first],
+      score,
+    } = hit;
+    return {
+      span_id: span.id,
+      artifact_id: splitSpanId(span.id)[0],
+      name: span.name,
+      qualified_name: span.qualified_name,
+      span_kind: span.kind,
+      score: Math.round(score * 1000) / 1000,
+      ...snippetOf(first?.lines ?? [], first?.span ?? span),
+      ...headingOf(hit, headed),
+      ...context.locate(span),
+    };
+  };
+}
+
+export function furtherOf(rest: ReadCandidate[], headed: Set<ReadCandidate>): Further[] {
+  return rest.map((candidate) => {
+    const { path, start_line, qualified_name } = candidate.span;
+    return { source_path: path, line: start_line, qualified_name, ...headingOf(candidate, headed) };
+  });
 }
 
 export function relatedOf(neighbours: Neighbour[], context: Context): Related[] {
@@ -150,14 +180,19 @@ function renderHit(hit: Hit, { related, more_related }: Explored): string[] {
 
 /** A line for each, under its file. The files are in the order of their likeliest. */
 function renderNames(hits: Hit[], further: Further[]): string[] {
-  const named = hits.map(({ provenance: { source_path, start_line, end_line }, qualified_name, span_kind }) => ({
-    source_path,
-    line: start_line,
-    qualified_name: isDefinition({ kind: span_kind }) ? qualified_name : `to ${end_line} ${qualified_name}`,
-  }));
+  const named = hits.map(
+    ({ provenance: { source_path, start_line, end_line }, qualified_name, span_kind, heading }) => ({
+      source_path,
+      heading,
+      line: start_line,
+      qualified_name: isDefinition({ kind: span_kind }) ? qualified_name : `to ${end_line} ${qualified_name}`,
+    }),
+  );
   return [...groupBy([...named, ...further], ({ source_path }) => source_path)].flatMap(([path, own]) => [
     oneLine(path),
-    ...own.map(({ line, qualified_name }) => ` ${line} ${clip(oneLine(qualified_name), NAME_CHARS).trim()}`),
+    ...own.map(({ line, qualified_name, heading }) =>
+      heading ? ` ${heading.line} ${heading.text}` : ` ${line} ${clip(oneLine(qualified_name), NAME_CHARS).trim()}`,
+    ),
   ]);
 }
 

@@ -2,12 +2,9 @@ import * as z from "zod";
 import { readBodies } from "../../code/explore/bodies.ts";
 import { excerptsOf } from "../../code/explore/excerpts.ts";
 import { readShortlist, shortlist } from "../../code/explore/explore.ts";
-import { WORTH, weaknessOf, withLikelihoods } from "../../code/explore/likelihood.ts";
+import { arrange, likeliestFirst, WORTH, weaknessOf } from "../../code/explore/likelihood.ts";
 import { findRelated, prefetchRelated } from "../../code/explore/related.ts";
 import { CodeGraph } from "../../code/graph/code-graph.ts";
-import { withCopiesSetBack } from "../../code/rank/copies.ts";
-import { rank } from "../../code/rank/rank.ts";
-import { weightsFor } from "../../code/rank/signals.ts";
 import { READERS } from "../../model/access.ts";
 import { isDefinition } from "../../model/code.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -31,6 +28,8 @@ const ANCHORED_ENTRIES = 5;
 const GRAPH_ROUND_TRIPS = 2;
 /** After the hits, three times as many definitions are named, but no more than this in all. */
 const FURTHER = { perHit: 3, inAll: 35 };
+/** The likeliest come with the line that declares them, which says more than a name. */
+const HEADED_DEFINITIONS = 14;
 /** Where a reply is too small for all, source keeps this part of it, and what explains the hits that part. */
 const SOURCE_SHARE = 1 / 4;
 const RELATED_SHARE = 1 / 8;
@@ -80,30 +79,29 @@ export const explore = defineTool({
     context.warnIfStale("words");
     if (candidates.length === 0) await warnOfEmptyFilters(glob, language, context);
 
-    const weights = weightsFor(report);
-    const listed = Math.max(limit, offset + 1, Math.min(limit * (1 + FURTHER.perHit), FURTHER.inAll));
-    const ranked = withLikelihoods(withCopiesSetBack(rank(candidates, weights), listed, weights), weights);
+    const arranged = arrange(candidates, short.question, Math.max(limit, offset + 1));
+    const ranked = [...arranged.hits, ...arranged.rest];
     const weakness = weaknessOf(ranked, short.question);
     if (weakness) context.warn(weakness);
-    const wanted = ranked.slice(offset, Math.max(limit, offset + 1));
+    const wanted = arranged.hits.slice(offset);
+    const headed = new Set(budget > 0 ? likeliestFirst(ranked).slice(0, HEADED_DEFINITIONS) : []);
     const reserved = Math.min(budget, context.budget * SOURCE_SHARE) + context.budget * RELATED_SHARE;
-    const places = fit(wanted.map(hitViewer(report, context)), context.budget - reserved);
+    const places = fit(wanted.map(hitViewer(report, headed, context)), context.budget - reserved);
     const best = wanted.slice(0, places.length);
     const spans = best.map(({ span }) => span);
-    const rest = best.length < wanted.length ? [] : ranked.slice(offset + best.length);
-    const further = fit(
-      furtherOf(rest.filter(({ likelihood }) => likelihood >= WORTH.line)),
-      context.budget * RELATED_SHARE,
-    );
-    const shown = best.slice(0, 1 + best.findLastIndex(({ likelihood }) => likelihood >= WORTH.code));
+    const furtherCount = best.length < wanted.length ? 0 : Math.min(limit * FURTHER.perHit, FURTHER.inAll - limit);
+    const rest = arranged.rest.filter(({ span, likelihood }) => isDefinition(span) && likelihood >= WORTH.line);
+    const further = fit(furtherOf(rest.slice(0, Math.max(0, furtherCount)), headed), context.budget * RELATED_SHARE);
+    const shown = [...best.slice(0, 1), ...likeliestFirst(best.slice(1)).filter((hit) => hit.likelihood >= WORTH.code)];
     const likelihoods = new Map(ranked.map(({ span, likelihood }) => [span.id, likelihood]));
 
+    const explained = shown.map(({ span }) => span).filter(isDefinition);
     const leading = spans.slice(0, ANCHORED_HITS);
     const [bodies, anchored, overlaps, { neighbours, partial }] = await Promise.all([
       readBodies(services.code, shown, { terms: short.question.terms, report, budget }),
       anchoredTo(context, { paths: leading.map(({ path }) => path), definitions: leading }, ANCHORED_ENTRIES),
       overlapsAt(context, team, spans),
-      findRelated(graph, spans.slice(0, Math.max(1, shown.length)).filter(isDefinition).slice(0, EXPLAINED_HITS), {
+      findRelated(graph, explained.slice(0, EXPLAINED_HITS), {
         roundTrips: GRAPH_ROUND_TRIPS - (task_id ? 1 : 0),
         relevanceOf: ({ id }) => likelihoods.get(id) ?? 0,
         paths: new Set(candidates.map(({ span }) => span.path)),
@@ -116,9 +114,13 @@ export const explore = defineTool({
       context.leaveOut(`This reply has room for about ${Math.round(sourceRoom)} characters of source.`);
     }
     const excerpts = excerptsOf(bodies, sourceRoom);
-    const hits = places.map((hit, at) => {
+    const hits = places.map((hit) => {
       const own = overlaps.filter((overlap) => isAt({ ...hit, path: hit.provenance.source_path }, overlap));
-      return { ...hit, ...excerpts[at], ...(own.length > 0 && { overlaps: own }) };
+      return {
+        ...hit,
+        ...excerpts[shown.findIndex(({ span }) => span.id === hit.span_id)],
+        ...(own.length > 0 && { overlaps: own }),
+      };
     });
     const allRelated = relatedOf(neighbours, context);
     const related = fit(allRelated, room - sizeOf(excerpts));

@@ -10,7 +10,7 @@ import { LIMITS } from "../../../model/limits.ts";
 import { chunks, groupBy } from "../../../model/lists.ts";
 import type { ImportingFile, ListRequest, PieceKey } from "../../../model/search.ts";
 import type { View } from "../../../model/view.ts";
-import { type Compressed, compress, decompress } from "../compression.ts";
+import { type Compressed, compress, inflate } from "../compression.ts";
 import { type Database, json, list } from "../database.ts";
 import { createFullText, type Index, prefixed } from "./index.ts";
 import { toFullTextQuery } from "./match-syntax.ts";
@@ -105,13 +105,13 @@ export async function readEntries(db: Database, { project }: View, requests: Lis
   return requests.map((request) => lists.get(request) ?? []);
 }
 
-export async function readRecords(db: Database, keys: PieceKey[]): Promise<(string | undefined)[]> {
+export async function readRecords(db: Database, keys: PieceKey[]): Promise<(Uint8Array | undefined)[]> {
   const pages = await Promise.all(
     chunks(keys.map(idOf), RECORDS_PER_READ).map((ids) =>
       db.read<{ id: number; record: Compressed }>(sql`SELECT id, record FROM words_records WHERE id IN ${list(ids)}`),
     ),
   );
-  const records = new Map(pages.flat().map(({ id, record }) => [id, decompress(record)]));
+  const records = new Map(pages.flat().map(({ id, record }) => [id, inflate(record, "words_records")]));
   return keys.map((key) => records.get(idOf(key)));
 }
 
