@@ -239,6 +239,11 @@ const CASES = {
     edits: { "a.py": ["f(x)", "f(x, y)"] },
     broken: ["maybe a.py:5 f signature"],
   },
+  "TypeScript: a new call that leaves out optional parameter properties": {
+    files: { "a.ts": "export class A {\n  constructor(private size = 1, readonly lid?: boolean) {}\n}\n" },
+    edits: { "b.ts": 'import { A } from "./a";\nnew A();\n' },
+    broken: [],
+  },
   "JavaScript: a new parameter, which nothing enforces": {
     files: { "a.js": "function f(a) {}\nf(1);\n" },
     edits: { "a.js": ["f(a)", "f(a, b)"] },

@@ -23,8 +23,9 @@ const MAX_HANDLERS = 60;
 const LINES_ABOVE = 30;
 
 const STRING = /(["'`])(?:\\.|(?!\1).)*\1/g;
-const PHRASE = /\p{L}+(?: \p{L}+){2,3}/gu;
-const MAX_PHRASES = 10;
+/** Three or four words, from each word on. */
+const PHRASE = /(?<!\p{L})(?=(\p{L}{1,30}(?: \p{L}{1,30}){2,3}))/gu;
+const MAX_PHRASES = 20;
 
 export interface Mention {
   path: string;
@@ -147,7 +148,7 @@ function lostPhrases(comparison: Comparison): { path: string; phrase: string }[]
   const gained = edited.flatMap((each) => each.gained).join("\n");
   return edited.flatMap(({ path, lost }) => {
     const strings = lost.filter((line) => !/^\s*(?:\/\/|#|\*)/.test(line)).flatMap((line) => line.match(STRING) ?? []);
-    const phrases = strings.flatMap((text) => text.match(PHRASE) ?? []);
+    const phrases = strings.flatMap((text) => [...text.matchAll(PHRASE)].map(([, phrase = ""]) => phrase));
     return phrases.filter((phrase) => !gained.includes(phrase)).map((phrase) => ({ path, phrase }));
   });
 }

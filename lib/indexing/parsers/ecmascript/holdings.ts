@@ -163,7 +163,9 @@ function heldBy({ node, key, value }: Declaration, { inference, scopes }: Script
 function arityOf(signatures: Signature[]): [least: number, most: number] {
   const lists = signatures.map(parametersOf);
   const isRequired = (node: Node): boolean =>
-    node.type !== "RestElement" && node.type !== "AssignmentPattern" && !("optional" in node && node.optional);
+    node.type === "TSParameterProperty"
+      ? isRequired(node.parameter)
+      : node.type !== "RestElement" && node.type !== "AssignmentPattern" && !("optional" in node && node.optional);
   const least = Math.min(...lists.map((list) => list.findLastIndex(isRequired) + 1));
   const hasRest = lists.some((list) => list.at(-1)?.type === "RestElement");
   return [least, hasRest ? ANY_NUMBER : Math.max(...lists.map(({ length }) => length))];
