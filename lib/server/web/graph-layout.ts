@@ -1,11 +1,12 @@
-import { servesTests } from "../../model/file-roles.ts";
+import { roleOf } from "../../model/file-roles.ts";
+import { formatOf } from "../../model/formats.ts";
 import { groupBy } from "../../model/lists.ts";
 import { clip } from "../../model/text.ts";
 import type { TraceEdge, TraceNode } from "../../tools/code/trace-reply.ts";
 
 /** About as many boxes as can be told apart in one drawing. */
 const NODES_DRAWN = 40;
-const TESTS_DRAWN = 5;
+const OTHERS_DRAWN = 5;
 const LABEL_CHARS = 34;
 /** The widths of a character in the style sheet's two monospace sizes. */
 const LABEL_CHAR_WIDTH = 7.3;
@@ -96,11 +97,12 @@ function legible<Link extends { from: Box; to: Box }>(links: Link[], nodes: numb
   return [...byFarEnd.values()].flatMap((reaching) => reaching.slice(0, 1));
 }
 
-/** The nodes to draw. A function has many more tests than callers, and the callers are what a reader looks for. */
+/** The nodes to draw. A reader looks for a function's callers, and it has many more tests, examples and mentions. */
 function worthDrawing(nodes: TraceNode[]): TraceNode[] {
-  const isTest = (node: TraceNode): boolean => node.depth > 0 && servesTests(node.provenance.source_path);
-  const others = nodes.filter((node) => !isTest(node));
-  return [...others, ...nodes.filter(isTest).slice(0, TESTS_DRAWN)].slice(0, NODES_DRAWN);
+  const isProduct = ({ depth, provenance: { source_path: path } }: TraceNode): boolean =>
+    depth === 0 || roleOf({ path, kind: formatOf(path)?.kind ?? "code" }) === undefined;
+  const others = nodes.filter((node) => !isProduct(node));
+  return [...nodes.filter(isProduct), ...others.slice(0, OTHERS_DRAWN)].slice(0, NODES_DRAWN);
 }
 
 /** Places a trace from left to right, users before what they use. */

@@ -15,7 +15,7 @@ import { Hit, LineLink } from "../parts/hits.tsx";
 import type { Html } from "../parts/html.ts";
 import { page } from "../parts/layout.tsx";
 import { RefMenu } from "../parts/refs.tsx";
-import { Banner, Empty } from "../parts/text.tsx";
+import { Banner, Empty, List } from "../parts/text.tsx";
 import { useVisit } from "../visit.ts";
 
 /** Characters of source. A screen has more room than an agent's context. */
@@ -75,7 +75,15 @@ function Neighbours({ hit, found }: Props): Html | null {
 }
 
 function Results({ found }: Pick<Props, "found">): Html {
+  const visit = useVisit();
   if (found.hits.length === 0) return <Empty icon="search" title="Nothing in the code matches" />;
+  const further = found.further.map(({ source_path, line, qualified_name }) => (
+    <li>
+      <a class="grow" href={visit.toSource(source_path, line)}>
+        <span class="mono">{qualified_name}</span> <span class="muted">{`${source_path}:${line}`}</span>
+      </a>
+    </li>
+  ));
   return (
     <>
       <p class="muted">
@@ -89,6 +97,7 @@ function Results({ found }: Pick<Props, "found">): Html {
           </Hit>
         ))}
       </ol>
+      <List title="Less likely" rows={further} style="rows" />
     </>
   );
 }
