@@ -1,10 +1,14 @@
 import { hash } from "node:crypto";
+import { statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Session } from "../../lib/client/session.ts";
+import { sizeIfRuledOut } from "../../lib/client/sync/disk-filters.ts";
 import { ingest } from "../../lib/client/tools/ingest.ts";
 import { partThatMayMatch } from "../../lib/code/grep/gaps.ts";
 import { compile } from "../../lib/code/grep/matcher.ts";
+import { TextFilter } from "../../lib/code/grep/text-filter.ts";
 import { maskSecrets } from "../../lib/code/secrets/mask.ts";
 import { gapOfText } from "../../lib/indexing/upload/gaps.ts";
 import { grep } from "../../lib/tools/code/grep.ts";
@@ -129,6 +133,38 @@ describe("beside the files", () => {
     }
     expect(listed).toEqual(ALL);
   });
+});
+
+test("a file that a filter rules out is read again once it changes, even to the same size and time", async () => {
+  const cwd = folderWith({ "app.py": "x = 1\n", ".env": "NAME=absent_total\n" });
+  const session = new Session({ cwd, env: {}, watches: false });
+  await session.call(ingest);
+  const file = join((await session.workspace()).root, ".env");
+  utimesSync(file, 1000, 1000);
+  // A file that was written a moment ago gets no filter.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  onTestFinished(() => void vi.useRealTimers());
+  const search = (pattern) => session.call(grep, { pattern });
+  for (let call = 0; call < 3; call++) expect(await search("needle_total")).toMatchObject({ total: 0, complete: true });
+  expect(sizeIfRuledOut(file, [["needle_total"]])).toBe(statSync(file).size);
+  expect(await search("absent_total")).toMatchObject({ total: 1, complete: true });
+
+  writeFileSync(file, "NAME=needle_total\n");
+  utimesSync(file, 1000, 1000);
+  expect(await search("needle_total")).toMatchObject({ total: 1, complete: true });
+});
+
+test("a text's filter never rules out a pattern that matches it", async () => {
+  const texts = fc.array(fc.constantFrom(..."abSsKk_ (9éÉſ\u212a漢😀"), { minLength: 1, maxLength: 30 });
+  const property = fc.asyncProperty(texts, fc.nat(), fc.nat(12), fc.boolean(), async (chars, at, more, ignore_case) => {
+    const start = at % chars.length;
+    const piece = chars.slice(start, start + 1 + more).join("");
+    const { literals } = await compile(ignore_case ? piece.toUpperCase() : piece, { ignore_case });
+    expect(new TextFilter(chars.join("")).mayMatch(literals), `${piece} is in ${chars.join("")}`).toBe(true);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+  const { literals } = await compile("task_list", { ignore_case: true });
+  expect(new TextFilter("list of tasks").mayMatch(literals), "absent words are ruled out").toBe(false);
 });
 
 test("any piece of a line that masking hides is either found or said to be unsearched", async () => {

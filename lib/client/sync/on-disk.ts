@@ -2,6 +2,7 @@
  * Completes a reply of grep or references from the checkout: the server names the files that could
  * hold a further match, and they are searched here. A secret's line is listed with its mask.
  */
+import { join } from "node:path";
 import { compile, type Matcher } from "../../code/grep/matcher.ts";
 import { comparePositions, type LinePosition } from "../../code/grep/selection.ts";
 import { linesOnDisk, MAX_BYTES_ON_DISK, sizeOnDisk } from "../../indexing/upload/lines-on-disk.ts";
@@ -14,6 +15,7 @@ import type { ListedLine } from "../../tools/code/line-text.ts";
 import { UNSEARCHED_CHARS, type UnsearchedFile, unsearchedWarning } from "../../tools/code/unsearched.ts";
 import { continuation, fit } from "../../tools/paging.ts";
 import type { Tool } from "../../tools/tool.ts";
+import { readAndRemember, sizeIfRuledOut } from "./disk-filters.ts";
 
 /** Room for all of a reply but its lines. */
 const OTHER_FIELDS_CHARS = 5000;
@@ -44,7 +46,7 @@ interface Options {
 
 async function searchFile(root: string, path: string, matcher: Matcher, options: Options, budget: number) {
   const { files_only = false, ctx_lines = 0 } = options;
-  const found = await linesOnDisk(root, path, matcher);
+  const found = await linesOnDisk(path, readAndRemember(join(root, path)), matcher);
   if (!found) return undefined;
   const { matches, shown, hasIndexedMatch } = found;
   const wanted = files_only ? matches.slice(0, hasIndexedMatch ? 0 : 1) : matches;
@@ -62,8 +64,12 @@ async function searchFiles({ root, budget }: Question, files: UnsearchedFile[], 
   let room = MAX_BYTES_ON_DISK;
   for (const file of files) {
     try {
-      const size = sizeOnDisk(root, file.source_path) ?? Number.POSITIVE_INFINITY;
-      const lines = size <= room ? await searchFile(root, file.source_path, matcher, options, budget) : undefined;
+      const path = file.source_path;
+      const ruledOut = sizeIfRuledOut(join(root, path), matcher.literals);
+      const size = ruledOut ?? sizeOnDisk(root, path) ?? Number.POSITIVE_INFINITY;
+      // A file that is ruled out takes its room too, so that each page of an answer covers the same files.
+      let lines: ListedLine[] | undefined;
+      if (size <= room) lines = ruledOut === undefined ? await searchFile(root, path, matcher, options, budget) : [];
       if (lines) room -= size;
       found.push(lines ?? []);
       // What could not be decoded for the index cannot be decoded here.

@@ -15,6 +15,11 @@ export function signatureOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
+/** Whether any later write is sure to change the file's signature. */
+export function isSettled({ ctimeMs, mtimeMs }: Stats): boolean {
+  return Date.now() - Math.max(ctimeMs, mtimeMs) > RACY_FOR;
+}
+
 type Entry = [signature: string, sha256: string];
 
 /**
@@ -36,9 +41,9 @@ export class StatCache implements HashCache {
     const signature = signatureOf(stats);
     const known = this.#entries.get(path);
     if (known?.[0] === signature) return known[1];
-    const isSettled = Date.now() - Math.max(stats.ctimeMs, stats.mtimeMs) > RACY_FOR;
+    const mayKeep = isSettled(stats);
     const sha256 = read();
-    if (isSettled) {
+    if (mayKeep) {
       this.#entries.set(path, [signature, sha256]);
       this.#hasNews = true;
     }

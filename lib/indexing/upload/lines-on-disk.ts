@@ -31,11 +31,23 @@ export function sizeOnDisk(root: string, path: string): number | undefined {
   return isInside ? stats?.size : undefined;
 }
 
-/** Undefined when the pattern is too costly to tell. */
-export async function linesOnDisk(root: string, path: string, matcher: Matcher): Promise<LinesOnDisk | undefined> {
-  const file = join(root, path);
+interface TextOnDisk {
+  file: string;
+  bytes: Buffer;
+  text: string;
+}
+
+export function textOnDisk(file: string): TextOnDisk {
   const bytes = readFileSync(file);
-  const text = storable(decode(bytes)).replace(/\n$/, "");
+  return { file, bytes, text: storable(decode(bytes)).replace(/\n$/, "") };
+}
+
+/** Undefined when the pattern is too costly to tell. */
+export async function linesOnDisk(
+  path: string,
+  { file, bytes, text }: TextOnDisk,
+  matcher: Matcher,
+): Promise<LinesOnDisk | undefined> {
   const { lines, undecided, unread } = await matcher.linesIn(text);
   if (undecided.length > 0 || unread !== undefined) return undefined;
   if (lines.length === 0) return { matches: [], shown: [], hasIndexedMatch: false };
