@@ -94,7 +94,9 @@ async function readBatch(
     if (text === null) return { ...batch, next: positionIn(stretch, top) };
     const found = await matcher.linesIn(text, stretch.start_line - top, stretch.end_line - top);
     for (const { index, text, matchEnd } of found.lines) {
-      batch.lines.push({ ...positionIn(stretch, top + index), file: stretch.file, text, matchEnd });
+      // Field by field: a spread takes longer than it took to match the line.
+      const { view, isLate, path, line } = positionIn(stretch, top + index);
+      batch.lines.push({ view, isLate, path, line, file: stretch.file, text, matchEnd });
     }
     batch.undecided.push(...found.undecided.map((index) => positionIn(stretch, top + index)));
     if (found.unread !== undefined) return { ...batch, next: positionIn(stretch, top + found.unread) };

@@ -115,7 +115,9 @@ export async function selectStretches(
       clipperFor(stores, view, filter),
     ]);
     const clipped = (found: (Stretch & { file: ListedFile })[]): SelectedStretch[] =>
-      found.flatMap((each) => clip(each.file, { ...each, view: index, isLate: comesLate(each.file, filter) }));
+      found.flatMap(({ file, version, start_line, end_line, bytes }) =>
+        clip(file, { file, version, start_line, end_line, bytes, view: index, isLate: comesLate(file, filter) }),
+      );
     if (candidates) {
       const stretches = clipped(candidates.filter(({ version }) => files.has(version)));
       return [{ stretches: stretches.sort(compareStretches) }];

@@ -3,10 +3,11 @@ import type { LineRange } from "../../model/code.ts";
 import type { FileWithGap, Gap } from "../../model/gaps.ts";
 import type { DefinitionRange, FoundBlock, GrepStore, Room } from "../../model/grep.ts";
 import type { View } from "../../model/view.ts";
-import { type Compressed, decompress } from "./compression.ts";
+import type { Compressed } from "./compression.ts";
 import { type Database, json } from "./database.ts";
 import { FILE_ROW, type FileRow, toFile } from "./file-rows.ts";
 import { findStretches } from "./indexes/trigrams.ts";
+import { inflatedBlock } from "./inflated-blocks.ts";
 import { readPage } from "./pages.ts";
 import { visible } from "./rows.ts";
 import { blockId, LINES_PER_VERSION } from "./text.ts";
@@ -45,8 +46,8 @@ async function readBlocks(db: Database, stretches: LineRange[], room: Room): Pro
   const blocks: FoundBlock[] = [];
   let chars = 0;
   for (const row of rows) {
-    const text = row.text && chars < room.chars ? decompress(row.text) : null;
-    blocks.push({ ...row, text });
+    const text = row.text && chars < room.chars ? inflatedBlock(row.text, db.heapBytes) : null;
+    blocks.push({ stretch: row.stretch, start_line: row.start_line, text });
     if (text === null) break;
     chars += text.length;
   }
