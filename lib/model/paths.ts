@@ -70,7 +70,11 @@ export function comparePaths(a: string, b: string): number {
   return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
 }
 
+/** Nearly every path is, and a reply encodes one for each of its rows. */
+const SAFE_IN_URL = /^[\w./-]*$/;
+
 export function encodePath(path: string): string {
+  if (SAFE_IN_URL.test(path)) return path;
   const encodeBrackets = (text: string): string => text.replaceAll("(", "%28").replaceAll(")", "%29");
   return encodeBrackets(path.split("/").map(encodeURIComponent).join("/"));
 }

@@ -46,8 +46,14 @@ export function fitGraph(steps: Step[], context: Context): TraceGraph & { steps:
 
 export function toTraceNode({ node, depth }: Pick<Reached, "node" | "depth">, context: Context): TraceNode {
   const { id, kind, label, file, definition } = node;
-  const lines = definition ?? { start_line: 1, end_line: Math.max(1, file.stored.line_count) };
-  return { id, kind, label, depth, ...context.locate({ ...lines, path: file.path }) };
+  const { start_line, end_line } = definition ?? { start_line: 1, end_line: Math.max(1, file.stored.line_count) };
+  return {
+    id,
+    kind,
+    label,
+    depth,
+    ...context.locate({ path: file.path, start_line, end_line, page: definition?.page }),
+  };
 }
 
 function toEdge({ subject, predicate, object, rule, line }: Edge): TraceEdge {
