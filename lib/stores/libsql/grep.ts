@@ -46,7 +46,8 @@ async function readBlocks(db: Database, stretches: LineRange[], room: Room): Pro
   const blocks: FoundBlock[] = [];
   let chars = 0;
   for (const row of rows) {
-    const text = row.text && chars < room.chars ? inflatedBlock(row.text, db.heapBytes) : null;
+    const id = blockId(stretches[row.stretch]?.version ?? 0, row.start_line);
+    const text = row.text && chars < room.chars ? inflatedBlock(id, row.text, db.heapBytes) : null;
     blocks.push({ stretch: row.stretch, start_line: row.start_line, text });
     if (text === null) break;
     chars += text.length;
