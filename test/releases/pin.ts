@@ -53,6 +53,10 @@ const first = kairos(
 const second = kairos("task", "create", "Ship it", "--duration", "permanent", "--depends-on", first).task.id;
 kairos("task", "move", first, "doing", "--agent-id", "builder");
 kairos("task", "update", first, "--note", "Half done", "--agent-id", "builder");
+kairos("task", "update", second, "--ask", "Which day?", "--agent-id", "builder");
+const third = kairos("task", "create", "Name the tax").task.id;
+kairos("task", "update", third, "--note", "It is VAT");
+kairos("task", "move", third, "done");
 kairos("memory", "add", "decision", "Prices are integers", "--tags", "money", "--anchors", "src/tax.py");
 kairos("wrap", "Began rounding", "--agent-id", "builder");
 kairos("well", "create", "money", "Prices");
@@ -81,6 +85,8 @@ const questions = [
   ["mcp_mem_kanban_get", { task_id: first }],
   ["mcp_mem_kanban_get", { task_id: second }],
   ["mcp_mem_kanban_stats", {}],
+  ["mcp_mem_kanban_questions", {}],
+  ["mcp_mem_kanban_finished", {}],
   ["mcp_memory_query", {}],
   ["catchup", {}],
   ["kairos_member_list", {}],

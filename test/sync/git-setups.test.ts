@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { fetchForkPoint } from "../../lib/client/action/checkout.ts";
@@ -121,4 +121,17 @@ test.each([
   const hive = await hiveWith(FILES);
   const { provenance } = await hive.ok("kairos_source_content", { directory, span_id });
   expect(provenance.locator_str).toBe(`${address}#1,2`);
+});
+
+test("a clone that lacks one file's content is indexed, and names that file as skipped", async () => {
+  const root = repositoryWith({ "app.py": defining("alpha"), "big.dat": "Too large to copy\n" });
+  const object = git(root, "rev-parse", "HEAD:big.dat");
+  for (const path of ["big.dat", `.git/objects/${object.slice(0, 2)}/${object.slice(2)}`]) rmSync(join(root, path));
+  const client = await ingested(root);
+  expect(await client.find("alpha")).toEqual(["app.py"]);
+  const hive = await openHive();
+  await hive.ingest(root);
+  expect((await hive.ok("kairos_status")).skipped).toEqual([
+    { path: "big.dat", reason: expect.stringContaining("lacks") },
+  ]);
 });

@@ -6,11 +6,19 @@ import { LIMITS } from "../../model/limits.ts";
 import { chunks } from "../../model/lists.ts";
 import { withoutFilters } from "./filters.ts";
 import { askGit, changedBetween, entriesOf, git } from "./git.ts";
-import { listedName, scanner } from "./scan.ts";
+import { listedName, scanner, skippedUnread } from "./scan.ts";
 import { type FileStates, type Survey, surveyOfCommit } from "./survey.ts";
 import { listable, type Tree } from "./walk.ts";
 
 const PLAIN_INDEX = ["-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false"];
+
+const LACKING = "This clone lacks its content at that commit.";
+
+/** Whether the repository is without the content of one of these entries of a tree. */
+async function lacksAny({ root }: Tree, entries: string[]): Promise<boolean> {
+  const objects = entries.map((entry) => `${entry.split(/\s/)[2]}\n`).join("");
+  return / missing$/m.test(await git({ cwd: root, input: objects }, "cat-file", "--batch-check"));
+}
 
 /**
  * Writes those of the paths that a commit has below `scratch`, as a checkout would, and gives them.
@@ -25,7 +33,12 @@ async function checkOut(tree: Tree, commit: string, wanted: string[], scratch: s
   if (entries.length === 0) return [];
   const place = { cwd: tree.root, env: { GIT_INDEX_FILE: join(scratch, "index") } };
   await git({ ...place, input: entries.join("\0") }, ...PLAIN_INDEX, "update-index", "-z", "--index-info");
-  await git(place, ...PLAIN_INDEX, ...withoutFilters(tree), "checkout-index", "--all", `--prefix=${scratch}/files/`);
+  try {
+    await git(place, ...PLAIN_INDEX, ...withoutFilters(tree), "checkout-index", "--all", `--prefix=${scratch}/files/`);
+  } catch (error) {
+    // Git has written all the others.
+    if (!(await lacksAny(tree, entries))) throw error;
+  }
   const prefix = tree.repository?.prefix ?? "";
   return entries.map((entry) => entry.slice(entry.indexOf("\t") + 1 + prefix.length));
 }
@@ -54,7 +67,7 @@ export async function withCommit<Result>(
     const files: FileStates = new Map(differing.map((path) => [listedName(path), null]));
     const scan = scanner(root, onDisk.filters);
     for (const path of listable(tree, await checkOut(tree, commit, differing, scratch))) {
-      files.set(listedName(path), scan(path) ?? null);
+      files.set(listedName(path), scan(path) ?? skippedUnread(listedName(path), 0, LACKING));
     }
     return await use({ ...surveyOfCommit(onDisk, commit), restored: { root, files } });
   } finally {
