@@ -14,8 +14,11 @@ test("a first call is answered from the likeliest files, says so, and the ingest
   const mayFinish = new Promise((resolve) => (finish = resolve));
   onTestFinished(finish);
   // A slow server: the first batch takes past the time for an interim ref, and the second until it is let go.
-  const delays = [() => sleep(5000), () => mayFinish];
-  hive.services.uploads.store = (...args) => Promise.resolve(delays.shift()?.()).then(() => store(...args));
+  // Both are in flight at once, so either may arrive first.
+  hive.services.uploads.store = async (...args) => {
+    await (JSON.stringify(args).includes("src/f0.py") ? sleep(5000) : mayFinish);
+    return store(...args);
+  };
 
   const root = repositoryWith({ "kairos.toml": "", ...many("examples", 20), ...many("src", 500) });
   const env = { KAIROS_URL: await hive.serve(), KAIROS_TOKEN: ADMIN_TOKEN };
