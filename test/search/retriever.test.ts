@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { allOf, anyOf, inOrder } from "../../lib/code/rank/matches.ts";
-import { codeOf, packRecord, Sought, WordRecord } from "../../lib/code/rank/word-record.ts";
+import { codeOf, packRecord, ScannedRecord, Sought, WordRecord } from "../../lib/code/rank/word-record.ts";
 import { folderWith } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
 
@@ -71,7 +71,7 @@ test("a word record finds what a scan of its spans finds, however many tokens it
     const tokens = [...fillers[size], "a", "ab", "b", "c"];
     const sequences = texts.map((words) => words.map((word) => codeOf(tokens.lastIndexOf(word))).join(""));
     const both = [inOrder(...one), inOrder(...other)];
-    const record = new WordRecord(Buffer.from(packRecord(tokens, [], sequences)), new Sought(both));
+    const record = new WordRecord(new ScannedRecord(Buffer.from(packRecord(tokens, [], sequences))), new Sought(both));
     const where = (holds) => [...texts.keys()].filter((at) => holds(has(texts[at], one), has(texts[at], other)));
     expect(record.find(allOf(both)), "AND").toEqual(where((a, b) => a && b));
     expect(record.find(anyOf(both)), "OR").toEqual(where((a, b) => a || b));

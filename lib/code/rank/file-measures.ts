@@ -58,12 +58,11 @@ function measureWords({ words, size_bytes }: CandidateFile, question: Weighed, m
   const isInFile = ({ match }: { match: Match }): boolean => words.find(match).length > 0;
   const phrases = question.phrases.filter(isInFile);
   const defined = question.mentions.filter((mention) => mention.isInTitle && isInFile(mention));
-  return {
-    ...measures,
+  return Object.assign(measures, {
     file_runs: sumOf(phrases, ({ share }) => share),
     file_messages: sumOf(phrases, ({ rarity, isInTitle }) => (isInTitle ? 0 : rarity)),
     file_defines: Math.max(0, ...defined.map(({ certainty, definers }) => certainty / definers)),
-  };
+  });
 }
 
 function measurePaths(files: CandidateFile[], { titleWords, terms }: Weighed): Measures[] {
@@ -94,16 +93,16 @@ export function measureFiles({ files, corpus, layout }: Retrieval, question: Wei
   const depthOf = ({ path }: CandidateFile): number => path.split("/").length;
   const leastDepth = Math.min(...files.map(depthOf));
   const ofPaths = measurePaths(files, question);
-  const all = files.map((file, at) => ({
-    ...measureWords(file, question, corpus.meanBytes),
-    ...ofPaths[at],
-    ...measureRole(file, question, layout),
-    folder_file: Number(moduleOf(file.path).length < depthOf(file)),
-    declarations: Number(DECLARATIONS.test(file.path)),
-    other_edition: Number(isOtherEdition(file)),
-    file_size: scale(file.size_bytes, FILE_BYTES.small, FILE_BYTES.large),
-    depth: Math.min(1, (depthOf(file) - leastDepth) / DEEP_FOLDERS),
-  }));
+  // Spreading several objects into one takes several times as long.
+  const all = files.map((file, at) =>
+    Object.assign(measureWords(file, question, corpus.meanBytes), ofPaths[at], measureRole(file, question, layout), {
+      folder_file: Number(moduleOf(file.path).length < depthOf(file)),
+      declarations: Number(DECLARATIONS.test(file.path)),
+      other_edition: Number(isOtherEdition(file)),
+      file_size: scale(file.size_bytes, FILE_BYTES.small, FILE_BYTES.large),
+      depth: Math.min(1, (depthOf(file) - leastDepth) / DEEP_FOLDERS),
+    }),
+  );
   const wanted = all.filter(({ supporting_file, settings }) => !supporting_file && !settings);
   makeRelative(all, wanted.length > 0 ? wanted : all, [
     "file_text",

@@ -2,18 +2,18 @@
  * Finds the files that may answer a question, for search and explore alike. It reads a bounded number of the index's
  * entries, and then the word records of the files that those vote for, so its cost does not grow with the project.
  */
-import type { CodeStore } from "../../model/code.ts";
 import { groupBy } from "../../model/lists.ts";
 import { comparePaths } from "../../model/paths.ts";
 import type { Match } from "../../model/search.ts";
 import type { ListedFile, View } from "../../model/view.ts";
 import { asksForSurroundings } from "./asked-roles.ts";
-import { pieceOf, placeOf, roughBytesOf, versionOf } from "./entries.ts";
+import { placeOf, roughBytesOf } from "./entries.ts";
 import type { SearchFilter } from "./filters.ts";
 import { knownLayout, LAYOUT_SAMPLES, type Layout, type LayoutStores, readLayout } from "./layout.ts";
 import { type Lookup, lookupsOf, soughtBy } from "./lookups.ts";
 import { withPairs } from "./matches.ts";
 import type { Question } from "./question.ts";
+import { type ScanStores, scanFiles } from "./scanned-files.ts";
 import { type Corpus, isSource, poll, type Voted, type VoteStores } from "./votes.ts";
 import { Sought, WordRecord } from "./word-record.ts";
 
@@ -25,7 +25,7 @@ const BYTES_PER_ROUND = 12_000_000;
 /** Where the files that were read lack what is required, more are read in further rounds. */
 const FURTHER_ROUNDS = { count: 2, files: 80 };
 
-export type RetrievalStores = VoteStores & LayoutStores & { code: Pick<CodeStore, "filesOf"> };
+export type RetrievalStores = VoteStores & LayoutStores & ScanStores;
 
 export interface RetrievalRequest {
   question: Question;
@@ -87,23 +87,14 @@ function choose(voted: Voted[], count: number, wantsSurroundings: boolean): Vote
 }
 
 async function readFiles(
-  { search, code }: RetrievalStores,
+  stores: RetrievalStores,
   chosen: Voted[],
   sought: Sought,
   required: Match | undefined,
 ): Promise<CandidateFile[]> {
-  const [records, ...lists] = await Promise.all([
-    search.records(chosen.map(({ entry }) => pieceOf(entry))),
-    ...[...groupBy(chosen, ({ view }) => view)].map(([view, own]) =>
-      code.filesOf(
-        view,
-        own.map(({ entry }) => versionOf(entry)),
-      ),
-    ),
-  ]);
-  const listed = new Map(lists.flatMap((list) => [...list]));
-  return chosen.flatMap(({ entry, view, admission }, at) => {
-    const [file, record] = [listed.get(versionOf(entry)), records[at]];
+  const scanned = await scanFiles(stores, chosen);
+  return chosen.flatMap(({ view, admission }, at) => {
+    const { file, record } = scanned[at] ?? {};
     if (!file || !record || !admission.admitsFile(file)) return [];
     const words = new WordRecord(record, sought);
     const admits = admission.spanTestOf(file);

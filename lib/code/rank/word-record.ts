@@ -75,55 +75,50 @@ interface Occurrences {
 const NOWHERE: number[] = [];
 const distinct = (spans: number[]): number[] => [...new Set(spans)].sort((a, b) => a - b);
 
-/** A record that has been searched. Here a span goes by its index among the record's, and not by its ordinal. */
-export class WordRecord {
+/** What a record's objects and plain arrays take, beside its typed arrays. */
+const OVERHEAD_BYTES = { record: 1500, span: 24 };
+
+/** An array for offsets into so many bytes. */
+const offsetsInto = (bytes: number, length: number): Uint16Array | Uint32Array =>
+  bytes < 2 ** 16 ? new Uint16Array(length) : new Uint32Array(length);
+
+/** A record that has been read through once, so that any question finds its tokens without reading it again. */
+export class ScannedRecord {
   /** The number of tokens in each span. */
   readonly lengths: number[] = [];
-  readonly #vocabulary: Uint8Array;
+  readonly vocabulary: Uint8Array;
+  readonly sequence: Uint8Array;
+  /** About how much memory it holds. */
+  readonly bytes: number;
   readonly #rows: Uint8Array;
-  readonly #sequence: Uint8Array;
   readonly #rowStarts = [0];
-  readonly #spans = new Map<number, OutlinedSpan>();
-  readonly #found = new Map<string, Occurrences>();
+  /** By a token's place: its hash, and where it ends in the vocabulary. */
+  readonly #hashes: Uint16Array;
+  readonly #tokenEnds: Uint16Array | Uint32Array;
+  /** A chain through each token's codes, from its last by code point to the one before by offset. 0 ends it. */
+  readonly #last: Uint16Array | Uint32Array;
+  readonly #before: Uint16Array | Uint32Array;
+  readonly #spanStarts = [0];
 
-  constructor(record: Uint8Array, sought: Sought) {
+  constructor(record: Uint8Array) {
     // Node's Buffer is the quicker to search, and a plain array the quicker to cut.
     const bytes = new Uint8Array(record.buffer, record.byteOffset, record.length);
     const first = record.indexOf(0);
     const second = record.indexOf(0, first + 1);
-    this.#vocabulary = bytes.subarray(0, first);
+    this.vocabulary = bytes.subarray(0, first);
     this.#rows = record.subarray(first + 1, second);
-    this.#sequence = bytes.subarray(second + 1);
-    this.#readSequence(this.#readVocabulary(sought));
+    this.sequence = bytes.subarray(second + 1);
+    [this.#hashes, this.#tokenEnds] = scanVocabulary(this.vocabulary);
+    this.#last = offsetsInto(this.sequence.length, pointOf(this.#hashes.length));
+    this.#before = offsetsInto(this.sequence.length, this.sequence.length);
+    this.#scanSequence();
+    const held = [record.buffer, this.#hashes, this.#tokenEnds, this.#last, this.#before];
+    const overhead = OVERHEAD_BYTES.record + OVERHEAD_BYTES.span * this.lengths.length;
+    this.bytes = held.reduce((sum, { byteLength }) => sum + byteLength, overhead);
   }
 
-  /** Gives for each code point the place of its token among those found, counted from 1. */
-  #readVocabulary({ hasHash, prefixes }: Sought): Int32Array {
-    const bytes = this.#vocabulary;
-    let [place, start, hash] = [0, 0, 0];
-    for (let at = 0; at <= bytes.length; at++) {
-      const byte = at < bytes.length ? (bytes[at] as number) : SPACE;
-      if (byte !== SPACE) {
-        hash = hashOn(hash, byte);
-        continue;
-      }
-      let isSought = hasHash[hash] === 1;
-      for (let each = 0; each < prefixes.length; each++) isSought ||= hasAt(bytes, start, prefixes[each] as Uint8Array);
-      if (isSought) {
-        this.#found.set(decoder.decode(bytes.subarray(start, at)), { point: pointOf(place), offsets: [], spans: [] });
-      }
-      place++;
-      start = at + 1;
-      hash = 0;
-    }
-    const places = new Int32Array(pointOf(place));
-    for (const [at, { point }] of [...this.#found.values()].entries()) places[point] = at + 1;
-    return places;
-  }
-
-  #readSequence(places: Int32Array): void {
-    const bytes = this.#sequence;
-    const found = [...this.#found.values()];
+  #scanSequence(): void {
+    const [bytes, last, before] = [this.sequence, this.#last, this.#before];
     let length = 0;
     for (let at = 0; at < bytes.length; ) {
       const start = at;
@@ -136,30 +131,90 @@ export class WordRecord {
       }
       if (point === NEWLINE) {
         this.lengths.push(length);
+        this.#spanStarts.push(at);
         length = 0;
         continue;
       }
       length++;
-      const place = places[point];
-      if (!place) continue;
-      const { offsets, spans } = found[place - 1] as Occurrences;
-      offsets.push(start);
-      spans.push(this.lengths.length);
+      before[start] = last[point] as number;
+      last[point] = start + 1;
     }
     this.lengths.push(length);
   }
 
+  /** By token. A few that were not sought may be among them. */
+  occurrencesOf({ hasHash, prefixes }: Sought): Map<string, Occurrences> {
+    const found = new Map<string, Occurrences>();
+    const [bytes, hashes, ends] = [this.vocabulary, this.#hashes, this.#tokenEnds];
+    for (let place = 0, start = 0; place < hashes.length; start = (ends[place++] as number) + 1) {
+      let isSought = hasHash[hashes[place] as number] === 1;
+      for (let each = 0; each < prefixes.length; each++) isSought ||= hasAt(bytes, start, prefixes[each] as Uint8Array);
+      if (isSought) found.set(decoder.decode(bytes.subarray(start, ends[place])), this.#follow(pointOf(place)));
+    }
+    return found;
+  }
+
+  #follow(point: number): Occurrences {
+    const [offsets, spans]: [number[], number[]] = [[], []];
+    let span = this.#spanStarts.length - 1;
+    for (let link = this.#last[point]; link; link = this.#before[link - 1]) {
+      while ((this.#spanStarts[span] as number) >= link) span--;
+      offsets.push(link - 1);
+      spans.push(span);
+    }
+    return { point, offsets: offsets.reverse(), spans: spans.reverse() };
+  }
+
+  row(index: number): string {
+    const starts = this.#rowStarts;
+    while (starts.length < index + 2) starts.push(this.#rows.indexOf(NEWLINE, starts.at(-1)) + 1 || this.#rows.length);
+    return decoder.decode(this.#rows.subarray(starts[index], starts[index + 1]));
+  }
+}
+
+/** Each token's hash, and where it ends. */
+function scanVocabulary(bytes: Uint8Array): [Uint16Array, Uint16Array | Uint32Array] {
+  const hashes = new Uint16Array(bytes.length + 1);
+  const ends = offsetsInto(bytes.length, bytes.length + 1);
+  let count = 0;
+  let hash = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte !== SPACE) {
+      hash = hashOn(hash, byte);
+      continue;
+    }
+    hashes[count] = hash;
+    ends[count++] = at;
+    hash = 0;
+  }
+  hashes[count] = hash;
+  ends[count++] = bytes.length;
+  return [hashes.slice(0, count), ends.slice(0, count)];
+}
+
+/** A record that has been searched. Here a span goes by its index among the record's, and not by its ordinal. */
+export class WordRecord {
+  /** The number of tokens in each span. */
+  readonly lengths: readonly number[];
+  readonly #record: ScannedRecord;
+  readonly #spans = new Map<number, OutlinedSpan>();
+  readonly #found: Map<string, Occurrences>;
+
+  constructor(record: ScannedRecord, sought: Sought) {
+    this.lengths = record.lengths;
+    this.#record = record;
+    this.#found = record.occurrencesOf(sought);
+  }
+
   get tokens(): string[] {
-    return decoder.decode(this.#vocabulary).split(" ");
+    return decoder.decode(this.#record.vocabulary).split(" ");
   }
 
   span(index: number): OutlinedSpan {
     const known = this.#spans.get(index);
     if (known) return known;
-    const starts = this.#rowStarts;
-    while (starts.length < index + 2) starts.push(this.#rows.indexOf(NEWLINE, starts.at(-1)) + 1 || this.#rows.length);
-    const row = decoder.decode(this.#rows.subarray(starts[index], starts[index + 1]));
-    const [ordinal, kind, name, qualified_name, start_line, end_line, parent] = JSON.parse(row);
+    const [ordinal, kind, name, qualified_name, start_line, end_line, parent] = JSON.parse(this.#record.row(index));
     const span = { ordinal, kind, name, qualified_name, start_line, end_line, parent };
     this.#spans.set(index, span);
     return span;
@@ -184,7 +239,7 @@ export class WordRecord {
     return ends
       .flatMap((end) => {
         const { offsets = [], spans = [] } = this.#found.get(end) ?? {};
-        return spans.filter((_, at) => hasAt(this.#sequence, (offsets[at] as number) - before.length, before));
+        return spans.filter((_, at) => hasAt(this.#record.sequence, (offsets[at] as number) - before.length, before));
       })
       .sort((a, b) => a - b);
   }

@@ -32,7 +32,7 @@ export interface Found<V extends View> extends Passage {
   view: V;
   score: number;
   /** The named parts whose sum is the score. */
-  signals: Measures;
+  signals(): Measures;
 }
 
 /** The spans that may answer a query, each with its measures. */
@@ -68,7 +68,7 @@ export async function searchSpans<V extends View>(
   const found = best.flatMap((hit, at) => {
     const [passage, view] = [passages[at], views.find((each) => each === hit.file.view)];
     return passage && view
-      ? [{ ...passage, view, score: hit.score, signals: partsOfScore(measuresOf(hit), weights) }]
+      ? [{ ...passage, view, score: hit.score, signals: () => partsOfScore(measuresOf(hit), weights) }]
       : [];
   });
   return { found, isCutShort };

@@ -1,4 +1,4 @@
-/** The blocks that grep read last. Inflating one takes several times as long as searching it. */
+/** The blocks that grep and search read last. Inflating one takes several times as long as searching it. */
 import { LRUCache } from "lru-cache";
 import { type Compressed, inflate } from "./compression.ts";
 
@@ -16,7 +16,7 @@ function areSame(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
-export function inflatedBlock(id: number, cell: Compressed, heapBytes: number): string {
+export function inflatedBlock(id: number, cell: Compressed | Uint8Array, heapBytes: number): string {
   blocks ??= new LRUCache({ maxSize: Math.min(MAX_BYTES, Math.floor(heapBytes * SHARE_OF_HEAP)) });
   const compressed = new Uint8Array(cell);
   const known = blocks.get(id);

@@ -18,7 +18,7 @@ async function readPassages(db: Database, keys: SpanKey[]): Promise<(Passage | u
 
   const passages: (Passage | undefined)[] = keys.map(() => undefined);
   for (const { asked, blocks, ...span } of rows) {
-    passages[asked] = { span, lines: linesIn(blocks, span.start_line, Math.max(span.start_line, span.text_end)) };
+    passages[asked] = { span, lines: linesIn(db, blocks, span.start_line, Math.max(span.start_line, span.text_end)) };
   }
   return passages;
 }

@@ -4,6 +4,7 @@ import type { LineRange } from "../../model/code.ts";
 import { chunks, groupBy } from "../../model/lists.ts";
 import { type Compressed, compress, decompress } from "./compression.ts";
 import { type Database, json } from "./database.ts";
+import { inflatedBlock } from "./inflated-blocks.ts";
 import { readPage, readPages } from "./pages.ts";
 
 /** A block's row id is `version << 24 | its first line`. A file within the size limit has fewer lines than this. */
@@ -77,8 +78,12 @@ export function blocksOf(version: string, first: string, last: string): Sql {
     WHERE id BETWEEN (SELECT max(id) FROM text_blocks WHERE id <= ${idOf(first)}) AND ${idOf(last)}`;
 }
 
-export function linesIn(blocks: string, first: number, last: number): string[] {
-  return linesOf((JSON.parse(blocks) as BlockRow[]).map(toBlock), first, last);
+export function linesIn(db: Database, cell: string, first: number, last: number): string[] {
+  const blocks = (JSON.parse(cell) as BlockRow[]).map(([id, hex]) => ({
+    first_line: id % LINES_PER_VERSION,
+    lines: inflatedBlock(id, hexToBytes(hex), db.heapBytes).split("\n"),
+  }));
+  return linesOf(blocks, first, last);
 }
 
 export async function readLines(db: Database, ranges: LineRange[]): Promise<string[][]> {

@@ -88,7 +88,7 @@ export const search = defineTool({
         score: round(score),
         ...snippetOf(lines, span),
         ...context.locate(span, view),
-        ...(explain && { signals }),
+        ...(explain && { signals: signals() }),
       })),
       context.budget,
     );
