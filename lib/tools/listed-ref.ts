@@ -2,7 +2,7 @@ import { isDirty, type Ref } from "../model/catalog.ts";
 import { iso } from "../model/time.ts";
 import type { Context } from "./context.ts";
 
-interface ListedRef {
+export interface ListedRef {
   name: string;
   commit: string | null;
   dirty?: boolean;

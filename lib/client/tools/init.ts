@@ -15,7 +15,7 @@ import { workspaceAt } from "../workspace.ts";
 /** Where no client shows itself. Cursor and Copilot read some of this one's files too. */
 const FALLBACK_CLIENT: ClientId = "claude";
 
-interface Initialised {
+export interface Initialised {
   project: string;
   path: string;
   url: string | null;

@@ -47,7 +47,7 @@ const ARGUMENTS = {
 };
 type Arguments = z.output<z.ZodObject<typeof ARGUMENTS>>;
 
-interface Updated {
+export interface Updated {
   task: TaskView;
   truncated: boolean;
   restored?: true;
