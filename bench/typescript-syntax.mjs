@@ -1,6 +1,6 @@
 /**
  * Compares the definitions that we find in a checkout's TypeScript and JavaScript with those of the TypeScript 5
- * parser: in each file as it is, and with one line cut short as if half typed. docs/benchmarks.md has the figures.
+ * parser: in each file as it is, and with one line cut short as if half typed.
  * It is JavaScript because the compiler whose types it would need is not a dependency.
  *
  *   node scripts/run.mjs bench/typescript-syntax.mjs PEERS CHECKOUT [--mistakes]

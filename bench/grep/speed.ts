@@ -1,4 +1,4 @@
-/** Times `kairos_grep` beside ripgrep, in turns and with a warm cache. docs/grep.md has the command and the figures. */
+/** Times `kairos_grep` beside ripgrep, in turns and with a warm cache. docs/benchmarks.md has the command and the figures. */
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";

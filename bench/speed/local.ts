@@ -37,7 +37,11 @@ async function reportBranch(corpus: Corpus, label: string): Promise<void> {
   execFileSync(process.execPath, [CLI, "sweep"], { cwd: corpus.root, env: ENV });
   const before = await usedBytes(corpus);
   const bytes = edit(corpus, 10);
-  await timeIngest(corpus.root, ["--ref", "topic"]);
+  const git = (...args: string[]): unknown =>
+    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd: corpus.root });
+  git("switch", "--quiet", "--create", "topic");
+  git("commit", "--quiet", "--all", "--message=Ten files");
+  await timeIngest(corpus.root);
   const added = (await usedBytes(corpus)) - before;
   const share = ((100 * added) / before).toFixed(2);
   report(`${label} (${Math.round(bytes / 1000)} kB)`, `${Math.round(added / 1000)} kB, ${share}% of the database`);

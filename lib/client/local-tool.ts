@@ -3,7 +3,7 @@ import type { ScopeArguments } from "../tools/arguments.ts";
 import type { Declaration } from "../tools/tool.ts";
 import type { Session, SessionOptions } from "./session.ts";
 
-/** A tool that needs the user's files, and so runs in the CLI, the library or `kairos mcp`, never on a server. */
+/** A tool that needs the user's files, and so runs in the CLI, the JavaScript API or `kairos mcp`, never on a server. */
 export interface LocalTool<
   Shape extends z.ZodRawShape = z.ZodRawShape,
   Result extends object = object,

@@ -114,7 +114,7 @@ export type Arguments = z.infer<typeof argumentsSchema>;
 /**
  * `[user, predicate, target, line, arguments]`; a tuple because there are very many. The target is an expression,
  * except that `links_to` takes a path from the project's root with an optional `#anchor`, and `mentions` a name like
- * `Cart.total`. There is one for each line of a target. Release 0.1.0 stored only a definition's first.
+ * `Cart.total`. There is one for each line of a target.
  */
 const useSchema = z.tuple([z.int().min(FILE_LEVEL), z.enum(USE_PREDICATES), text, line, argumentsSchema.optional()]);
 export type Use = z.infer<typeof useSchema>;

@@ -20,18 +20,18 @@ import {
   widened,
 } from "./scope.ts";
 
-/** What a door knows about a call before it reads the arguments. */
+/** What an interface knows about a call before it reads the arguments. */
 export interface Connection {
   services: Services;
   caller: Caller;
   defaults?: Defaults;
   /** The workspace's own address, for links to its pages. */
   origin?: string;
-  /** The characters of JSON that a result may take, where the door has less room than most. */
+  /** The characters of JSON that a result may take, where the interface has less room than most. */
   budget?: number;
   /** Lets work go on after the reply, on a runtime that would otherwise end it. */
   keepAlive?(work: Promise<unknown>): void;
-  /** The catalog for this very call, when the door fetched it together with the credential. */
+  /** The catalog for this very call, when the interface fetched it together with the credential. */
   catalog?: Catalog;
 }
 

@@ -81,7 +81,7 @@ function requireOneProject(tool: Tool, args: Arguments, scope: Defaults): void {
 }
 
 /**
- * Starts the catalog lookup for a call, so that a door can share the round trip with authentication. Whatever goes
+ * Starts the catalog lookup for a call, so that an interface can share the round trip with authentication. Whatever goes
  * wrong here goes wrong again in `invoke`, which reports it.
  */
 export async function prefetch(

@@ -6,7 +6,7 @@ import type { Context } from "./context.ts";
 export const TOOLSETS = ["code", "board", "memory"] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
-/** What MCP, REST, OpenAPI, the CLI, the library and the tool reference know about a tool. */
+/** What MCP, REST, OpenAPI, the CLI, the JavaScript API and the tool reference know about a tool. */
 export interface Declaration<
   Shape extends z.ZodRawShape = z.ZodRawShape,
   Result extends object = object,
@@ -33,7 +33,7 @@ export interface Declaration<
   /** A write that records where the caller's code stands, so that the index has to match the files first. */
   recordsWork?: boolean;
   input: Shape;
-  /** The arguments that the CLI and the library take by position, in order. */
+  /** The arguments that the CLI and the JavaScript API take by position, in order. */
   positional?: Positional;
   /** The argument for which `-` on the command line means standard input. */
   piped?: string;

@@ -82,7 +82,7 @@ const neverCached: MiddlewareHandler = (c, next) => {
   return next();
 };
 
-/** The pages for people. They reach the stores only through the operations, as every other door does. */
+/** The pages for people. They reach the stores only through the tools, as every other interface does. */
 export const web = new Hono<AppEnv>().onError(showError);
 
 web.use("/assets/*", lockedDown).route("/", assets);

@@ -1,4 +1,4 @@
-/** The door to oxc, the native parser of JavaScript and TypeScript. */
+/** The way to oxc, the native parser of JavaScript and TypeScript. */
 import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from "oxc-parser";
