@@ -125,3 +125,15 @@ export interface CodeStore {
   /** The first of the files that lost some structure, each with why. */
   partial(view: View, limit: number): Promise<SkippedFile[]>;
 }
+
+export const NO_TOTALS: IndexTotals = {
+  artifacts: 0,
+  spans: 0,
+  entities: 0,
+  relations: 0,
+  skipped: 0,
+  partial: 0,
+  text_files: 0,
+  text_bytes: 0,
+  languages: {},
+};

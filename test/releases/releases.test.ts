@@ -7,7 +7,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Session } from "../../lib/client/session.ts";
 import { workspaceExport } from "../../lib/client/tools/workspace-export.ts";
 import { workspaceImport } from "../../lib/client/tools/workspace-import.ts";
-import { HOUR } from "../../lib/model/time.ts";
+import { DAY, HOUR } from "../../lib/model/time.ts";
 import { sweep } from "../../lib/tools/sweep.ts";
 import { folderWith } from "../support/files.ts";
 import { hiveWith, openHive } from "../support/hive.ts";
@@ -59,7 +59,8 @@ describe.each(RELEASES)("what release %s made", (version) => {
     const hive = await storedWorkspace();
     await hive.ok("kairos_ref_drop", { name: "pr/1" });
     await hive.ingest(folderWith({ "a.txt": "" }), { force: true });
-    hive.now = Date.now() + HOUR;
+    // A claimed task keeps the files that it started from for two weeks.
+    hive.now = Date.now() + 15 * DAY;
     expect(await sweep(hive.services, 10)).toMatchObject({ failed: [] });
     expect(await hive.db.read(sql`SELECT path FROM versions`)).toEqual([{ path: "a.txt" }]);
     expect(await hive.db.read(sql`SELECT imports FROM words_records UNION SELECT key FROM spans`)).toEqual([]);

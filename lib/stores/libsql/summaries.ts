@@ -4,7 +4,7 @@
  */
 import { LRUCache } from "lru-cache";
 import sql, { type Sql } from "sql-template-tag";
-import type { IndexTotals } from "../../model/code.ts";
+import { type IndexTotals, NO_TOTALS } from "../../model/code.ts";
 import { FileSet, type Run } from "../../model/file-set.ts";
 import type { Upload } from "../../model/upload-store.ts";
 import type { Snapshot, View } from "../../model/view.ts";
@@ -18,20 +18,7 @@ export interface Summary {
 
 type Counts = Omit<IndexTotals, "languages">;
 
-const NOTHING: Summary = {
-  files: new FileSet(),
-  totals: {
-    artifacts: 0,
-    spans: 0,
-    entities: 0,
-    relations: 0,
-    skipped: 0,
-    partial: 0,
-    text_files: 0,
-    text_bytes: 0,
-    languages: {},
-  },
-};
+const NOTHING: Summary = { files: new FileSet(), totals: NO_TOTALS };
 
 /** A run takes about 70 bytes, so this is 7 MB. */
 const CACHED_RUNS = 100_000;

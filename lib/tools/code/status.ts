@@ -1,6 +1,6 @@
 import { READERS } from "../../model/access.ts";
 import { isDirty } from "../../model/catalog.ts";
-import type { IndexTotals } from "../../model/code.ts";
+import { NO_TOTALS } from "../../model/code.ts";
 import { plural } from "../../model/text.ts";
 import { listedRef } from "../listed-ref.ts";
 import { continuation, cursorArgument, fit } from "../paging.ts";
@@ -10,17 +10,6 @@ const SKIPPED_PER_PAGE = 200;
 const PARTIAL_FILES_LISTED = 50;
 /** The text names this many refs and skipped files; the fields have more. */
 const RENDERED_ROWS = 10;
-const NOTHING: IndexTotals = {
-  artifacts: 0,
-  spans: 0,
-  entities: 0,
-  relations: 0,
-  skipped: 0,
-  partial: 0,
-  text_files: 0,
-  text_bytes: 0,
-  languages: {},
-};
 
 export const status = defineTool({
   name: "kairos_status",
@@ -45,7 +34,7 @@ export const status = defineTool({
       wells,
       projectIds,
     ] = await Promise.all([
-      ref ? services.code.totals(ref) : NOTHING,
+      ref ? services.code.totals(ref) : NO_TOTALS,
       ref ? services.code.skipped(ref, cursor, SKIPPED_PER_PAGE + 1) : [],
       ref ? services.code.partial(ref, PARTIAL_FILES_LISTED) : [],
       context.everyRef(),
