@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** These replace a module, or count on one that has not loaded yet. */
@@ -16,8 +17,8 @@ const common = {
 export default defineConfig({
   test: {
     globalSetup: ["test/support/global-setup.ts", "test/support/chroma-setup.ts"],
-    // Many tests wait on other processes, so no core is kept spare.
-    maxWorkers: "100%",
+    // Many tests wait on other processes, so one more worker than cores keeps them busy.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { test: { ...common, name: "alone", include: IN_OWN_PROCESS } },
       {
