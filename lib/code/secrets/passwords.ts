@@ -11,8 +11,15 @@ interface Rule {
 }
 
 /** What documents and templates write where a password goes. */
-const PLACEHOLDER =
-  /^(?:.{0,2}|changeme|(?:my|your|new|db|test)?[_-]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token)|x+|\*+|\.+|(?:MASKED ?)+|\$[{(]?[A-Za-z_]+\W*|\$[A-Z_\d]+|%[s(].*|.*[{<[(].*|.* \+ .*)$/i;
+const PLACEHOLDER_FORMS = [
+  /.{0,2}/, // too short to be one
+  /changeme/,
+  /(?:my|your|new|db|test)?[_-]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token)/, // the word itself
+  /x+|\*+|\.+|(?:MASKED ?)+/, // already hidden
+  /\$[{(]?[A-Za-z_]+\W*|\$[A-Z_\d]+/, // a variable
+  /%[s(].*|.*[{<[(].*|.* \+ .*/, // a template, or code
+];
+const PLACEHOLDER = new RegExp(`^(?:${PLACEHOLDER_FORMS.map(({ source }) => source).join("|")})$`, "i");
 const MIN_RANDOM_PASSWORD = 12;
 
 function maskPassword(found: string, hide: Hide): string {
